@@ -2,6 +2,7 @@ package dev.sluice.http;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.sluice.http.auth.Credentials;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;

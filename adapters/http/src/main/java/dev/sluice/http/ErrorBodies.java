@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the sentence meant for people in an error's body: JSON, XML, HTML or plain text. */
-final class ErrorBodies {
+public final class ErrorBodies {
     private static final List<String> JSON_PLACES = List.of(
             "/error/message/value",
             "/error/message",
@@ -29,7 +29,7 @@ final class ErrorBodies {
 
     private ErrorBodies() {}
 
-    static String message(String body) {
+    public static String message(String body) {
         String text = body.strip();
         if (text.startsWith("<")) {
             Matcher element = ELEMENT.matcher(text);

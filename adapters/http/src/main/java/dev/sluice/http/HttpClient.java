@@ -1,5 +1,10 @@
 package dev.sluice.http;
 
+import dev.sluice.http.auth.AuthDefaults;
+import dev.sluice.http.auth.AuthSettings;
+import dev.sluice.http.auth.Credentials;
+import dev.sluice.http.auth.OAuth2;
+import dev.sluice.http.auth.StandardCredentials;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Prompt;
@@ -80,7 +85,7 @@ public final class HttpClient implements AutoCloseable {
     }
 
     /** A client for the source's token endpoint. Closing the source lets its requests finish. */
-    HttpClient forTokens(HttpUrl tokenUrl) {
+    public HttpClient forTokens(HttpUrl tokenUrl) {
         return new HttpClient(this, tokenUrl);
     }
 
@@ -112,6 +117,15 @@ public final class HttpClient implements AutoCloseable {
         } finally {
             reply.close();
         }
+    }
+
+    /** The name of the source that this client serves. */
+    public String source() {
+        return source;
+    }
+
+    public Settings settings() {
+        return settings;
     }
 
     /** The configured address, without its query. */

@@ -1,5 +1,6 @@
 package dev.sluice.http;
 
+import dev.sluice.http.auth.Credentials;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.util.function.Consumer;
@@ -101,7 +102,7 @@ public final class HttpRequest {
     }
 
     /** OkHttp makes the same checks, but its message repeats the value. */
-    static void checkHeader(String name, String value, ErrorCode code) {
+    public static void checkHeader(String name, String value, ErrorCode code) {
         if (!HEADER_NAME.matcher(name).matches()) {
             throw new SluiceException(code, "A header's name may hold only letters, digits and marks such as - and _.");
         }

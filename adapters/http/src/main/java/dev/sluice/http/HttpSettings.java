@@ -1,5 +1,7 @@
 package dev.sluice.http;
 
+import dev.sluice.http.auth.AuthSettings;
+import dev.sluice.http.auth.Credentials;
 import dev.sluice.spi.config.Setting;
 import java.net.Proxy;
 import java.time.Duration;
@@ -19,7 +21,7 @@ public final class HttpSettings {
             .withDefault("60");
     public static final Setting<Integer> PARALLELISM =
             Setting.integer("parallelism", 1, 64, "the most requests in flight").withDefault("4");
-    static final Setting<Map<String, String>> CUSTOM_HEADERS =
+    public static final Setting<Map<String, String>> CUSTOM_HEADERS =
             Setting.pairs("customHeaders", Pattern.compile("\\R|,(?=\\s*[\\w-]+\\s*:)"), "headers for every request");
     static final Setting<Map<String, String>> CUSTOM_URL_PARAMS =
             Setting.pairs("customUrlParams", Pattern.compile("&"), "query parameters for every request");

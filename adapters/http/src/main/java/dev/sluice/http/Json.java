@@ -71,7 +71,7 @@ public final class Json {
     }
 
     /** Reads a whole reply that holds secrets, so a failure must not quote it. */
-    static JsonNode privateTree(Reply reply) throws IOException {
+    public static JsonNode privateTree(Reply reply) throws IOException {
         try {
             return tree(reply);
         } catch (JsonParseException e) {

@@ -2,6 +2,7 @@ package dev.sluice.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.http.auth.AuthSettings;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Settings;

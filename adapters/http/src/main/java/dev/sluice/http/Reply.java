@@ -111,7 +111,7 @@ public final class Reply implements AutoCloseable {
         return attempt;
     }
 
-    static String text(byte[] bytes) {
+    public static String text(byte[] bytes) {
         String text = new String(bytes, UTF_8);
         return text.startsWith("\ufeff") ? text.substring(1) : text;
     }

@@ -1,5 +1,5 @@
 /**
- * The HTTP traffic of every API adapter: sign-in, retries, limits and redaction. An adapter declares {@link
+ * The HTTP traffic of every API adapter: retries, limits and redaction. An adapter declares {@link
  * dev.sluice.http.HttpSettings#ALL}, and builds one {@link dev.sluice.http.HttpClient} for each source.
  */
 @NullMarked

@@ -6,11 +6,11 @@ import static dev.sluice.twitter.TwitterType.BEARER_TOKEN;
 import static dev.sluice.twitter.TwitterType.CONSUMER_KEY;
 import static dev.sluice.twitter.TwitterType.CONSUMER_SECRET;
 
-import dev.sluice.http.AuthDefaults;
-import dev.sluice.http.AuthSettings;
-import dev.sluice.http.Credentials;
 import dev.sluice.http.HttpClient;
-import dev.sluice.http.OAuth2;
+import dev.sluice.http.auth.AuthDefaults;
+import dev.sluice.http.auth.AuthSettings;
+import dev.sluice.http.auth.Credentials;
+import dev.sluice.http.auth.OAuth2;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Prompt;

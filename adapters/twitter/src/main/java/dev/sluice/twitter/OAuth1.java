@@ -2,7 +2,7 @@ package dev.sluice.twitter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.http.Credentials;
+import dev.sluice.http.auth.Credentials;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.config.Secret;
 import java.net.URLEncoder;

@@ -1,9 +1,9 @@
 package dev.sluice.twitter;
 
-import dev.sluice.http.Credentials;
 import dev.sluice.http.HttpClient;
 import dev.sluice.http.HttpSettings;
-import dev.sluice.http.TokenFile;
+import dev.sluice.http.auth.Credentials;
+import dev.sluice.http.auth.TokenFile;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Prompt;
 import dev.sluice.spi.SluiceException;

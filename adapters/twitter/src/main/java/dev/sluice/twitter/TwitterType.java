@@ -1,7 +1,7 @@
 package dev.sluice.twitter;
 
-import dev.sluice.http.AuthSettings;
 import dev.sluice.http.HttpSettings;
+import dev.sluice.http.auth.AuthSettings;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.SourceType;
 import dev.sluice.spi.config.Secret;

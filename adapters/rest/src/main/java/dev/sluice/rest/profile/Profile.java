@@ -1,7 +1,7 @@
 package dev.sluice.rest.profile;
 
-import dev.sluice.http.AuthDefaults;
 import dev.sluice.http.RateLimit;
+import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.spi.yaml.YamlFile;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.sluice.rest.profile;
 
-import dev.sluice.http.AuthDefaults;
-import dev.sluice.http.AuthScheme;
 import dev.sluice.http.HttpSettings;
 import dev.sluice.http.RateLimit;
+import dev.sluice.http.auth.AuthDefaults;
+import dev.sluice.http.auth.AuthScheme;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.yaml.YamlFile;
 import dev.sluice.spi.yaml.YamlNode;

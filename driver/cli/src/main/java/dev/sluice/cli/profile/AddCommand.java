@@ -3,13 +3,13 @@ package dev.sluice.cli.profile;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.cli.Console;
-import dev.sluice.rest.author.Draft;
-import dev.sluice.rest.author.PagingProof;
-import dev.sluice.rest.author.PastedCall;
+import dev.sluice.cli.authoring.Draft;
+import dev.sluice.cli.authoring.PagingProof;
+import dev.sluice.cli.authoring.PastedCall;
+import dev.sluice.cli.authoring.ProfileWriter;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Layout;
 import dev.sluice.rest.profile.Paging;
-import dev.sluice.rest.profile.ProfileWriter;
 import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.rest.profile.Scalars;
 import dev.sluice.rest.profile.Shape;

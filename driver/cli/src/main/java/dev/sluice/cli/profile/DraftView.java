@@ -1,7 +1,7 @@
 package dev.sluice.cli.profile;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.author.Draft;
+import dev.sluice.cli.authoring.Draft;
 import dev.sluice.rest.json.Nodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Field;

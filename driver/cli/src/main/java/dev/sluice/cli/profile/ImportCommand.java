@@ -1,10 +1,10 @@
 package dev.sluice.cli.profile;
 
 import dev.sluice.cli.Console;
+import dev.sluice.cli.authoring.OpenApiImport;
+import dev.sluice.cli.authoring.ProfileWriter;
 import dev.sluice.http.HttpSettings;
-import dev.sluice.rest.author.OpenApiImport;
 import dev.sluice.rest.profile.Profile;
-import dev.sluice.rest.profile.ProfileWriter;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package dev.sluice.cli.profile;
 
 import dev.sluice.cli.Console;
+import dev.sluice.cli.authoring.EndpointCheck;
 import dev.sluice.http.HttpSettings;
-import dev.sluice.rest.author.EndpointCheck;
 import dev.sluice.rest.fetch.Api;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Profile;

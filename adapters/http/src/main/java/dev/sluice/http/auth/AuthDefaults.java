@@ -1,0 +1,22 @@
+package dev.sluice.http.auth;
+
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** What an adapter or a profile knows of a service's sign-in. The setting of the same name overrides each part. */
+public record AuthDefaults(
+        @Nullable AuthScheme scheme,
+        @Nullable Place apiKeyIn,
+        @Nullable String apiKeyName,
+        @Nullable HttpUrl tokenUrl,
+        @Nullable HttpUrl authorizationUrl,
+        @Nullable String scope) {
+    public static final AuthDefaults NONE = new AuthDefaults(null, null, null, null, null, null);
+
+    /** Where an API key goes. */
+    public enum Place {
+        HEADER,
+        QUERY,
+        COOKIE
+    }
+}

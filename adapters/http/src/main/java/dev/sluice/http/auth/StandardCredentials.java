@@ -1,0 +1,133 @@
+package dev.sluice.http.auth;
+
+import static dev.sluice.http.auth.AuthSettings.API_KEY;
+import static dev.sluice.http.auth.AuthSettings.API_KEY_IN;
+import static dev.sluice.http.auth.AuthSettings.API_KEY_NAME;
+import static dev.sluice.http.auth.AuthSettings.AUTH_SCHEME;
+import static dev.sluice.http.auth.AuthSettings.CLIENT_ID;
+import static dev.sluice.http.auth.AuthSettings.COOKIES;
+import static dev.sluice.http.auth.AuthSettings.PASSWORD;
+import static dev.sluice.http.auth.AuthSettings.REFRESH_TOKEN;
+import static dev.sluice.http.auth.AuthSettings.TOKEN;
+import static dev.sluice.http.auth.AuthSettings.USER;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.http.HttpClient;
+import dev.sluice.http.HttpRequest;
+import dev.sluice.http.HttpSettings;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.config.Secret;
+import dev.sluice.spi.config.Settings;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import okhttp3.Request;
+
+/** Builds the credentials that {@link AuthSettings} describe. */
+public final class StandardCredentials {
+    private StandardCredentials() {}
+
+    public static Credentials of(HttpClient client, AuthDefaults defaults) {
+        Settings settings = client.settings();
+        return switch (scheme(settings, defaults)) {
+            case NONE -> unsigned(settings);
+            case BASIC ->
+                settings.find(USER)
+                        .map(user -> basic(user, settings.find(PASSWORD).orElse(new Secret(""))))
+                        .orElseGet(() -> missing("user"));
+            case BEARER ->
+                settings.find(TOKEN)
+                        .map(token -> Credentials.bearer(token, "Check token, which may have expired."))
+                        .orElseGet(() -> missing("token"));
+            case API_KEY ->
+                settings.find(API_KEY)
+                        .map(key -> apiKey(key.reveal().strip(), settings, defaults))
+                        .orElseGet(() -> missing("apiKey"));
+            case OAUTH2 ->
+                settings.find(CLIENT_ID).isPresent()
+                                || settings.find(REFRESH_TOKEN).isPresent()
+                        ? new OAuth2(client, defaults)
+                        : missing("clientId");
+        };
+    }
+
+    /** Follows from the credentials given. The default scheme decides only among several, or when there are none. */
+    private static AuthScheme scheme(Settings settings, AuthDefaults defaults) {
+        List<AuthScheme> given = Stream.of(
+                        settings.find(CLIENT_ID).map(id -> AuthScheme.OAUTH2),
+                        settings.find(REFRESH_TOKEN).map(token -> AuthScheme.OAUTH2),
+                        settings.find(TOKEN).map(token -> AuthScheme.BEARER),
+                        settings.find(API_KEY).map(key -> AuthScheme.API_KEY),
+                        settings.find(USER).filter(user -> !user.isEmpty()).map(user -> AuthScheme.BASIC))
+                .flatMap(Optional::stream)
+                .toList();
+        return settings.find(AUTH_SCHEME)
+                .or(() -> Optional.ofNullable(defaults.scheme())
+                        .filter(usual -> given.isEmpty() || given.contains(usual)))
+                .or(() -> given.stream().findFirst())
+                .orElse(AuthScheme.NONE);
+    }
+
+    private static Credentials unsigned(Settings settings) {
+        boolean custom = settings.find(COOKIES).isPresent()
+                || settings.find(HttpSettings.CUSTOM_HEADERS).isPresent();
+        return new Fixed(
+                request -> request,
+                custom
+                        ? "Check any credentials in cookies or customHeaders, which may have expired."
+                        : "Give user and password, token, apiKey or clientId.");
+    }
+
+    private static Credentials basic(String user, Secret password) {
+        return header(
+                "Authorization", okhttp3.Credentials.basic(user, password.reveal(), UTF_8), "Check user and password.");
+    }
+
+    private static Credentials apiKey(String key, Settings settings, AuthDefaults defaults) {
+        String name = settings.find(API_KEY_NAME)
+                .or(() -> Optional.ofNullable(defaults.apiKeyName()))
+                .orElse("X-API-Key");
+        AuthDefaults.Place place = settings.find(API_KEY_IN)
+                .or(() -> Optional.ofNullable(defaults.apiKeyIn()))
+                .orElse(AuthDefaults.Place.HEADER);
+        String advice = "Check apiKey, apiKeyName and apiKeyIn.";
+        return switch (place) {
+            case HEADER -> header(name, key, advice);
+            case COOKIE -> header("Cookie", name + "=" + key, advice);
+            case QUERY ->
+                new Fixed(
+                        request -> request.newBuilder()
+                                .url(request.url()
+                                        .newBuilder()
+                                        .setQueryParameter(name, key)
+                                        .build())
+                                .build(),
+                        advice);
+        };
+    }
+
+    static Credentials header(String name, String value, String advice) {
+        HttpRequest.checkHeader(name, value, ErrorCode.CONFIGURATION);
+        boolean joins = name.equals("Cookie");
+        return new Fixed(
+                request -> (joins
+                                ? request.newBuilder().addHeader(name, value)
+                                : request.newBuilder().header(name, value))
+                        .build(),
+                advice);
+    }
+
+    /** Many APIs answer some requests from anybody, so the service decides whether this matters. */
+    private static Credentials missing(String setting) {
+        return new Fixed(request -> request, "The setting " + setting + " is missing.");
+    }
+
+    private record Fixed(UnaryOperator<Request> signer, String advice) implements Credentials {
+        @Override
+        public Request sign(Request request, Execution execution) {
+            return signer.apply(request);
+        }
+    }
+}

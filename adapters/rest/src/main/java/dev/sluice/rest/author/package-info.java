@@ -1,8 +1,0 @@
-/**
- * The work behind the {@code sluice profile} commands: drafting an endpoint from a live call, importing an OpenAPI
- * document, and checking a profile against its API. Nothing here prints or asks.
- */
-@NullMarked
-package dev.sluice.rest.author;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,114 @@
+package dev.sluice.cli.authoring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.http.HttpSettings;
+import dev.sluice.http.auth.AuthDefaults;
+import dev.sluice.http.auth.AuthScheme;
+import dev.sluice.http.auth.AuthSettings;
+import dev.sluice.rest.json.Nodes;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.config.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
+import okio.ByteString;
+
+/** Turns the secrets in a pasted request into a source's settings, which are never written to a profile. */
+final class CredentialSettings {
+    private static final Pattern SECRET_NAME = Pattern.compile(
+            ".*(apikey|accesskey|appkey|authkey|subscriptionkey|secret|password|passwd|signature|credentials?|authorization)"
+                    + "|x?(key|token|auth|appid|sig|jwt|cookie|session(id)?)"
+                    + "|.*(access|auth|api|app|private|bearer|security|session|user|oauth|refresh)token");
+
+    private final Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    CredentialSettings(Map<String, String> given) {
+        settings.putAll(given);
+    }
+
+    static boolean isSecret(String name) {
+        return SECRET_NAME.matcher(Nodes.word(name)).matches();
+    }
+
+    void takeUser(HttpUrl url) {
+        if (!url.username().isEmpty() || !url.password().isEmpty()) {
+            settings.put("user", url.username());
+            settings.put("password", url.password());
+        }
+    }
+
+    /** Whether the header was a secret, and so has been taken. */
+    boolean takeHeader(String name, String value) {
+        String[] parts = value.split("\\s+", 2);
+        boolean signIn = name.equalsIgnoreCase("Authorization") && parts.length == 2;
+        ByteString basic = signIn && parts[0].equalsIgnoreCase("Basic") ? ByteString.decodeBase64(parts[1]) : null;
+        if (signIn && parts[0].equalsIgnoreCase("Bearer")) {
+            settings.put("token", parts[1]);
+        } else if (basic != null) {
+            String[] user = basic.string(UTF_8).split(":", 2);
+            settings.put("user", user[0]);
+            settings.put("password", user.length > 1 ? user[1] : "");
+        } else if (isSecret(name) || Nodes.word(name).matches("x.*(token|key)")) {
+            takeKey("header", name, value, "customHeaders", "\n");
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Whether the query parameter was a secret, and so has been taken. */
+    boolean takeParameter(String name, String value) {
+        if (isSecret(name)) {
+            takeKey("query", name, value, "customUrlParams", "&");
+        }
+        return isSecret(name);
+    }
+
+    /** A scheme carries one secret, so any other goes in the setting for extras. */
+    private void takeKey(String in, String name, String value, String extras, String separator) {
+        if (scheme().isPresent()) {
+            settings.merge(extras, name + "=" + value, (earlier, later) -> earlier + separator + later);
+        } else {
+            settings.putAll(Map.of("apiKey", value, "apiKeyIn", in, "apiKeyName", name));
+        }
+    }
+
+    private Optional<AuthScheme> scheme() {
+        return given("clientId", AuthScheme.OAUTH2)
+                .or(() -> given("token", AuthScheme.BEARER))
+                .or(() -> given("apiKey", AuthScheme.API_KEY))
+                .or(() -> given("user", AuthScheme.BASIC));
+    }
+
+    private Optional<AuthScheme> given(String setting, AuthScheme scheme) {
+        return Optional.of(scheme).filter(any -> settings.containsKey(setting));
+    }
+
+    /** The names of the settings that a source will need, since the profile will not hold them. */
+    List<String> names() {
+        return settings.keySet().stream()
+                .filter(name -> isSecret(name) || name.matches("(?i)user|clientId|custom.*"))
+                .toList();
+    }
+
+    Settings settings() {
+        return Settings.parse(HttpSettings.ALL, settings, ErrorCode.CONFIGURATION);
+    }
+
+    /** What a profile may say of the sign-in. Call it only once {@link #settings} has passed. */
+    AuthDefaults shareable() {
+        AuthScheme scheme = scheme().orElse(null);
+        boolean key = scheme == AuthScheme.API_KEY;
+        return new AuthDefaults(
+                scheme,
+                key ? settings().find(AuthSettings.API_KEY_IN).orElse(AuthDefaults.Place.HEADER) : null,
+                key ? settings.getOrDefault("apiKeyName", "X-API-Key") : null,
+                HttpUrl.parse(settings.getOrDefault("tokenUrl", "")),
+                HttpUrl.parse(settings.getOrDefault("authorizationUrl", "")),
+                settings.get("scope"));
+    }
+}

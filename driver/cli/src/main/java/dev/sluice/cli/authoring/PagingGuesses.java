@@ -1,0 +1,148 @@
+package dev.sluice.cli.authoring;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.rest.fetch.PagingHints;
+import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.Location;
+import dev.sluice.rest.profile.Paging;
+import dev.sluice.rest.profile.Slot;
+import dev.sluice.spi.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The pagings that a request and its reply suggest, likeliest first. */
+final class PagingGuesses {
+    private static final Pattern OFFSET = Pattern.compile("(page|result)?offset|start(at|index)?|skip");
+    private static final Pattern PAGE = Pattern.compile("(current)?page(number|num|no|index)?");
+    private static final Pattern SIZE =
+            Pattern.compile("(page)?(limit|size)|max(results|records|items)|perpage|count|top|rows|take|first");
+    private static final Pattern CURSOR =
+            Pattern.compile(".*(cursor|token)|(starting|start)?after|marker|continuation");
+
+    private final Endpoint endpoint;
+    private final PagingHints hints;
+    private final Location home;
+
+    /** Every place in the request that has a name, with its value if it has one. */
+    private final Map<Slot, JsonNode> places = new LinkedHashMap<>();
+
+    PagingGuesses(Endpoint endpoint, PagingHints hints) {
+        this.endpoint = endpoint;
+        this.hints = hints;
+        this.home = endpoint.request().body().filter(JsonNode::isObject).isPresent() ? Location.BODY : Location.QUERY;
+        endpoint.request().params().stream()
+                .filter(param -> param.slot().in() != Location.PATH && !param.needsValue())
+                .forEach(param -> places.put(param.slot(), param.fallback().orElse(Nodes.FACTORY.missingNode())));
+        endpoint.request().body().ifPresent(body -> collect(body, Nodes.ROOT));
+    }
+
+    private void collect(JsonNode body, JsonPointer at) {
+        body.forEachEntry((key, value) -> {
+            if (value.isValueNode()) {
+                places.put(
+                        new Slot(
+                                Location.BODY,
+                                at.matches() ? key : at.appendProperty(key).toString()),
+                        value);
+            }
+            collect(value, at.appendProperty(key));
+        });
+    }
+
+    /** The guesses for which the request or the reply gives a reason. */
+    List<Paging> suggested() {
+        List<Paging.Scheme> schemes = new ArrayList<>();
+        hints.link().ifPresent(link -> schemes.add(link.scheme()));
+        for (PagingHints.Hint cursor : hints.cursors()) {
+            cursorSlots(cursor.key()).forEach(slot -> schemes.add(new Paging.BodyCursor(slot, cursor.at())));
+        }
+        for (String header : hints.cursorHeaders()) {
+            Stream.concat(cursorSlots(header.replaceFirst("(?i)^x-", "")), Stream.of(new Slot(Location.HEADER, header)))
+                    .forEach(slot -> schemes.add(new Paging.HeaderCursor(slot, header)));
+        }
+        counted(OFFSET).forEach((slot, value) -> schemes.add(new Paging.Offset(slot, value == 1 ? 1 : 0)));
+        counted(PAGE).forEach((slot, value) -> schemes.add(new Paging.PageNumber(slot, value == 0 ? 0 : 1)));
+        if (hints.hasMore().isPresent()
+                && endpoint.columns().stream().anyMatch(field -> field.name().equals("id"))) {
+            Slot after = placesNamed(CURSOR).findFirst().orElse(new Slot(home, "starting_after"));
+            schemes.add(new Paging.RowCursor(after, Nodes.ROOT.appendProperty("id")));
+        }
+        hints.unusedLink().ifPresent(schemes::add);
+        return schemes.stream().distinct().map(this::complete).toList();
+    }
+
+    /** What is worth trying when nothing is suggested. */
+    List<Paging> blind() {
+        Slot page = new Slot(home, "page");
+        return Stream.<Paging.Scheme>of(
+                        new Paging.PageNumber(page, 1),
+                        new Paging.Offset(new Slot(home, "offset"), 0),
+                        new Paging.PageNumber(page, 0))
+                .map(this::complete)
+                .toList();
+    }
+
+    /** Whether the request already has every place that a guess fills. */
+    boolean isDeclared(Paging guess) {
+        return places.keySet().containsAll(guess.slots());
+    }
+
+    /** nextPageToken goes back as pageToken, next_cursor as cursor, and endCursor as after. */
+    private Stream<Slot> cursorSlots(String key) {
+        String bare = key.replaceFirst("(?i)^next[_-]?(?=.)", "");
+        String likely = bare.contains("-")
+                ? Names.fold(bare).replace('-', '_')
+                : Names.fold(bare.substring(0, 1)) + bare.substring(1);
+        Stream<String> names = Nodes.word(key).equals("endcursor")
+                ? Stream.of("after", "cursor")
+                : Stream.of(likely, key, "cursor", "pagination_token", "start_cursor");
+        Pattern own = Pattern.compile(Pattern.quote(Nodes.word(bare)) + "|" + CURSOR.pattern());
+        return Stream.concat(placesNamed(own), names.map(name -> new Slot(home, name)))
+                .distinct();
+    }
+
+    /** The places with such a name, in the request or echoed by the reply, each with its number or -1. */
+    private Map<Slot, Integer> counted(Pattern words) {
+        Map<Slot, Integer> found = new LinkedHashMap<>();
+        placesNamed(words).forEach(slot -> found.put(slot, number(slot)));
+        hints.named(words)
+                .filter(hint -> hint.value().asInt(-1) >= 0 && !hint.value().isBoolean())
+                .map(hint -> Map.entry(
+                        new Slot(home, Nodes.word(hint.key()).equals("currentpage") ? "page" : hint.key()),
+                        hint.value().asInt()))
+                .forEach(echo -> found.putIfAbsent(echo.getKey(), echo.getValue()));
+        return found;
+    }
+
+    private int number(Slot slot) {
+        return places.getOrDefault(slot, Nodes.FACTORY.missingNode()).asInt(-1);
+    }
+
+    private Stream<Slot> placesNamed(Pattern words) {
+        return places.keySet().stream()
+                .filter(slot ->
+                        words.matcher(Nodes.word(Nodes.lastKey(slot.pointer()))).matches());
+    }
+
+    private Paging complete(Paging.Scheme scheme) {
+        Location in = scheme instanceof Paging.Positioned positioned
+                ? positioned.slot().in()
+                : Location.QUERY;
+        Optional<Paging.Size> size = placesNamed(SIZE)
+                .filter(slot -> slot.in() == in && number(slot) > 0)
+                .findFirst()
+                .map(slot -> new Paging.Size(slot, number(slot)));
+        return new Paging(
+                scheme,
+                size,
+                hints.hasMore().map(PagingHints.Hint::at),
+                hints.total().map(PagingHints.Hint::at));
+    }
+}
