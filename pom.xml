@@ -28,6 +28,8 @@
     <module>planner</module>
     <module>loader</module>
     <module>driver/jdbc</module>
+    <module>driver/server</module>
+    <module>driver/demo</module>
     <module>driver/cli</module>
     <module>driver/query</module>
     <module>jdbc-tests</module>
@@ -113,6 +115,16 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-demo</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,7 +12,7 @@
 
   <artifactId>sluice-cli</artifactId>
   <name>Sluice command line</name>
-  <description>The commands and the demo; builds sluice.jar</description>
+  <description>The commands, the shell and the profile wizard; builds sluice.jar</description>
 
   <properties>
     <jline.version>4.6.0</jline.version>
@@ -28,22 +28,13 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-rest</artifactId>
     </dependency>
-    <!-- The demo's service. -->
     <dependency>
-      <groupId>org.apache.olingo</groupId>
-      <artifactId>odata-server-core</artifactId>
-      <version>${olingo.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-server</artifactId>
     </dependency>
-    <!-- The server's protocol. -->
     <dependency>
-      <groupId>org.apache.calcite.avatica</groupId>
-      <artifactId>avatica-core</artifactId>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-demo</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -26,7 +26,7 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws SQLException, IOException {
         int status = ExitCode.OK;
-        try (Client client = new Client(connection.connect(), console, connection.log())) {
+        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
             Session session = client.session();
             for (Map.Entry<String, Source> source : session.sources().entrySet()) {
                 String outcome;

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
-import dev.sluice.cli.demo.CarrierService;
-import dev.sluice.cli.demo.DemoService;
-import dev.sluice.cli.output.Format;
-import dev.sluice.cli.script.Arguments;
+import dev.sluice.cli.output.OutputFormat;
+import dev.sluice.cli.script.BoundStatement;
 import dev.sluice.cli.script.Script;
-import dev.sluice.cli.script.Step;
+import dev.sluice.cli.script.ScriptArguments;
+import dev.sluice.demo.CarrierService;
+import dev.sluice.demo.TradingService;
 import dev.sluice.jdbc.Driver;
 import dev.sluice.jdbc.config.ConnectionUrl;
 import java.io.IOException;
@@ -47,19 +47,20 @@ final class DemoCommand implements Callable<Integer> {
         Script script =
                 Script.parse("", Resources.toString(Resources.getResource(DemoCommand.class, "demo.sql"), UTF_8));
         Path folder = Files.createTempDirectory("sluice-demo");
-        try (DemoService service = DemoService.start();
+        try (TradingService service = TradingService.start();
                 CarrierService carrier = new CarrierService()) {
             Files.writeString(folder.resolve("carrier.yaml"), carrier.profile());
             Path file = Files.writeString(folder.resolve("sluice.yaml"), CONFIGURATION.formatted(service.url()));
             console.out().println("A made-up trading company is being served at " + service.url() + ".");
             // The counts of loaded rows belong with the rest of the story, on standard output.
             Console narrating = new Console(console.in(), console.out(), console.out(), false);
-            try (Client client = new Client(Driver.open(ConnectionUrl.of(file), null), narrating, Optional.empty())) {
-                for (Step step : script.bind(new Arguments(Map.of()))) {
+            try (StatementRunner client =
+                    new StatementRunner(Driver.open(ConnectionUrl.of(file), null), narrating, Optional.empty())) {
+                for (BoundStatement step : script.bind(new ScriptArguments(Map.of()))) {
                     console.out().println();
                     console.out()
                             .println(step.written().comments() + step.written().sql() + ";");
-                    client.run(step, client.standardOutput(Format.TABLE));
+                    client.run(step, client.standardOutput(OutputFormat.TABLE));
                 }
             }
         } finally {

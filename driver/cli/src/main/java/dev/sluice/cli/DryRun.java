@@ -1,17 +1,17 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.output.TerminalText;
-import dev.sluice.cli.script.Step;
+import dev.sluice.cli.script.BoundStatement;
 import dev.sluice.jdbc.session.Rehearsal;
 import java.sql.SQLException;
 import java.util.List;
 
 /** {@code --dry-run}: prints each statement's plan, and stops at the first that would fail. */
-record DryRun(Client client, Console console) {
-    void check(List<Step> steps) throws SQLException {
+record DryRun(StatementRunner client, Console console) {
+    void check(List<BoundStatement> steps) throws SQLException {
         Rehearsal rehearsal = new Rehearsal(client.session());
         int doubted = 0;
-        for (Step step : steps) {
+        for (BoundStatement step : steps) {
             Rehearsal.Outcome outcome = client.rehearse(step, rehearsal);
             print(step.written().start().atLine(client.session().mask(step.summary())));
             outcome.plan().forEach(line -> print("  " + line));

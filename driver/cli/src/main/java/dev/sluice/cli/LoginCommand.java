@@ -39,7 +39,7 @@ final class LoginCommand implements Callable<Integer>, Prompt {
 
     @Override
     public Integer call() throws SQLException, IOException {
-        try (Client client = new Client(connection.connect(), console, connection.log())) {
+        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
             Session session = client.session();
             String chosen = Objects.requireNonNullElse(name, session.defaultSchema());
             Source source = session.source(chosen);

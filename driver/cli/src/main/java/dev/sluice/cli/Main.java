@@ -1,7 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.profile.ProfileCommand;
-import dev.sluice.jdbc.Version;
+import dev.sluice.jdbc.SluiceVersion;
 import dev.sluice.spi.SluiceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,7 +42,7 @@ public final class Main {
                 .addSubcommand(new ServeCommand(console))
                 .addSubcommand(new LoginCommand(console))
                 .addSubcommand(ProfileCommand.create(console));
-        command.getCommandSpec().version("Sluice " + Version.CURRENT.text());
+        command.getCommandSpec().version("Sluice " + SluiceVersion.CURRENT.text());
         try {
             return command.setOut(console.out())
                     .setErr(console.err())

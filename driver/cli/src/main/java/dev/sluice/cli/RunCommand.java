@@ -31,7 +31,7 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws SQLException, IOException {
         Script script = Script.parse(file.toString(), YamlFile.readText(file));
-        try (Client client = new Client(connection.connect(), console, connection.log())) {
+        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
             options.run(script, client, console);
         }
         return ExitCode.OK;

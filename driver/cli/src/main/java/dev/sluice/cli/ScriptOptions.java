@@ -1,10 +1,10 @@
 package dev.sluice.cli;
 
-import dev.sluice.cli.output.Format;
-import dev.sluice.cli.output.Output;
-import dev.sluice.cli.script.Arguments;
+import dev.sluice.cli.output.OutputFormat;
+import dev.sluice.cli.output.ResultOutput;
+import dev.sluice.cli.script.BoundStatement;
 import dev.sluice.cli.script.Script;
-import dev.sluice.cli.script.Step;
+import dev.sluice.cli.script.ScriptArguments;
 import dev.sluice.spi.Names;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ final class ScriptOptions {
             names = "--format",
             paramLabel = "FORMAT",
             description = "table, csv, json or xlsx. Default: as the output file's name ends, else table.")
-    private @Nullable Format format;
+    private @Nullable OutputFormat format;
 
     @Option(
             names = {"-o", "--output"},
@@ -54,50 +54,52 @@ final class ScriptOptions {
         }
     }
 
-    Format format() {
+    OutputFormat format() {
         return Optional.ofNullable(format)
-                .or(() -> Optional.ofNullable(file).flatMap(Format::of))
-                .orElse(Format.TABLE);
+                .or(() -> Optional.ofNullable(file).flatMap(OutputFormat::of))
+                .orElse(OutputFormat.TABLE);
     }
 
-    Arguments arguments(Client client) {
-        Arguments arguments = new Arguments(client.session().configuration().parameters());
+    ScriptArguments arguments(StatementRunner client) {
+        ScriptArguments arguments =
+                new ScriptArguments(client.session().configuration().parameters());
         parameters.forEach(arguments::set);
         return arguments;
     }
 
     void checkSuitsShell() {
-        if (file != null || dryRun || format == Format.XLSX) {
+        if (file != null || dryRun || format == OutputFormat.XLSX) {
             throw misuse("--output, --dry-run and --format xlsx need a statement to run.");
         }
     }
 
-    void run(Script script, Client client, Console console) throws SQLException, IOException {
+    void run(Script script, StatementRunner client, Console console) throws SQLException, IOException {
         List<String> used = script.parameters();
         parameters.keySet().stream()
                 .filter(name -> Names.match(name, used).isEmpty())
                 .forEach(name -> console.say(
                         "Warning: No statement uses the parameter " + name + "." + Names.suggestion(name, used)));
-        List<Step> steps = script.bind(arguments(client));
+        List<BoundStatement> steps = script.bind(arguments(client));
         if (dryRun) {
             new DryRun(client, console).check(steps);
             return;
         }
-        try (Output output = open(client, console)) {
+        try (ResultOutput output = open(client, console)) {
             client.run(steps, output);
             output.finish();
         }
     }
 
-    private Output open(Client client, Console console) throws IOException {
+    private ResultOutput open(StatementRunner client, Console console) throws IOException {
         if (file != null) {
-            return Output.file(format(), file);
+            return ResultOutput.file(format(), file);
         }
-        if (format() != Format.XLSX) {
+        if (format() != OutputFormat.XLSX) {
             return client.standardOutput(format());
         }
-        return Output.bytes(
-                Format.XLSX, console.bytes().orElseThrow(() -> misuse("A workbook needs a file. Add --output FILE.")));
+        return ResultOutput.bytes(
+                OutputFormat.XLSX,
+                console.bytes().orElseThrow(() -> misuse("A workbook needs a file. Add --output FILE.")));
     }
 
     private ParameterException misuse(String message) {

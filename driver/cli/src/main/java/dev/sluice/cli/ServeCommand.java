@@ -1,10 +1,10 @@
 package dev.sluice.cli;
 
-import dev.sluice.cli.serve.Credentials;
-import dev.sluice.cli.serve.FineTime;
-import dev.sluice.cli.serve.Policy;
-import dev.sluice.cli.serve.Server;
 import dev.sluice.jdbc.SluiceConnection;
+import dev.sluice.server.MicrosecondHandling;
+import dev.sluice.server.ServerCredentials;
+import dev.sluice.server.ServerPolicy;
+import dev.sluice.server.avatica.AvaticaServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -64,7 +64,7 @@ final class ServeCommand implements Callable<Integer> {
             names = "--microseconds",
             paramLabel = "refuse|cut|text",
             description = "What to do with times finer than Avatica's milliseconds. Default: refuse.")
-    private FineTime fineTime = FineTime.REFUSE;
+    private MicrosecondHandling fineTime = MicrosecondHandling.REFUSE;
 
     @Option(
             names = "--idle-timeout",
@@ -84,12 +84,12 @@ final class ServeCommand implements Callable<Integer> {
         if (!host.isLoopbackAddress() && keystore == null) {
             throw connection.misuse("An address other than loopback needs TLS. Give --keystore.");
         }
-        Credentials credentials = new Credentials(password(), tls());
-        Policy policy = new Policy(loads, nativeQueries, fineTime, Duration.ofSeconds(idleSeconds));
+        ServerCredentials credentials = new ServerCredentials(password(), tls());
+        ServerPolicy policy = new ServerPolicy(loads, nativeQueries, fineTime, Duration.ofSeconds(idleSeconds));
         // The first connection shows a mistake in the configuration now, and tells the log what to mask.
         try (SluiceConnection first = connection.connect();
                 ActivityLog log = new ActivityLog(connection.log(), first.session()::mask);
-                Server server = new Server(
+                AvaticaServer server = new AvaticaServer(
                         new InetSocketAddress(host, port), credentials, policy, () -> connect(log), log::write)) {
             console.say("Serving " + String.join(", ", first.session().sources().keySet())
                     + (loads ? "" : ", read-only") + ". Clients connect to");
@@ -123,7 +123,7 @@ final class ServeCommand implements Callable<Integer> {
 
     private Optional<SSLContext> tls() {
         return Optional.ofNullable(keystore)
-                .map(file ->
-                        Credentials.readKey(file, Objects.requireNonNullElse(System.getenv(KEYSTORE_PASSWORD), "")));
+                .map(file -> ServerCredentials.readKey(
+                        file, Objects.requireNonNullElse(System.getenv(KEYSTORE_PASSWORD), "")));
     }
 }

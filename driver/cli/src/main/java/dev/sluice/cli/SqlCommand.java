@@ -34,7 +34,7 @@ final class SqlCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, IOException {
-        try (Client client = new Client(connection.connect(), console, connection.log())) {
+        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
             if (sql == null && console.interactive()) {
                 options.checkSuitsShell();
                 new Shell(client, console, options.arguments(client), options.format()).run();

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc;
 
+import dev.sluice.jdbc.support.JdbcErrors;
+import dev.sluice.jdbc.support.Unwrapping;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
@@ -55,71 +57,71 @@ abstract class AbstractConnection implements Connection, Unwrapping {
 
     @Override
     public CallableStatement prepareCall(String sql) throws SQLException {
-        throw Errors.unsupported("CallableStatement");
+        throw JdbcErrors.unsupported("CallableStatement");
     }
 
     @Override
     public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
-        throw Errors.unsupported("CallableStatement");
+        throw JdbcErrors.unsupported("CallableStatement");
     }
 
     @Override
     public void setTypeMap(Map<String, Class<?>> types) throws SQLException {
-        throw Errors.unsupported("setTypeMap");
+        throw JdbcErrors.unsupported("setTypeMap");
     }
 
     @Override
     public Savepoint setSavepoint() throws SQLException {
-        throw Errors.unsupported("savepoints");
+        throw JdbcErrors.unsupported("savepoints");
     }
 
     @Override
     public Savepoint setSavepoint(String name) throws SQLException {
-        throw Errors.unsupported("savepoints");
+        throw JdbcErrors.unsupported("savepoints");
     }
 
     @Override
     public void rollback(Savepoint savepoint) throws SQLException {
-        throw Errors.unsupported("savepoints");
+        throw JdbcErrors.unsupported("savepoints");
     }
 
     @Override
     public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-        throw Errors.unsupported("savepoints");
+        throw JdbcErrors.unsupported("savepoints");
     }
 
     @Override
     public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
-        throw Errors.unsupported("CallableStatement");
+        throw JdbcErrors.unsupported("CallableStatement");
     }
 
     @Override
     public Clob createClob() throws SQLException {
-        throw Errors.unsupported("createClob");
+        throw JdbcErrors.unsupported("createClob");
     }
 
     @Override
     public Blob createBlob() throws SQLException {
-        throw Errors.unsupported("createBlob");
+        throw JdbcErrors.unsupported("createBlob");
     }
 
     @Override
     public NClob createNClob() throws SQLException {
-        throw Errors.unsupported("createNClob");
+        throw JdbcErrors.unsupported("createNClob");
     }
 
     @Override
     public SQLXML createSQLXML() throws SQLException {
-        throw Errors.unsupported("createSQLXML");
+        throw JdbcErrors.unsupported("createSQLXML");
     }
 
     @Override
     public Array createArrayOf(String type, Object[] members) throws SQLException {
-        throw Errors.unsupported("createArrayOf");
+        throw JdbcErrors.unsupported("createArrayOf");
     }
 
     @Override
     public Struct createStruct(String type, Object[] members) throws SQLException {
-        throw Errors.unsupported("createStruct");
+        throw JdbcErrors.unsupported("createStruct");
     }
 }

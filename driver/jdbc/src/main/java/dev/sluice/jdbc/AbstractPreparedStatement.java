@@ -1,6 +1,7 @@
 package dev.sluice.jdbc;
 
 import com.google.common.primitives.Ints;
+import dev.sluice.jdbc.support.JdbcErrors;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -151,132 +152,132 @@ abstract class AbstractPreparedStatement extends SluiceStatement implements Prep
 
     @Override
     public void setAsciiStream(int index, InputStream value, int length) throws SQLException {
-        throw Errors.unsupported("setAsciiStream");
+        throw JdbcErrors.unsupported("setAsciiStream");
     }
 
     @Deprecated
     @Override
     public void setUnicodeStream(int index, InputStream value, int length) throws SQLException {
-        throw Errors.unsupported("setUnicodeStream");
+        throw JdbcErrors.unsupported("setUnicodeStream");
     }
 
     @Override
     public void setBinaryStream(int index, InputStream value, int length) throws SQLException {
-        throw Errors.unsupported("setBinaryStream");
+        throw JdbcErrors.unsupported("setBinaryStream");
     }
 
     @Override
     public void setCharacterStream(int index, Reader value, int length) throws SQLException {
-        throw Errors.unsupported("setCharacterStream");
+        throw JdbcErrors.unsupported("setCharacterStream");
     }
 
     @Override
     public void setRef(int index, Ref value) throws SQLException {
-        throw Errors.unsupported("setRef");
+        throw JdbcErrors.unsupported("setRef");
     }
 
     @Override
     public void setBlob(int index, Blob value) throws SQLException {
-        throw Errors.unsupported("setBlob");
+        throw JdbcErrors.unsupported("setBlob");
     }
 
     @Override
     public void setClob(int index, Clob value) throws SQLException {
-        throw Errors.unsupported("setClob");
+        throw JdbcErrors.unsupported("setClob");
     }
 
     @Override
     public void setArray(int index, Array value) throws SQLException {
-        throw Errors.unsupported("setArray");
+        throw JdbcErrors.unsupported("setArray");
     }
 
     @Override
     public void setURL(int index, URL value) throws SQLException {
-        throw Errors.unsupported("setURL");
+        throw JdbcErrors.unsupported("setURL");
     }
 
     @Override
     public void setRowId(int index, RowId value) throws SQLException {
-        throw Errors.unsupported("setRowId");
+        throw JdbcErrors.unsupported("setRowId");
     }
 
     @Override
     public void setNCharacterStream(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setNCharacterStream");
+        throw JdbcErrors.unsupported("setNCharacterStream");
     }
 
     @Override
     public void setNClob(int index, NClob value) throws SQLException {
-        throw Errors.unsupported("setNClob");
+        throw JdbcErrors.unsupported("setNClob");
     }
 
     @Override
     public void setClob(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setClob");
+        throw JdbcErrors.unsupported("setClob");
     }
 
     @Override
     public void setBlob(int index, InputStream value, long length) throws SQLException {
-        throw Errors.unsupported("setBlob");
+        throw JdbcErrors.unsupported("setBlob");
     }
 
     @Override
     public void setNClob(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setNClob");
+        throw JdbcErrors.unsupported("setNClob");
     }
 
     @Override
     public void setSQLXML(int index, SQLXML value) throws SQLException {
-        throw Errors.unsupported("setSQLXML");
+        throw JdbcErrors.unsupported("setSQLXML");
     }
 
     @Override
     public void setAsciiStream(int index, InputStream value, long length) throws SQLException {
-        throw Errors.unsupported("setAsciiStream");
+        throw JdbcErrors.unsupported("setAsciiStream");
     }
 
     @Override
     public void setBinaryStream(int index, InputStream value, long length) throws SQLException {
-        throw Errors.unsupported("setBinaryStream");
+        throw JdbcErrors.unsupported("setBinaryStream");
     }
 
     @Override
     public void setCharacterStream(int index, Reader value, long length) throws SQLException {
-        throw Errors.unsupported("setCharacterStream");
+        throw JdbcErrors.unsupported("setCharacterStream");
     }
 
     @Override
     public void setAsciiStream(int index, InputStream value) throws SQLException {
-        throw Errors.unsupported("setAsciiStream");
+        throw JdbcErrors.unsupported("setAsciiStream");
     }
 
     @Override
     public void setBinaryStream(int index, InputStream value) throws SQLException {
-        throw Errors.unsupported("setBinaryStream");
+        throw JdbcErrors.unsupported("setBinaryStream");
     }
 
     @Override
     public void setCharacterStream(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setCharacterStream");
+        throw JdbcErrors.unsupported("setCharacterStream");
     }
 
     @Override
     public void setNCharacterStream(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setNCharacterStream");
+        throw JdbcErrors.unsupported("setNCharacterStream");
     }
 
     @Override
     public void setClob(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setClob");
+        throw JdbcErrors.unsupported("setClob");
     }
 
     @Override
     public void setBlob(int index, InputStream value) throws SQLException {
-        throw Errors.unsupported("setBlob");
+        throw JdbcErrors.unsupported("setBlob");
     }
 
     @Override
     public void setNClob(int index, Reader value) throws SQLException {
-        throw Errors.unsupported("setNClob");
+        throw JdbcErrors.unsupported("setNClob");
     }
 }

@@ -1,6 +1,8 @@
 package dev.sluice.jdbc;
 
 import com.google.common.primitives.Ints;
+import dev.sluice.jdbc.support.JdbcErrors;
+import dev.sluice.jdbc.support.Unwrapping;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,7 +24,7 @@ abstract class AbstractStatement implements Statement, Unwrapping {
     @Override
     public void setMaxFieldSize(int max) throws SQLException {
         if (max != 0) {
-            throw Errors.unsupported("cutting values short");
+            throw JdbcErrors.unsupported("cutting values short");
         }
     }
 
@@ -135,6 +137,6 @@ abstract class AbstractStatement implements Statement, Unwrapping {
 
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
-        throw Errors.unsupported("generated keys");
+        throw JdbcErrors.unsupported("generated keys");
     }
 }

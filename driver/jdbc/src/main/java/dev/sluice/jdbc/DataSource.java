@@ -1,6 +1,8 @@
 package dev.sluice.jdbc;
 
 import dev.sluice.jdbc.config.ConnectionUrl;
+import dev.sluice.jdbc.support.JdbcErrors;
+import dev.sluice.jdbc.support.Unwrapping;
 import dev.sluice.spi.ErrorCode;
 import java.io.PrintWriter;
 import java.sql.Connection;
@@ -46,7 +48,8 @@ public final class DataSource implements javax.sql.DataSource, Unwrapping {
     @Override
     public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
         if (!ConnectionUrl.accepts(url)) {
-            throw Errors.of(ErrorCode.CONFIGURATION, "Call setUrl with a URL that starts with " + ConnectionUrl.PREFIX);
+            throw JdbcErrors.of(
+                    ErrorCode.CONFIGURATION, "Call setUrl with a URL that starts with " + ConnectionUrl.PREFIX);
         }
         Properties given = (Properties) properties.clone();
         if (user != null) {
@@ -81,6 +84,6 @@ public final class DataSource implements javax.sql.DataSource, Unwrapping {
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw Errors.unsupported("java.util.logging");
+        throw JdbcErrors.unsupported("java.util.logging");
     }
 }

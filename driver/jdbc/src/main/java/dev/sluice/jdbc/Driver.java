@@ -2,6 +2,7 @@ package dev.sluice.jdbc;
 
 import dev.sluice.jdbc.config.ConnectionUrl;
 import dev.sluice.jdbc.session.Session;
+import dev.sluice.jdbc.support.JdbcErrors;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
@@ -29,7 +30,7 @@ public final class Driver implements java.sql.Driver {
 
     /** Opens a connection, which contacts nothing until a statement needs it to. */
     public static SluiceConnection open(String url, @Nullable Properties properties) throws SQLException {
-        return Errors.guard(() -> {
+        return JdbcErrors.guard(() -> {
             ConnectionUrl parsed = parse(url, properties);
             return new SluiceConnection(new Session(parsed.load()), parsed.redacted());
         });
@@ -48,17 +49,17 @@ public final class Driver implements java.sql.Driver {
     public DriverPropertyInfo[] getPropertyInfo(@Nullable String url, @Nullable Properties properties)
             throws SQLException {
         String known = url != null && acceptsURL(url) ? url : ConnectionUrl.PREFIX;
-        return Errors.guard(() -> PropertyInfo.of(parse(known, properties)));
+        return JdbcErrors.guard(() -> ConnectionProperties.of(parse(known, properties)));
     }
 
     @Override
     public int getMajorVersion() {
-        return Version.CURRENT.major();
+        return SluiceVersion.CURRENT.major();
     }
 
     @Override
     public int getMinorVersion() {
-        return Version.CURRENT.minor();
+        return SluiceVersion.CURRENT.minor();
     }
 
     @Override
@@ -68,6 +69,6 @@ public final class Driver implements java.sql.Driver {
 
     @Override
     public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-        throw Errors.unsupported("java.util.logging");
+        throw JdbcErrors.unsupported("java.util.logging");
     }
 }

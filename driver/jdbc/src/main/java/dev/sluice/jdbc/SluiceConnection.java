@@ -1,7 +1,12 @@
 package dev.sluice.jdbc;
 
+import dev.sluice.jdbc.metadata.MetadataRows;
+import dev.sluice.jdbc.metadata.SluiceMetaData;
 import dev.sluice.jdbc.session.Session;
+import dev.sluice.jdbc.support.JdbcErrors;
+import dev.sluice.jdbc.support.WarningChain;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -17,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +33,7 @@ public final class SluiceConnection extends AbstractConnection {
     private final Session session;
     private final String url;
     private final Set<SluiceStatement> statements = ConcurrentHashMap.newKeySet();
-    private final Warnings warnings = new Warnings();
+    private final WarningChain warnings = new WarningChain();
     private final Properties clientInfo = new Properties();
     private final AtomicBoolean closed = new AtomicBoolean();
     private final AtomicBoolean changed = new AtomicBoolean();
@@ -44,11 +50,7 @@ public final class SluiceConnection extends AbstractConnection {
         return session;
     }
 
-    String redactedUrl() {
-        return url;
-    }
-
-    Warnings warnings() {
+    WarningChain warnings() {
         return warnings;
     }
 
@@ -102,7 +104,15 @@ public final class SluiceConnection extends AbstractConnection {
     @Override
     public DatabaseMetaData getMetaData() throws SQLException {
         checkOpen();
-        return new SluiceMetaData(this);
+        return new SluiceMetaData(this, url, this::runListing);
+    }
+
+    private ResultSet runListing(BiFunction<Session, Execution, MetadataRows> listing) throws SQLException {
+        checkOpen();
+        StatementRun run = new StatementRun(session, new WarningChain(warnings::add), 0);
+        MetadataRows rows = run.call(runner -> listing.apply(runner.session(), runner.execution()));
+        run.own(rows.rows());
+        return new SluiceResultSet(null, rows.columns(), run);
     }
 
     @Override
@@ -127,7 +137,7 @@ public final class SluiceConnection extends AbstractConnection {
     public void rollback() throws SQLException {
         checkOpen();
         if (changed.getAndSet(false)) {
-            throw Errors.of(
+            throw JdbcErrors.of(
                     ErrorCode.NOT_SUPPORTED,
                     "Nothing was rolled back: a change to a warehouse commits as soon as it ends.");
         }
@@ -171,7 +181,7 @@ public final class SluiceConnection extends AbstractConnection {
     @Override
     public void setSchema(@Nullable String schema) throws SQLException {
         checkOpen();
-        Errors.guard(() -> {
+        JdbcErrors.guard(() -> {
             session.setDefaultSchema(schema == null ? session.mounts().get(0).name() : schema);
             return this;
         });
@@ -246,7 +256,7 @@ public final class SluiceConnection extends AbstractConnection {
     @Override
     public boolean isValid(int timeout) throws SQLException {
         if (timeout < 0) {
-            throw Errors.misuse("The timeout is negative.");
+            throw JdbcErrors.misuse("The timeout is negative.");
         }
         return !closed.get();
     }

@@ -1,5 +1,7 @@
 package dev.sluice.jdbc;
 
+import dev.sluice.jdbc.result.ReportedType;
+import dev.sluice.jdbc.support.Unwrapping;
 import dev.sluice.spi.DataType;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;
@@ -17,9 +19,9 @@ record SluiceParameterMetaData(int count, Map<Integer, DataType> types) implemen
         }
     }
 
-    private JdbcType type(int index) throws SQLException {
+    private ReportedType type(int index) throws SQLException {
         checkIndex(index, count);
-        return JdbcType.of(types.getOrDefault(index - 1, DataType.VARCHAR));
+        return ReportedType.of(types.getOrDefault(index - 1, DataType.VARCHAR));
     }
 
     @Override

@@ -1,7 +1,11 @@
 package dev.sluice.jdbc;
 
 import dev.sluice.jdbc.parser.Commands;
+import dev.sluice.jdbc.result.JdbcValues;
+import dev.sluice.jdbc.result.ReportedType;
+import dev.sluice.jdbc.result.SluiceResultSetMetaData;
 import dev.sluice.jdbc.session.Description;
+import dev.sluice.jdbc.support.JdbcErrors;
 import dev.sluice.planner.type.Casts;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -28,7 +32,7 @@ final class SluicePreparedStatement extends AbstractPreparedStatement {
     /** A query is validated at once. A load is only parsed, and touches nothing until it runs. */
     SluicePreparedStatement(SluiceConnection connection, String sql) throws SQLException {
         super(connection);
-        Commands.Parsed parsed = Errors.guard(() -> Commands.parse(sql));
+        Commands.Parsed parsed = JdbcErrors.guard(() -> Commands.parse(sql));
         this.sql = sql;
         this.parameterCount = parsed.parameterCount();
         if (parsed.command().givesRows()) {
@@ -51,19 +55,19 @@ final class SluicePreparedStatement extends AbstractPreparedStatement {
         // A Timestamp is read as the column beside it gives one: as an instant, or as a time on the JVM's clock.
         boolean instant = given instanceof Timestamp
                 && DataType.INSTANT.equals(describe().parameterTypes().get(index - 1));
-        values.put(index, given == null ? null : Errors.guard(() -> JavaValues.fromJava(given, instant, calendar)));
+        values.put(index, given == null ? null : JdbcErrors.guard(() -> JdbcValues.fromJava(given, instant, calendar)));
     }
 
     @Override
     public void setObject(int index, @Nullable Object given, int sqlType) throws SQLException {
         set(index, given, null);
         Object value = values.get(index);
-        Optional<DataType> type = JdbcType.forCode(sqlType)
+        Optional<DataType> type = ReportedType.forCode(sqlType)
                 .filter(wanted -> !(given instanceof Timestamp
                         && wanted.kind() != DataType.Kind.DATE
                         && wanted.kind().isDated()));
         if (value != null && type.isPresent()) {
-            values.put(index, Errors.guard(() -> Casts.cast(value, type.get())));
+            values.put(index, JdbcErrors.guard(() -> Casts.cast(value, type.get())));
         }
     }
 
@@ -76,7 +80,7 @@ final class SluicePreparedStatement extends AbstractPreparedStatement {
         List<@Nullable Object> bound = new ArrayList<>();
         for (int index = 1; index <= parameterCount; index++) {
             if (!values.containsKey(index)) {
-                throw Errors.of(ErrorCode.MISSING_PARAMETER, "Parameter " + index + " has no value.");
+                throw JdbcErrors.of(ErrorCode.MISSING_PARAMETER, "Parameter " + index + " has no value.");
             }
             bound.add(values.get(index));
         }

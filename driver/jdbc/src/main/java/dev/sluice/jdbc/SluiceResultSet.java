@@ -1,5 +1,9 @@
 package dev.sluice.jdbc;
 
+import dev.sluice.jdbc.result.AbstractResultSet;
+import dev.sluice.jdbc.result.JdbcValues;
+import dev.sluice.jdbc.result.SluiceResultSetMetaData;
+import dev.sluice.jdbc.support.JdbcErrors;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
@@ -57,7 +61,7 @@ final class SluiceResultSet extends AbstractResultSet {
     }
 
     @Override
-    <T> @Nullable T get(int index, Class<T> type, @Nullable Calendar calendar) throws SQLException {
+    protected <T> @Nullable T get(int index, Class<T> type, @Nullable Calendar calendar) throws SQLException {
         if (row == null) {
             checkOpen();
             throw new SQLException(
@@ -72,9 +76,9 @@ final class SluiceResultSet extends AbstractResultSet {
             return type.cast(value);
         }
         try {
-            return JavaValues.toJava(value, type, calendar);
+            return JdbcValues.toJava(value, type, calendar);
         } catch (SluiceException e) {
-            throw Errors.of(e.code(), e.in(columns.get(index - 1).name()).getMessage());
+            throw JdbcErrors.of(e.code(), e.in(columns.get(index - 1).name()).getMessage());
         }
     }
 
@@ -87,7 +91,7 @@ final class SluiceResultSet extends AbstractResultSet {
     public int findColumn(String label) throws SQLException {
         Integer index = indexes.get(label);
         if (index == null) {
-            throw Errors.of(
+            throw JdbcErrors.of(
                     ErrorCode.UNKNOWN_COLUMN,
                     "The result has no column " + label + "." + Names.suggestion(label, indexes.keySet()));
         }
@@ -142,7 +146,7 @@ final class SluiceResultSet extends AbstractResultSet {
 
     private void checkOpen() throws SQLException {
         if (closed) {
-            throw Errors.misuse("The result set is closed.");
+            throw JdbcErrors.misuse("The result set is closed.");
         }
     }
 

@@ -4,6 +4,8 @@ import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.Commands;
 import dev.sluice.jdbc.session.Result;
 import dev.sluice.jdbc.session.Runner;
+import dev.sluice.jdbc.support.JdbcErrors;
+import dev.sluice.jdbc.support.WarningChain;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -28,7 +30,7 @@ public class SluiceStatement extends AbstractStatement {
     private record Batched(String sql, List<@Nullable Object> values) {}
 
     private final SluiceConnection connection;
-    private final Warnings warnings = new Warnings();
+    private final WarningChain warnings = new WarningChain();
     private final List<Batched> batch = new ArrayList<>();
     private volatile @Nullable StatementRun run;
     private volatile @Nullable SluiceResultSet result;
@@ -48,9 +50,9 @@ public class SluiceStatement extends AbstractStatement {
         checkOpen();
         closeResult();
         warnings.clear();
-        Command command = Errors.guard(() -> Commands.parse(sql).command());
+        Command command = JdbcErrors.guard(() -> Commands.parse(sql).command());
         if (expected == (command.givesRows() ? Expected.COUNT : Expected.ROWS)) {
-            throw Errors.misuse(
+            throw JdbcErrors.misuse(
                     command.givesRows()
                             ? "This statement gives rows, so it was not run. Use executeQuery or execute."
                             : "This statement gives no rows, so it was not run. Use executeUpdate or execute.");
@@ -95,7 +97,7 @@ public class SluiceStatement extends AbstractStatement {
     final void checkOpen() throws SQLException {
         connection.checkOpen();
         if (closed) {
-            throw Errors.misuse("The statement is closed.");
+            throw JdbcErrors.misuse("The statement is closed.");
         }
     }
 
@@ -186,7 +188,7 @@ public class SluiceStatement extends AbstractStatement {
     public boolean getMoreResults(int current) throws SQLException {
         checkOpen();
         if (current == KEEP_CURRENT_RESULT) {
-            throw Errors.unsupported("several open results of one statement");
+            throw JdbcErrors.unsupported("several open results of one statement");
         }
         closeResult();
         return false;
@@ -260,7 +262,7 @@ public class SluiceStatement extends AbstractStatement {
     private long notNegative(long value) throws SQLException {
         checkOpen();
         if (value < 0) {
-            throw Errors.misuse("The value " + value + " is negative.");
+            throw JdbcErrors.misuse("The value " + value + " is negative.");
         }
         return value;
     }

@@ -2,6 +2,8 @@ package dev.sluice.jdbc;
 
 import dev.sluice.jdbc.session.Runner;
 import dev.sluice.jdbc.session.Session;
+import dev.sluice.jdbc.support.JdbcErrors;
+import dev.sluice.jdbc.support.WarningChain;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
@@ -24,7 +26,7 @@ final class StatementRun {
     private static final ScheduledThreadPoolExecutor CLOCK = newClock();
 
     private final Session session;
-    private final Warnings warnings;
+    private final WarningChain warnings;
     private final Execution execution;
     private final ReentrantLock busy = new ReentrantLock();
     private final @Nullable Future<?> timer;
@@ -32,7 +34,7 @@ final class StatementRun {
     private long spentMillis;
 
     /** With a timeout of 0 there is none. */
-    StatementRun(Session session, Warnings warnings, int timeoutSeconds) {
+    StatementRun(Session session, WarningChain warnings, int timeoutSeconds) {
         this.session = session;
         this.warnings = warnings;
         this.execution = session.newExecution(warnings::add);
@@ -65,13 +67,13 @@ final class StatementRun {
     <T> T call(Function<Runner, T> step) throws SQLException {
         busy.lock();
         try {
-            return Errors.guard(() -> step.apply(new Runner(session, execution)), session::mask);
+            return JdbcErrors.guard(() -> step.apply(new Runner(session, execution)), session::mask);
         } finally {
             busy.unlock();
         }
     }
 
-    Warnings warnings() {
+    WarningChain warnings() {
         return warnings;
     }
 
@@ -95,7 +97,7 @@ final class StatementRun {
             }
             return row;
         } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError | OutOfMemoryError e) {
-            SQLException error = Errors.translate(e, session::mask);
+            SQLException error = JdbcErrors.translate(e, session::mask);
             close();
             throw error;
         } finally {

@@ -2,9 +2,9 @@ package dev.sluice.tests.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.cli.demo.server.LoopbackServer;
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
+import dev.sluice.demo.server.LoopbackServer;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -132,28 +132,29 @@ final class OrdersService implements AutoCloseable {
         }
     }
 
-    private Reply answer(Request request) {
+    private LoopbackReply answer(LoopbackRequest request) {
         String[] path = request.path().split("/", 5);
         Workload workload =
                 new Workload(Integer.parseInt(path[1]), Integer.parseInt(path[2]), Integer.parseInt(path[3]));
         if (path[4].equals("$metadata")) {
-            return Reply.of(200, "application/xml", METADATA);
+            return LoopbackReply.of(200, "application/xml", METADATA);
         }
         long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(workload.delayMillis);
-        Reply reply = path[4].equals("Orders") ? orders(workload, request) : Reply.of(404, "text/plain", "");
+        LoopbackReply reply =
+                path[4].equals("Orders") ? orders(workload, request) : LoopbackReply.of(404, "text/plain", "");
         while (System.nanoTime() < due) {
             LockSupport.parkNanos(due - System.nanoTime());
         }
         return reply;
     }
 
-    private Reply orders(Workload workload, Request request) {
+    private LoopbackReply orders(Workload workload, LoopbackRequest request) {
         long first = 0;
         long last = workload.rows - 1L;
         for (String term : request.parameter("$filter").orElse("OrderID ge 0").split(" and ", -1)) {
             Matcher bound = BOUND.matcher(term);
             if (!bound.matches()) {
-                return Reply.of(501, "text/plain", "Unknown filter");
+                return LoopbackReply.of(501, "text/plain", "Unknown filter");
             }
             long index = Long.parseLong(bound.group(2)) - Orders.FIRST_KEY;
             first = bound.group(1).equals("ge") ? Math.max(first, index) : first;
@@ -171,11 +172,11 @@ final class OrdersService implements AutoCloseable {
                 rows,
                 descending ? -1 : 1,
                 left > rows ? "],\"@odata.nextLink\":\"" + server.origin() + next + "\"}" : "]}");
-        return new Reply(
+        return new LoopbackReply(
                 200, Map.of("Content-Type", "application/json;odata.metadata=minimal", "OData-Version", "4.0"), body);
     }
 
-    private static long number(Request request, String name, long otherwise) {
+    private static long number(LoopbackRequest request, String name, long otherwise) {
         return request.parameter(name).map(Long::parseLong).orElse(otherwise);
     }
 

@@ -2,7 +2,7 @@ package dev.sluice.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.tests.Cli;
 import dev.sluice.tests.odata.ODataTestService;
 import java.io.IOException;
@@ -137,8 +137,9 @@ class CommandLineTest extends Project {
     void aTerminalSeesALiveLineThatShowsWaits() {
         try (ODataTestService busy = ODataTestService.v4()) {
             AtomicBoolean first = new AtomicBoolean(true);
-            busy.intercept((request, reply) ->
-                    first.getAndSet(false) ? Reply.of(429, "text/plain", "").with("Retry-After", "2") : reply);
+            busy.intercept((request, reply) -> first.getAndSet(false)
+                    ? LoopbackReply.of(429, "text/plain", "").with("Retry-After", "2")
+                    : reply);
             String err = Cli.withInput("", true, "sql", "-u", busy.jdbcUrl(), "REFRESH METADATA")
                     .err();
             assertThat(err).contains("0 rows, 0 rows/s", "waiting").containsPattern("\r\u001b\\[KDone");

@@ -2,7 +2,7 @@ package dev.sluice.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.CarrierService;
+import dev.sluice.demo.CarrierService;
 import dev.sluice.tests.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.sluice.tests.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.DemoService;
+import dev.sluice.demo.TradingService;
 import dev.sluice.tests.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A folder with a sluice.yaml that names the demo's service, and the commands that a user runs there. */
 abstract class Project {
-    static DemoService service;
+    static TradingService service;
 
     @TempDir
     Path folder;
@@ -25,7 +25,7 @@ abstract class Project {
 
     @BeforeAll
     static void start() {
-        service = DemoService.start();
+        service = TradingService.start();
     }
 
     @AfterAll

@@ -5,7 +5,7 @@ import static dev.sluice.tests.Sql.rows;
 import static dev.sluice.tests.Sql.update;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.DemoService;
+import dev.sluice.demo.TradingService;
 import dev.sluice.jdbc.config.Registry;
 import dev.sluice.tests.Cli;
 import dev.sluice.tests.load.bigquery.BigQueryFake;
@@ -28,7 +28,7 @@ class ManualTest {
     void eachLoadRunsTwiceOnTheDemo() throws Exception {
         List<String> statements =
                 List.of(String.join("", examples("docs/loading.md", "sql")).split(";\n"));
-        try (DemoService demo = DemoService.start();
+        try (TradingService demo = TradingService.start();
                 Connection connection = DriverManager.getConnection(
                         "jdbc:sluice:odata:url=" + demo.url() + ";warehouse=" + folder.resolve("w.duckdb"))) {
             for (String sql : statements) {

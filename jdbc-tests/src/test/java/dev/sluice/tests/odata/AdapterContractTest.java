@@ -2,9 +2,9 @@ package dev.sluice.tests.odata;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Navigation;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntitySet;
 import dev.sluice.odata.ODataSourceType;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
@@ -82,7 +82,7 @@ class AdapterContractTest {
     @ParameterizedTest
     @CsvSource({"4, json", "2, json", "2, atom"})
     void everyRequestGivesTheRightRows(int version, String format) {
-        Catalog catalog = catalog();
+        EntityCatalog catalog = catalog();
         try (ODataTestService service = version == 4 ? ODataTestService.v4(catalog) : ODataTestService.v2(catalog);
                 Source source = source(service.pageSize(20), format)) {
             List<Table> tables = Stream.of("Items", "Owners_Items", "Items_Owner")
@@ -197,7 +197,7 @@ class AdapterContractTest {
         };
     }
 
-    private Catalog catalog() {
+    private EntityCatalog catalog() {
         List<Column> columns = new ArrayList<>(
                 List.of(new Column("Id", DataType.INTEGER, false), Column.of("Name", DataType.VARCHAR)));
         DOMAINS.keySet().stream().sorted(Comparator.comparing(Column::name)).forEach(columns::add);
@@ -215,7 +215,7 @@ class AdapterContractTest {
         List<Object[]> owners = IntStream.range(0, OWNERS.size())
                 .mapToObj(i -> new Object[] {OWNERS.get(i)})
                 .toList();
-        return new Catalog(
+        return new EntityCatalog(
                 List.of(
                         new EntitySet("Items", columns, List.of("Id"), items),
                         new EntitySet(
@@ -223,7 +223,7 @@ class AdapterContractTest {
                                 List.of(new Column("Name", DataType.VARCHAR, false)),
                                 List.of("Name"),
                                 owners)),
-                Navigation.between("Owners", "Items", "Name", "Owner"));
+                EntityNavigation.between("Owners", "Items", "Name", "Owner"));
     }
 
     private <T> T pick(List<T> choices) {

@@ -1,8 +1,8 @@
 package dev.sluice.tests.odata;
 
-import dev.sluice.cli.demo.server.LoopbackServer;
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
+import dev.sluice.demo.server.LoopbackServer;
 import dev.sluice.tests.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,14 +19,14 @@ import java.util.function.Function;
 /** Replays given replies, for metadata and payloads that {@link ODataTestService} cannot produce. */
 final class CannedService implements AutoCloseable {
     private final String root = "/" + UUID.randomUUID() + "/";
-    private final Map<String, Function<Request, Reply>> replies = new ConcurrentHashMap<>();
-    private final List<Request> requests = new CopyOnWriteArrayList<>();
+    private final Map<String, Function<LoopbackRequest, LoopbackReply>> replies = new ConcurrentHashMap<>();
+    private final List<LoopbackRequest> requests = new CopyOnWriteArrayList<>();
     private final LoopbackServer server = LoopbackServer.start(this::answer);
 
     /** A service with the metadata of one in the corpus. */
     static CannedService fromCorpus(String name) throws IOException {
         byte[] metadata = Files.readAllBytes(Corpus.path("odata/" + name + "/metadata.xml"));
-        return new CannedService().on("$metadata", Reply.of(200, "application/xml", metadata));
+        return new CannedService().on("$metadata", LoopbackReply.of(200, "application/xml", metadata));
     }
 
     /** A version 4 service with these declarations in the namespace {@code Test}, whose alias is {@code t}. */
@@ -49,21 +49,21 @@ final class CannedService implements AutoCloseable {
     }
 
     /** Answers a decoded URL below the root. One without a query stands for any query that has no reply of its own. */
-    CannedService on(String url, Function<Request, Reply> reply) {
+    CannedService on(String url, Function<LoopbackRequest, LoopbackReply> reply) {
         replies.put(url, reply);
         return this;
     }
 
-    CannedService on(String url, Reply reply) {
+    CannedService on(String url, LoopbackReply reply) {
         return on(url, request -> reply);
     }
 
     CannedService json(String url, String body) {
-        return on(url, Reply.of(200, "application/json", body));
+        return on(url, LoopbackReply.of(200, "application/json", body));
     }
 
     CannedService xml(String url, String body) {
-        return on(url, Reply.of(200, "application/xml", body));
+        return on(url, LoopbackReply.of(200, "application/xml", body));
     }
 
     String url() {
@@ -75,7 +75,7 @@ final class CannedService implements AutoCloseable {
                 "jdbc:sluice:odata:url=" + url() + ";retryDelay=0ms;" + String.join(";", settings));
     }
 
-    List<Request> requests() {
+    List<LoopbackRequest> requests() {
         return requests;
     }
 
@@ -89,15 +89,15 @@ final class CannedService implements AutoCloseable {
         return urls;
     }
 
-    private Reply answer(Request request) {
+    private LoopbackReply answer(LoopbackRequest request) {
         requests.add(request);
-        Function<Request, Reply> reply =
+        Function<LoopbackRequest, LoopbackReply> reply =
                 replies.getOrDefault(below(request.target()), replies.get(below(request.path())));
-        return reply == null ? Reply.of(404, "text/plain", "Not found") : reply.apply(request);
+        return reply == null ? LoopbackReply.of(404, "text/plain", "Not found") : reply.apply(request);
     }
 
     private String below(String target) {
-        return Request.decode(target.replace(root, ""));
+        return LoopbackRequest.decode(target.replace(root, ""));
     }
 
     @Override

@@ -5,8 +5,8 @@ import static dev.sluice.tests.odata.Queries.columnNames;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.cli.demo.server.LoopbackServer;
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackServer;
 import dev.sluice.tests.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,8 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Real services' metadata, and replies captured from them. */
 class CorpusTest {
     @AutoClose
-    private final LoopbackServer elsewhere =
-            LoopbackServer.start(request -> Reply.of(403, "text/plain", "A link was followed to another origin."));
+    private final LoopbackServer elsewhere = LoopbackServer.start(
+            request -> LoopbackReply.of(403, "text/plain", "A link was followed to another origin."));
 
     /** The numbers of tables are those of the EntitySet and Singleton elements in each document. */
     @ParameterizedTest
@@ -179,8 +179,9 @@ class CorpusTest {
         String body = Files.readString(path)
                 .replaceAll(
                         "https?://services.odata.org(?=/[^\"]*skiptoken)|http://localhost:[^/]*", elsewhere.origin());
-        Reply first = Reply.of(200, file.endsWith("json") ? "application/json" : "application/atom+xml", body);
-        Reply empty = Reply.of(200, "application/json", "{\"value\":[]}");
+        LoopbackReply first =
+                LoopbackReply.of(200, file.endsWith("json") ? "application/json" : "application/atom+xml", body);
+        LoopbackReply empty = LoopbackReply.of(200, "application/json", "{\"value\":[]}");
         return service.on(setOf(file), request -> request.query().contains("$skip") ? empty : first);
     }
 }

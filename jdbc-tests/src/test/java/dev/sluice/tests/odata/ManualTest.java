@@ -3,7 +3,7 @@ package dev.sluice.tests.odata;
 import static dev.sluice.tests.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.DemoService;
+import dev.sluice.demo.TradingService;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -21,7 +21,7 @@ class ManualTest {
                 .flatMap(block -> Pattern.compile(";\n").splitAsStream(block.group(1)))
                 .toList();
         assertThat(statements).isNotEmpty();
-        try (DemoService demo = DemoService.start();
+        try (TradingService demo = TradingService.start();
                 Connection connection = DriverManager.getConnection("jdbc:sluice:odata:url=" + demo.url())) {
             for (String sql : statements) {
                 assertThat(rows(connection, sql)).as(sql).isNotEmpty();

@@ -5,8 +5,8 @@ import static dev.sluice.tests.odata.Queries.columnNames;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.cli.demo.DemoService;
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.TradingService;
+import dev.sluice.demo.server.LoopbackReply;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -72,7 +72,7 @@ class MetadataTest {
             application/xml  # <!DOCTYPE a SYSTEM "%s/dtd" [<!ENTITY e SYSTEM "%s/e">]><Edmx>&e;</Edmx> # DOCTYPE
             """)
     void refusesAtOnceWhatIsNotMetadata(String type, String body, String cause) {
-        service.intercept((request, reply) -> Reply.of(200, type, body.replace("%s", service.otherOrigin())));
+        service.intercept((request, reply) -> LoopbackReply.of(200, type, body.replace("%s", service.otherOrigin())));
         assertThatThrownBy(this::shelves).isInstanceOf(SQLException.class).hasMessageContainingAll("$metadata", cause);
         assertThat(service.exchanges()).hasSize(1);
         assertThat(service.strayRequests()).isEmpty();
@@ -142,7 +142,7 @@ class MetadataTest {
     @Test
     void isNotDownloadedAgainWhileItsTagStands() throws SQLException {
         service.intercept((request, reply) -> request.header("If-None-Match").equals("\"1\"")
-                ? Reply.of(304, "application/xml", "")
+                ? LoopbackReply.of(304, "application/xml", "")
                 : reply.with("ETag", "\"1\""));
         shelves("metadataCache=0");
         assertThat(shelves("metadataCache=0")).isEqualTo(Shop.SHELVES);
@@ -175,8 +175,8 @@ class MetadataTest {
     @Test
     void demoServesTheSameCompanyEachTime() throws SQLException {
         String sql = "SELECT COUNT(*), SUM(Freight) FROM Customers_Orders WHERE ShipCountry = 'Germany'";
-        try (DemoService first = DemoService.start();
-                DemoService second = DemoService.start();
+        try (TradingService first = TradingService.start();
+                TradingService second = TradingService.start();
                 Connection one = DriverManager.getConnection("jdbc:sluice:odata:url=" + first.url());
                 Connection other = DriverManager.getConnection("jdbc:sluice:odata:url=" + second.url())) {
             assertThat(rows(one, sql))

@@ -5,10 +5,10 @@ import static dev.sluice.tests.odata.Queries.columnNames;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Navigation;
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.sql.Connection;
@@ -73,8 +73,8 @@ class NavigationTest {
 
     @Test
     void pathThatTheServiceLacksIsNotAnEmptyCollection() throws SQLException {
-        service.intercept(
-                (request, reply) -> request.path().endsWith("/Items") ? Reply.of(404, "text/plain", "") : reply);
+        service.intercept((request, reply) ->
+                request.path().endsWith("/Items") ? LoopbackReply.of(404, "text/plain", "") : reply);
         try (Connection connection = service.connect()) {
             assertThatThrownBy(() -> rows(connection, "SELECT Id FROM Shelves_Items WHERE Shelves_Code = 'b'"))
                     .hasMessageContaining("404");
@@ -100,12 +100,12 @@ class NavigationTest {
                 new Column("Number", DataType.INTEGER, false),
                 Column.of("Id", DataType.INTEGER),
                 Column.of("Text", DataType.VARCHAR));
-        Catalog library = new Catalog(
+        EntityCatalog library = new EntityCatalog(
                 List.of(
                         EntitySet.generated("Books", id, List.of("Id"), 2, n -> new Object[] {n}),
                         EntitySet.generated("Pages", page, List.of("Number"), 502, n ->
                                 new Object[] {n, Math.min(n, 1), "x".repeat(10_000)})),
-                Navigation.between("Books", "Pages", "Id", "Book"));
+                EntityNavigation.between("Books", "Pages", "Id", "Book"));
         try (Connection connection = service.serve(library).connect()) {
             assertThat(rows(connection, "SELECT Books_Id, COUNT(Text) FROM Books_Pages GROUP BY 1"))
                     .containsExactlyInAnyOrder("0|1", "1|501");

@@ -7,9 +7,9 @@ import static dev.sluice.spi.DataType.REAL;
 import static dev.sluice.spi.DataType.SMALLINT;
 import static dev.sluice.spi.DataType.VARCHAR;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Navigation;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.tests.Corpus;
@@ -33,8 +33,8 @@ public final class Northwind {
     private Northwind() {}
 
     /** Skips the test if no corpus was given. */
-    public static Catalog catalog() {
-        return new Catalog(
+    public static EntityCatalog catalog() {
+        return new EntityCatalog(
                 List.of(
                         set("Categories", 1),
                         set("Customers", 1),
@@ -47,14 +47,14 @@ public final class Northwind {
                         set("Suppliers", 1),
                         set("Territories", 1)),
                 Stream.of(
-                                Navigation.between("Categories", "Products", "CategoryID", "Category"),
-                                Navigation.between("Suppliers", "Products", "SupplierID", "Supplier"),
-                                Navigation.between("Customers", "Orders", "CustomerID", "Customer"),
-                                Navigation.between("Employees", "Orders", "EmployeeID", "Employee"),
-                                Navigation.between("Orders", "Order_Details", "OrderID", "Order"),
-                                Navigation.between("Products", "Order_Details", "ProductID", "Product"),
-                                Navigation.between("Regions", "Territories", "RegionID", "Region"),
-                                List.of(new Navigation(
+                                EntityNavigation.between("Categories", "Products", "CategoryID", "Category"),
+                                EntityNavigation.between("Suppliers", "Products", "SupplierID", "Supplier"),
+                                EntityNavigation.between("Customers", "Orders", "CustomerID", "Customer"),
+                                EntityNavigation.between("Employees", "Orders", "EmployeeID", "Employee"),
+                                EntityNavigation.between("Orders", "Order_Details", "OrderID", "Order"),
+                                EntityNavigation.between("Products", "Order_Details", "ProductID", "Product"),
+                                EntityNavigation.between("Regions", "Territories", "RegionID", "Region"),
+                                List.of(new EntityNavigation(
                                         "Employees", "Employee1", "ReportsTo", "Employees", "EmployeeID", false)))
                         .flatMap(List::stream)
                         .toList());

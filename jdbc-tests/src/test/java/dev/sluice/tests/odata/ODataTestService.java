@@ -2,14 +2,14 @@ package dev.sluice.tests.odata;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.LoopbackServer;
-import dev.sluice.cli.demo.server.Protocol;
-import dev.sluice.cli.demo.server.Refusal;
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
-import dev.sluice.cli.demo.server.V4Protocol;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
+import dev.sluice.demo.server.LoopbackServer;
+import dev.sluice.demo.server.RefusedRequest;
+import dev.sluice.demo.server.ServedProtocol;
+import dev.sluice.demo.server.V4Protocol;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -48,45 +48,45 @@ public final class ODataTestService implements AutoCloseable {
      * @param url below the service root, decoded
      * @param rows the entities in the reply, expanded ones included
      */
-    public record Exchange(String url, Request request, int status, int rows) {}
+    public record Exchange(String url, LoopbackRequest request, int status, int rows) {}
 
     /** Each service has a root of its own, so that one which gets an earlier one's port does not get its metadata. */
     private final String rootPath = "/s" + STARTED.incrementAndGet() + "/service.svc/";
 
     private final Queue<Exchange> exchanges = new ConcurrentLinkedQueue<>();
-    private final Queue<Request> strays = new ConcurrentLinkedQueue<>();
+    private final Queue<LoopbackRequest> strays = new ConcurrentLinkedQueue<>();
     private final Set<String> cutBefore = ConcurrentHashMap.newKeySet();
     private final LoopbackServer server = LoopbackServer.start(this::handle);
     private final LoopbackServer elsewhere = LoopbackServer.start(this::stray);
     private final boolean v4;
 
-    private volatile Catalog catalog;
-    private volatile Protocol protocol;
+    private volatile EntityCatalog catalog;
+    private volatile ServedProtocol protocol;
     private volatile int pageSize = 1000;
     private volatile Set<Quirk> quirks = Set.of();
     private volatile String authorization = "";
     private volatile UnaryOperator<String> metadataEdit = UnaryOperator.identity();
-    private volatile BiFunction<Request, Reply, Reply> interceptor = (request, reply) -> reply;
+    private volatile BiFunction<LoopbackRequest, LoopbackReply, LoopbackReply> interceptor = (request, reply) -> reply;
 
     private ODataTestService(boolean v4) {
         this.v4 = v4;
     }
 
     public static ODataTestService v4(EntitySet... sets) {
-        return v4(Catalog.of(sets));
+        return v4(EntityCatalog.of(sets));
     }
 
-    public static ODataTestService v4(Catalog catalog) {
+    public static ODataTestService v4(EntityCatalog catalog) {
         return new ODataTestService(true).serve(catalog);
     }
 
     /** Olingo 2 also writes the replies, in verbose JSON or in Atom. */
-    public static ODataTestService v2(Catalog catalog) {
+    public static ODataTestService v2(EntityCatalog catalog) {
         return new ODataTestService(false).serve(catalog);
     }
 
     /** Replaces the tables, and so the metadata. To change only rows, change their list. */
-    public ODataTestService serve(Catalog catalog) {
+    public ODataTestService serve(EntityCatalog catalog) {
         this.protocol = v4 ? new V4Protocol(catalog) : new V2Protocol(catalog);
         this.catalog = catalog;
         return this;
@@ -121,7 +121,7 @@ public final class ODataTestService implements AutoCloseable {
     }
 
     /** Sees each reply before it is sent, and may delay or replace it. */
-    public ODataTestService intercept(BiFunction<Request, Reply, Reply> interceptor) {
+    public ODataTestService intercept(BiFunction<LoopbackRequest, LoopbackReply, LoopbackReply> interceptor) {
         this.interceptor = interceptor;
         return this;
     }
@@ -136,9 +136,9 @@ public final class ODataTestService implements AutoCloseable {
     }
 
     /** The reply with only the first half of the body that it announces. */
-    public static Reply cut(Reply reply) {
+    public static LoopbackReply cut(LoopbackReply reply) {
         int length = reply.body().remaining();
-        return new Reply(reply.status(), reply.headers(), reply.body().slice(0, length / 2))
+        return new LoopbackReply(reply.status(), reply.headers(), reply.body().slice(0, length / 2))
                 .with("Content-Length", String.valueOf(length));
     }
 
@@ -185,27 +185,27 @@ public final class ODataTestService implements AutoCloseable {
     }
 
     /** The requests that reached {@link #otherOrigin}. */
-    public List<Request> strayRequests() {
+    public List<LoopbackRequest> strayRequests() {
         return List.copyOf(strays);
     }
 
-    private Reply stray(Request request) {
+    private LoopbackReply stray(LoopbackRequest request) {
         strays.add(request);
-        return Reply.of(404, "text/plain", "");
+        return LoopbackReply.of(404, "text/plain", "");
     }
 
-    private Reply handle(Request request) {
+    private LoopbackReply handle(LoopbackRequest request) {
         Set<Quirk> current = quirks;
         String publicRoot =
                 current.contains(Quirk.FOREIGN_LINKS) ? otherOrigin() + "/backend/" : server.origin() + rootPath;
         QuirkyEndpoint endpoint =
                 QuirkyEndpoint.of(new QuirkyEndpoint.Setup(rootPath, publicRoot, catalog, protocol, pageSize, current));
-        Reply reply = authorization.isEmpty() || authorization.equals(request.header("Authorization"))
+        LoopbackReply reply = authorization.isEmpty() || authorization.equals(request.header("Authorization"))
                 ? endpoint.apply(request)
-                : protocol.error(new Refusal(401, "Wrong credentials."))
+                : protocol.error(new RefusedRequest(401, "Wrong credentials."))
                         .with("WWW-Authenticate", authorization.replaceAll(" .*", " realm=\"test\""));
         if (!isData(request) && reply.status() == 200) {
-            reply = Reply.of(
+            reply = LoopbackReply.of(
                     200,
                     "application/xml",
                     metadataEdit.apply(UTF_8.decode(reply.body()).toString()));
@@ -213,7 +213,7 @@ public final class ODataTestService implements AutoCloseable {
         if (current.contains(Quirk.BYTE_ORDER_MARKS) && reply.body().hasRemaining()) {
             ByteBuffer marked =
                     ByteBuffer.allocate(BYTE_ORDER_MARK.length + reply.body().remaining());
-            reply = new Reply(
+            reply = new LoopbackReply(
                     reply.status(),
                     reply.headers(),
                     marked.put(BYTE_ORDER_MARK).put(reply.body()).flip());
@@ -223,12 +223,12 @@ public final class ODataTestService implements AutoCloseable {
             reply = cut(reply);
         }
         reply = interceptor.apply(request, reply);
-        String url = Request.decode(request.target().replace(rootPath, ""));
+        String url = LoopbackRequest.decode(request.target().replace(rootPath, ""));
         exchanges.add(new Exchange(url, request, reply.status(), endpoint.rowsSent()));
         return reply;
     }
 
-    private static boolean isData(Request request) {
+    private static boolean isData(LoopbackRequest request) {
         return !request.path().endsWith("$metadata");
     }
 

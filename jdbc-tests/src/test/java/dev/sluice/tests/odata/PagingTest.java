@@ -5,8 +5,8 @@ import static dev.sluice.tests.odata.Queries.warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.sql.Connection;
@@ -40,8 +40,9 @@ class PagingTest {
 
     @Test
     void refusalOfALaterPageIsAnError() throws SQLException {
-        service.intercept((request, reply) ->
-                request.parameter("$skiptoken").isPresent() ? Reply.of(400, "text/plain", "stale token") : reply);
+        service.intercept((request, reply) -> request.parameter("$skiptoken").isPresent()
+                ? LoopbackReply.of(400, "text/plain", "stale token")
+                : reply);
         try (Connection connection = service.connect()) {
             assertThatThrownBy(() -> rows(connection, "SELECT Id FROM Items WHERE Id > 0"))
                     .hasMessageContainingAll("page 2", "stale token");
@@ -117,8 +118,8 @@ class PagingTest {
     void waitsOutThrottlingInMidScan() throws SQLException {
         AtomicInteger requests = new AtomicInteger();
         service.intercept((request, reply) -> switch (requests.incrementAndGet() % 3) {
-            case 0 -> Reply.of(429, "text/plain", "").with("Retry-After", "0");
-            case 1 -> Reply.of(503, "text/plain", "");
+            case 0 -> LoopbackReply.of(429, "text/plain", "").with("Retry-After", "0");
+            case 1 -> LoopbackReply.of(503, "text/plain", "");
             default -> reply;
         });
         try (Connection connection = service.connect("retryDelay=0ms")) {
@@ -206,12 +207,12 @@ class PagingTest {
             assertThat(service.strayRequests()).isEmpty();
 
             service.intercept((request, reply) ->
-                    Reply.of(302, "text/plain", "").with("Location", service.otherOrigin() + request.target()));
+                    LoopbackReply.of(302, "text/plain", "").with("Location", service.otherOrigin() + request.target()));
             assertThatThrownBy(() -> rows(connection, "SELECT Id FROM Items")).hasMessageNotContaining("hush");
             assertThat(service.strayRequests()).singleElement().asString().doesNotContain("hush");
 
-            service.intercept((request, reply) ->
-                    Reply.of(200, "application/json", "{\"error\":\"" + request.header("Authorization") + "\"}"));
+            service.intercept((request, reply) -> LoopbackReply.of(
+                    200, "application/json", "{\"error\":\"" + request.header("Authorization") + "\"}"));
             assertThatThrownBy(() -> rows(connection, "SELECT Id FROM Items"))
                     .hasMessageContaining("holds an error")
                     .hasMessageNotContaining("hush");

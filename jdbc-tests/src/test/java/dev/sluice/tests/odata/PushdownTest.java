@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.sql.Connection;
@@ -74,7 +74,7 @@ class PushdownTest {
     @Test
     void dateIsComparedWithADate() throws SQLException {
         List<Column> columns = List.of(new Column("Id", DataType.INTEGER, false), Column.of("Due", DataType.DATE));
-        service.serve(Catalog.of(EntitySet.generated("Bills", columns, List.of("Id"), 5, n ->
+        service.serve(EntityCatalog.of(EntitySet.generated("Bills", columns, List.of("Id"), 5, n ->
                 new Object[] {n, LocalDate.of(2026, 1, 1 + n)})));
         assertThat(checked(service, "SELECT Id FROM Bills WHERE Due < TIMESTAMP '2026-01-02 12:00:00'"))
                 .containsExactly("0", "1");
@@ -155,7 +155,9 @@ class PushdownTest {
             }
             together.countDown();
             try {
-                return together.await(20, TimeUnit.SECONDS) ? reply : Reply.of(403, "text/plain", "one at a time");
+                return together.await(20, TimeUnit.SECONDS)
+                        ? reply
+                        : LoopbackReply.of(403, "text/plain", "one at a time");
             } catch (InterruptedException e) {
                 throw new IllegalStateException(e);
             }

@@ -1,15 +1,15 @@
 package dev.sluice.tests.odata;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.Evaluator;
-import dev.sluice.cli.demo.server.Navigation;
-import dev.sluice.cli.demo.server.ODataEndpoint;
-import dev.sluice.cli.demo.server.Page;
-import dev.sluice.cli.demo.server.Protocol;
-import dev.sluice.cli.demo.server.Query;
-import dev.sluice.cli.demo.server.Refusal;
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityEvaluator;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntityPage;
+import dev.sluice.demo.server.EntityQuery;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
+import dev.sluice.demo.server.ODataEndpoint;
+import dev.sluice.demo.server.RefusedRequest;
+import dev.sluice.demo.server.ServedProtocol;
 import dev.sluice.spi.Filter.Operator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,13 +34,18 @@ final class QuirkyEndpoint extends ODataEndpoint {
      * @param publicRoot the root that replies name
      */
     record Setup(
-            String rootPath, String publicRoot, Catalog catalog, Protocol protocol, int pageSize, Set<Quirk> quirks) {}
+            String rootPath,
+            String publicRoot,
+            EntityCatalog catalog,
+            ServedProtocol protocol,
+            int pageSize,
+            Set<Quirk> quirks) {}
 
     private final Setup setup;
-    private final Evaluator evaluator;
+    private final EntityEvaluator evaluator;
     private int rowsSent;
 
-    private QuirkyEndpoint(Setup setup, Evaluator evaluator) {
+    private QuirkyEndpoint(Setup setup, EntityEvaluator evaluator) {
         super(setup.rootPath, setup.protocol, evaluator, setup.pageSize);
         this.setup = setup;
         this.evaluator = evaluator;
@@ -55,7 +60,7 @@ final class QuirkyEndpoint extends ODataEndpoint {
     }
 
     @Override
-    protected Reply answer(String path, Request request) {
+    protected LoopbackReply answer(String path, LoopbackRequest request) {
         refuse(
                 Quirk.LINKS_DROP_CLIENT,
                 !request.parameter("sap-client").orElse("").equals("100"),
@@ -86,58 +91,58 @@ final class QuirkyEndpoint extends ODataEndpoint {
         return super.answer(path, request);
     }
 
-    private void checkFilter(Query.Condition filter) {
-        List<Query.Condition> all = flatten(filter).toList();
+    private void checkFilter(EntityQuery.Condition filter) {
+        List<EntityQuery.Condition> all = flatten(filter).toList();
         refuse(Quirk.FEW_TERMS, columns(filter).count() > 15, 400);
         refuse(
                 Quirk.REFUSES_OR_ACROSS_FIELDS,
                 all.stream()
-                        .anyMatch(term -> term instanceof Query.Or
+                        .anyMatch(term -> term instanceof EntityQuery.Or
                                 && columns(term).distinct().count() > 1),
                 400);
         refuse(
                 Quirk.REFUSES_NE_NULL,
                 all.stream()
-                        .anyMatch(term -> term instanceof Query.Compare compare
+                        .anyMatch(term -> term instanceof EntityQuery.Compare compare
                                 && compare.operator() == Operator.NE
                                 && compare.value() == null),
                 400);
     }
 
-    private static Stream<Integer> columns(Query.Condition condition) {
+    private static Stream<Integer> columns(EntityQuery.Condition condition) {
         return flatten(condition)
-                .flatMap(term -> term instanceof Query.Compare compare
+                .flatMap(term -> term instanceof EntityQuery.Compare compare
                         ? Stream.of(compare.column())
-                        : term instanceof Query.Match match ? Stream.of(match.column()) : Stream.empty());
+                        : term instanceof EntityQuery.Match match ? Stream.of(match.column()) : Stream.empty());
     }
 
-    private static Stream<Query.Condition> flatten(Query.Condition condition) {
-        List<Query.Condition> terms = condition instanceof Query.And and
+    private static Stream<EntityQuery.Condition> flatten(EntityQuery.Condition condition) {
+        List<EntityQuery.Condition> terms = condition instanceof EntityQuery.And and
                 ? and.terms()
-                : condition instanceof Query.Or or
+                : condition instanceof EntityQuery.Or or
                         ? or.terms()
-                        : condition instanceof Query.Not not ? List.of(not.term()) : List.of();
+                        : condition instanceof EntityQuery.Not not ? List.of(not.term()) : List.of();
         return Stream.concat(Stream.of(condition), terms.stream().flatMap(QuirkyEndpoint::flatten));
     }
 
     @Override
-    protected int count(Query query) {
+    protected int count(EntityQuery query) {
         return Math.min(super.count(query), is(Quirk.COUNT_CAPPED) ? setup.pageSize : Integer.MAX_VALUE);
     }
 
     @Override
-    protected Page page(Query query, Request request) {
+    protected EntityPage page(EntityQuery query, LoopbackRequest request) {
         if (has(request, "blank")) {
             boolean last = request.parameters().get("blank").equals("last");
-            return new Page(query.options(), List.of(), link(last ? request : request.with("blank", null)));
+            return new EntityPage(query.options(), List.of(), link(last ? request : request.with("blank", null)));
         }
         String preferred = request.header("Prefer").replaceAll(".*odata\\.maxpagesize=(\\d+).*|.*", "$1");
         int size = preferred.isEmpty() ? setup.pageSize : Math.min(setup.pageSize, Integer.parseInt(preferred));
         if (is(Quirk.WITHHOLDS_PROPERTIES)) {
-            Query.Options options = withhold(query.options(), request, "");
-            query = new Query(query.start(), query.key(), query.navigation(), false, options);
+            EntityQuery.Options options = withhold(query.options(), request, "");
+            query = new EntityQuery(query.start(), query.key(), query.navigation(), false, options);
         }
-        Page page = evaluator.page(query, request, size, next -> nextLink(request, next));
+        EntityPage page = evaluator.page(query, request, size, next -> nextLink(request, next));
         rowsSent = page.size();
         if (page.nextLink() != null || query.single()) {
             return page;
@@ -145,11 +150,12 @@ final class QuirkyEndpoint extends ODataEndpoint {
         String lastLink = is(Quirk.LAST_LINK_REPEATS)
                 ? link(request.with("blank", "last"))
                 : is(Quirk.EMPTY_LAST_LINK) ? "" : null;
-        return new Page(page.options(), page.entities(), lastLink);
+        return new EntityPage(page.options(), page.entities(), lastLink);
     }
 
     /** @param navigation that leads to these options, or empty text */
-    private static Query.Options withhold(Query.Options options, Request request, String navigation) {
+    private static EntityQuery.Options withhold(
+            EntityQuery.Options options, LoopbackRequest request, String navigation) {
         String select = request.parameter("$select").orElse("");
         String nested = request.parameter("$expand").orElse("").replaceAll(".*\\$select=([^;)]*).*|.*", "$1");
         List<String> named = List.of((navigation.isEmpty() ? select : nested + "," + select).split(","));
@@ -162,13 +168,13 @@ final class QuirkyEndpoint extends ODataEndpoint {
                             || named.contains(navigation + "/" + name);
                 })
                 .toList();
-        Map<Navigation, Query.Options> expand = new LinkedHashMap<>(options.expand());
+        Map<EntityNavigation, EntityQuery.Options> expand = new LinkedHashMap<>(options.expand());
         expand.replaceAll((property, inner) -> withhold(inner, request, property.name()));
-        return new Query.Options(
+        return new EntityQuery.Options(
                 options.set(), sent, options.filter(), options.order(), options.skip(), options.top(), expand);
     }
 
-    private String nextLink(Request request, Request next) {
+    private String nextLink(LoopbackRequest request, LoopbackRequest next) {
         if (is(Quirk.SILENT_CAP) || (is(Quirk.TOP_SUPPRESSES_LINKS) && has(request, "$top"))) {
             return null;
         }
@@ -178,7 +184,7 @@ final class QuirkyEndpoint extends ODataEndpoint {
         return link(is(Quirk.EMPTY_PAGES) ? next.with("blank", "between") : next);
     }
 
-    private String link(Request next) {
+    private String link(LoopbackRequest next) {
         if (is(Quirk.ODD_TOKENS) && has(next, "$skiptoken")) {
             next = next.with("$skiptoken", next.parameters().get("$skiptoken") + ODD_SUFFIX);
         }
@@ -187,7 +193,7 @@ final class QuirkyEndpoint extends ODataEndpoint {
     }
 
     @Override
-    protected String root(Request request) {
+    protected String root(LoopbackRequest request) {
         return setup.publicRoot;
     }
 
@@ -195,13 +201,13 @@ final class QuirkyEndpoint extends ODataEndpoint {
         return setup.quirks.contains(quirk);
     }
 
-    private static boolean has(Request request, String... anyOf) {
+    private static boolean has(LoopbackRequest request, String... anyOf) {
         return Stream.of(anyOf).anyMatch(request.parameters()::containsKey);
     }
 
     private void refuse(Quirk quirk, boolean applies, int status) {
         if (applies && is(quirk)) {
-            throw new Refusal(status, "Refused: " + quirk);
+            throw new RefusedRequest(status, "Refused: " + quirk);
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.sluice.tests.odata;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.Evaluator;
-import dev.sluice.cli.demo.server.Navigation;
-import dev.sluice.cli.demo.server.Page;
-import dev.sluice.cli.demo.server.Query;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityEvaluator;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntityPage;
+import dev.sluice.demo.server.EntityQuery;
 import dev.sluice.spi.Filter.Operator;
 import dev.sluice.spi.Values;
 import java.net.URLEncoder;
@@ -16,12 +16,12 @@ import java.util.Locale;
 import java.util.Set;
 
 /** The quirks that change which rows a query finds. */
-final class QuirkyEvaluator extends Evaluator {
-    private final Catalog catalog;
+final class QuirkyEvaluator extends EntityEvaluator {
+    private final EntityCatalog catalog;
     private final Set<Quirk> quirks;
     private final String root;
 
-    QuirkyEvaluator(Catalog catalog, Set<Quirk> quirks, String root) {
+    QuirkyEvaluator(EntityCatalog catalog, Set<Quirk> quirks, String root) {
         super(catalog);
         this.catalog = catalog;
         this.quirks = quirks;
@@ -45,39 +45,40 @@ final class QuirkyEvaluator extends Evaluator {
     }
 
     @Override
-    protected boolean passes(Object[] row, Query.Condition condition) {
+    protected boolean passes(Object[] row, EntityQuery.Condition condition) {
         if (quirks.contains(Quirk.NEGATION_DROPS_NULLS) && negatesNull(row, condition)) {
             return false;
         }
-        if (condition instanceof Query.Compare compare
+        if (condition instanceof EntityQuery.Compare compare
                 && compare.value() instanceof Temporal time
                 && time.isSupported(ChronoField.NANO_OF_SECOND)
                 && quirks.contains(Quirk.DROPS_FRACTIONS)) {
             Temporal whole = time.with(ChronoField.NANO_OF_SECOND, 0);
-            return super.passes(row, new Query.Compare(compare.column(), compare.operator(), whole));
+            return super.passes(row, new EntityQuery.Compare(compare.column(), compare.operator(), whole));
         }
         return super.passes(row, condition);
     }
 
-    private static boolean negatesNull(Object[] row, Query.Condition condition) {
-        return condition instanceof Query.Not not
-                ? not.term() instanceof Query.Compare inner && row[inner.column()] == null
-                : condition instanceof Query.Compare compare
+    private static boolean negatesNull(Object[] row, EntityQuery.Condition condition) {
+        return condition instanceof EntityQuery.Not not
+                ? not.term() instanceof EntityQuery.Compare inner && row[inner.column()] == null
+                : condition instanceof EntityQuery.Compare compare
                         && compare.operator() == Operator.NE
                         && row[compare.column()] == null;
     }
 
     @Override
-    protected Page expand(Object[] parent, Navigation navigation, Query.Options options) {
-        Page page = super.expand(parent, navigation, options);
+    protected EntityPage expand(Object[] parent, EntityNavigation navigation, EntityQuery.Options options) {
+        EntityPage page = super.expand(parent, navigation, options);
         if (navigation.many() && quirks.contains(Quirk.PAGES_EXPAND)) {
             Object key = parent[catalog.set(navigation.from()).indexOf(navigation.fromColumn())];
             String literal =
                     URLEncoder.encode(Values.toSql(key), StandardCharsets.UTF_8).replace("+", "%20");
-            return new Page(options, List.of(), root + navigation.from() + "(" + literal + ")/" + navigation.name());
+            return new EntityPage(
+                    options, List.of(), root + navigation.from() + "(" + literal + ")/" + navigation.name());
         }
         return quirks.contains(Quirk.CUTS_EXPAND)
-                ? new Page(options, page.entities().stream().limit(20).toList(), null)
+                ? new EntityPage(options, page.entities().stream().limit(20).toList(), null)
                 : page;
     }
 }

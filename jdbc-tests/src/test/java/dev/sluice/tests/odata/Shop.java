@@ -1,8 +1,8 @@
 package dev.sluice.tests.odata;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Navigation;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.math.BigDecimal;
@@ -17,7 +17,7 @@ final class Shop {
     private Shop() {}
 
     /** Item n has the price n, lies on shelf n mod 3, and has no price and no shelf if n is a multiple of 10. */
-    static Catalog catalog() {
+    static EntityCatalog catalog() {
         EntitySet items = EntitySet.generated(
                 "Items",
                 List.of(
@@ -44,7 +44,8 @@ final class Shop {
         EntitySet shelves = EntitySet.generated(
                 "Shelves", List.of(new Column("Code", DataType.VARCHAR, false)), List.of("Code"), SHELVES.size(), n ->
                         new Object[] {SHELVES.get(n)});
-        return new Catalog(List.of(items, shelves), Navigation.between("Shelves", "Items", "Code", "Shelf"));
+        return new EntityCatalog(
+                List.of(items, shelves), EntityNavigation.between("Shelves", "Items", "Code", "Shelf"));
     }
 
     static ODataTestService start(int version) {

@@ -5,10 +5,10 @@ import static dev.sluice.tests.odata.Queries.warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.sql.Connection;
@@ -97,7 +97,7 @@ class SlicingTest {
 
     @Test
     void slicesVersion2WithTheQuerysOwnFilter() throws SQLException {
-        try (ODataTestService older = ODataTestService.v2(Catalog.of(things(table)))
+        try (ODataTestService older = ODataTestService.v2(EntityCatalog.of(things(table)))
                         .pageSize(PAGE)
                         .intercept(SlicingTest::distant);
                 Connection connection = older.connect()) {
@@ -204,8 +204,9 @@ class SlicingTest {
 
     @Test
     void serviceThatFindsNothingInARangeIsNotSliced() throws SQLException {
-        intercept((request, reply) ->
-                request.parameter("$filter").isPresent() ? Reply.of(200, "application/json", "{\"value\":[]}") : reply);
+        intercept((request, reply) -> request.parameter("$filter").isPresent()
+                ? LoopbackReply.of(200, "application/json", "{\"value\":[]}")
+                : reply);
         assertExact();
     }
 
@@ -213,7 +214,8 @@ class SlicingTest {
     void orderThatBreaksDownIsAnError() throws SQLException {
         AtomicInteger slices = new AtomicInteger();
         intercept((request, reply) -> isSlice(request) && slices.incrementAndGet() == 9
-                ? Reply.of(200, "application/json", "{\"value\":[{\"Id\":99999,\"Part\":1},{\"Id\":99998,\"Part\":1}]}")
+                ? LoopbackReply.of(
+                        200, "application/json", "{\"value\":[{\"Id\":99999,\"Part\":1},{\"Id\":99998,\"Part\":1}]}")
                 : reply);
         try (Connection connection = service.connect()) {
             assertThatThrownBy(() -> rows(connection, ALL))
@@ -229,7 +231,7 @@ class SlicingTest {
         intercept((request, reply) -> {
             int number = isSlice(request) ? slices.incrementAndGet() : 0;
             if (number >= 1 && number <= 4) {
-                return Reply.of(429, "text/plain", "").with("Retry-After", "0");
+                return LoopbackReply.of(429, "text/plain", "").with("Retry-After", "0");
             }
             if (inFlight.incrementAndGet() > 1 && number > 12) {
                 lateOverlaps.incrementAndGet();
@@ -246,7 +248,7 @@ class SlicingTest {
     @Test
     void serviceThatThrottlesEverySliceIsReadByItsLinks() throws SQLException {
         intercept((request, reply) ->
-                isSlice(request) ? Reply.of(429, "text/plain", "").with("Retry-After", "0") : reply);
+                isSlice(request) ? LoopbackReply.of(429, "text/plain", "").with("Retry-After", "0") : reply);
         assertExact();
         try (Connection connection = service.connect()) {
             assertThat(warnings(connection, ALL)).singleElement().asString().contains("429", "without slices");
@@ -268,7 +270,7 @@ class SlicingTest {
                     // One below all the keys, one among them, and one above.
                     LongStream.of(-change, change * 700 + 1, 1_000_000 + change)
                             .forEach(key -> current.add(new Object[] {key, 0, "new"}));
-                    service.serve(Catalog.of(things(List.copyOf(current))));
+                    service.serve(EntityCatalog.of(things(List.copyOf(current))));
                 }
             }
             return reply;
@@ -301,12 +303,12 @@ class SlicingTest {
         assertThat(service.dataRequests()).hasSize(PAGES + 1);
     }
 
-    private void intercept(BiFunction<Request, Reply, Reply> interceptor) {
+    private void intercept(BiFunction<LoopbackRequest, LoopbackReply, LoopbackReply> interceptor) {
         service.intercept((request, reply) -> interceptor.apply(request, distant(request, reply)));
     }
 
     /** Delays the first pages, so that sorting looks quick beside them even on a busy machine. */
-    private static Reply distant(Request request, Reply reply) {
+    private static LoopbackReply distant(LoopbackRequest request, LoopbackReply reply) {
         boolean early = request.parameter("$skiptoken").map(Integer::parseInt).orElse(0) < 6 * PAGE;
         pause(early && request.parameter("$orderby").isEmpty() ? 20 : 0);
         return reply;
@@ -333,7 +335,7 @@ class SlicingTest {
                 .toList();
     }
 
-    private static boolean isSlice(Request request) {
+    private static boolean isSlice(LoopbackRequest request) {
         return request.parameter("$orderby").orElse("").equals("Id");
     }
 

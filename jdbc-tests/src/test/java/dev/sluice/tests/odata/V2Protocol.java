@@ -1,13 +1,13 @@
 package dev.sluice.tests.odata;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.Navigation;
-import dev.sluice.cli.demo.server.Page;
-import dev.sluice.cli.demo.server.Protocol;
-import dev.sluice.cli.demo.server.Query;
-import dev.sluice.cli.demo.server.Refusal;
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntityPage;
+import dev.sluice.demo.server.EntityQuery;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
+import dev.sluice.demo.server.RefusedRequest;
+import dev.sluice.demo.server.ServedProtocol;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -45,21 +45,21 @@ import org.apache.olingo.odata2.api.uri.UriNotMatchingException;
 import org.apache.olingo.odata2.api.uri.UriParser;
 
 /** OData 2, read and written by Olingo 2. */
-final class V2Protocol implements Protocol {
+final class V2Protocol implements ServedProtocol {
     private static final String JSON = "application/json";
 
     private final V2Schema schema;
     private final Edm edm;
     private final V2Queries queries;
 
-    V2Protocol(Catalog catalog) {
+    V2Protocol(EntityCatalog catalog) {
         schema = new V2Schema(catalog);
         edm = RuntimeDelegate.createEdm(schema);
         queries = new V2Queries(catalog);
     }
 
     @Override
-    public Reply metadata() {
+    public LoopbackReply metadata() {
         try {
             return reply(200, "application/xml", EntityProvider.writeMetadata(schema.getSchemas(), null));
         } catch (ODataException e) {
@@ -68,21 +68,21 @@ final class V2Protocol implements Protocol {
     }
 
     @Override
-    public synchronized Query parse(String path, Request request) {
+    public synchronized EntityQuery parse(String path, LoopbackRequest request) {
         List<PathSegment> segments = Stream.of(path.split("/"))
                 .map(segment -> UriParser.createPathSegment(segment, Map.of()))
                 .toList();
         Map<String, String> parameters = new HashMap<>();
-        request.parameters().forEach((name, value) -> parameters.put(name, Request.decode(value)));
+        request.parameters().forEach((name, value) -> parameters.put(name, LoopbackRequest.decode(value)));
         try {
             return queries.query(UriParser.parse(edm, segments, parameters));
         } catch (ODataException e) {
-            throw new Refusal(e instanceof UriNotMatchingException ? 404 : 400, e.toString());
+            throw new RefusedRequest(e instanceof UriNotMatchingException ? 404 : 400, e.toString());
         }
     }
 
     @Override
-    public synchronized Reply write(Query query, Page page, Request request, String root) {
+    public synchronized LoopbackReply write(EntityQuery query, EntityPage page, LoopbackRequest request, String root) {
         String type = request.header("Accept").startsWith(JSON) ? JSON : "application/atom+xml";
         try {
             EdmEntitySet set = entitySet(page.options());
@@ -99,7 +99,7 @@ final class V2Protocol implements Protocol {
     }
 
     @Override
-    public Reply error(Refusal refusal) {
+    public LoopbackReply error(RefusedRequest refusal) {
         ODataErrorContext error = new ODataErrorContext();
         error.setContentType(JSON);
         error.setHttpStatus(HttpStatusCodes.BAD_REQUEST);
@@ -107,11 +107,11 @@ final class V2Protocol implements Protocol {
         return reply(refusal.status(), JSON, EntityProvider.writeErrorDocument(error));
     }
 
-    private EdmEntitySet entitySet(Query.Options options) throws EdmException {
+    private EdmEntitySet entitySet(EntityQuery.Options options) throws EdmException {
         return edm.getDefaultEntityContainer().getEntitySet(options.set().name());
     }
 
-    private EntityProviderWriteProperties properties(Page page, String root) {
+    private EntityProviderWriteProperties properties(EntityPage page, String root) {
         Map<String, ODataCallback> callbacks = new HashMap<>();
         page.options().expand().keySet().forEach(link -> callbacks.put(link.name(), new Inline(link, root)));
         try {
@@ -125,20 +125,21 @@ final class V2Protocol implements Protocol {
         }
     }
 
-    private ExpandSelectTreeNode tree(Query.Options options) throws EdmException {
+    private ExpandSelectTreeNode tree(EntityQuery.Options options) throws EdmException {
         ExpandSelectTreeNode.ExpandSelectTreeNodeBuilder tree = ExpandSelectTreeNode.entitySet(entitySet(options))
                 .selectedProperties(options.select().stream()
                         .map(index -> options.set().columns().get(index).name())
                         .toList());
-        for (Map.Entry<Navigation, Query.Options> expanded : options.expand().entrySet()) {
+        for (Map.Entry<EntityNavigation, EntityQuery.Options> expanded :
+                options.expand().entrySet()) {
             tree.customExpandedLink(expanded.getKey().name(), tree(expanded.getValue()));
         }
         return tree.build();
     }
 
-    private static List<Map<String, Object>> data(Page page) {
+    private static List<Map<String, Object>> data(EntityPage page) {
         List<Map<String, Object>> entries = new ArrayList<>();
-        for (Page.Entity entity : page.entities()) {
+        for (EntityPage.Entity entity : page.entities()) {
             Map<String, Object> entry = new HashMap<>();
             for (int i = 0; i < entity.row().length; i++) {
                 entry.put(page.options().set().columns().get(i).name(), forOlingo(entity.row()[i]));
@@ -162,9 +163,9 @@ final class V2Protocol implements Protocol {
         return value instanceof Instant instant ? GregorianCalendar.from(instant.atZone(ZoneOffset.UTC)) : value;
     }
 
-    private static Reply reply(int status, String type, ODataResponse response) {
+    private static LoopbackReply reply(int status, String type, ODataResponse response) {
         try (InputStream body = (InputStream) response.getEntity()) {
-            return Reply.of(status, type, body.readAllBytes()).with("DataServiceVersion", "2.0");
+            return LoopbackReply.of(status, type, body.readAllBytes()).with("DataServiceVersion", "2.0");
         } catch (IOException e) {
             throw new IllegalStateException(e);
         }
@@ -172,17 +173,17 @@ final class V2Protocol implements Protocol {
 
     /** Hands Olingo an expanded property when it asks. */
     private final class Inline implements OnWriteFeedContent, OnWriteEntryContent {
-        private final Navigation navigation;
+        private final EntityNavigation navigation;
         private final String root;
 
-        Inline(Navigation navigation, String root) {
+        Inline(EntityNavigation navigation, String root) {
             this.navigation = navigation;
             this.root = root;
         }
 
         @Override
         public WriteFeedCallbackResult retrieveFeedResult(WriteFeedCallbackContext context) {
-            Page page = (Page) context.getEntryData().get(navigation.name());
+            EntityPage page = (EntityPage) context.getEntryData().get(navigation.name());
             WriteFeedCallbackResult result = new WriteFeedCallbackResult();
             result.setFeedData(data(page));
             result.setInlineProperties(properties(page, root));
@@ -191,7 +192,7 @@ final class V2Protocol implements Protocol {
 
         @Override
         public WriteEntryCallbackResult retrieveEntryResult(WriteEntryCallbackContext context) {
-            Page page = (Page) context.getEntryData().get(navigation.name());
+            EntityPage page = (EntityPage) context.getEntryData().get(navigation.name());
             WriteEntryCallbackResult result = new WriteEntryCallbackResult();
             result.setEntryData(page.entities().isEmpty() ? null : data(page).get(0));
             result.setInlineProperties(properties(page, root));

@@ -1,13 +1,13 @@
 package dev.sluice.tests.odata;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Navigation;
-import dev.sluice.cli.demo.server.Query;
-import dev.sluice.cli.demo.server.Query.Condition;
-import dev.sluice.cli.demo.server.Query.Options;
-import dev.sluice.cli.demo.server.Query.Place;
-import dev.sluice.cli.demo.server.Refusal;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntityQuery;
+import dev.sluice.demo.server.EntityQuery.Condition;
+import dev.sluice.demo.server.EntityQuery.Options;
+import dev.sluice.demo.server.EntityQuery.Place;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.RefusedRequest;
 import dev.sluice.spi.Filter.Operator;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -39,13 +39,13 @@ import org.apache.olingo.odata2.api.uri.expression.UnaryExpression;
 
 /** Turns what Olingo 2 parsed into a query. */
 final class V2Queries {
-    private final Catalog catalog;
+    private final EntityCatalog catalog;
 
-    V2Queries(Catalog catalog) {
+    V2Queries(EntityCatalog catalog) {
         this.catalog = catalog;
     }
 
-    Query query(UriInfo uri) throws ODataException {
+    EntityQuery query(UriInfo uri) throws ODataException {
         if (uri.getStartEntitySet() == null || uri.getNavigationSegments().size() > 1) {
             throw unsupported();
         }
@@ -55,7 +55,7 @@ final class V2Queries {
         for (KeyPredicate part : uri.getKeyPredicates()) {
             key.add(comparison(start, start.indexOf(part.getProperty().getName()), Operator.EQ, part.getLiteral()));
         }
-        Navigation navigation = uri.getNavigationSegments().isEmpty()
+        EntityNavigation navigation = uri.getNavigationSegments().isEmpty()
                 ? null
                 : catalog.navigation(
                         start,
@@ -64,10 +64,10 @@ final class V2Queries {
                                 .getNavigationProperty()
                                 .getName());
         Options tree = projection(set, UriParser.createExpandSelectTree(uri.getSelect(), uri.getExpand()));
-        List<Query.Order> order = uri.getOrderBy() == null
+        List<EntityQuery.Order> order = uri.getOrderBy() == null
                 ? List.of()
                 : uri.getOrderBy().getOrders().stream()
-                        .map(item -> new Query.Order(
+                        .map(item -> new EntityQuery.Order(
                                 column(set, item.getExpression()), item.getSortOrder() == SortOrder.desc))
                         .toList();
         Options options = new Options(
@@ -80,7 +80,8 @@ final class V2Queries {
                 Objects.requireNonNullElse(uri.getSkip(), 0),
                 Objects.requireNonNullElse(uri.getTop(), Integer.MAX_VALUE),
                 tree.expand());
-        return new Query(start, key.isEmpty() ? null : new Query.And(key), navigation, uri.isCount(), options);
+        return new EntityQuery(
+                start, key.isEmpty() ? null : new EntityQuery.And(key), navigation, uri.isCount(), options);
     }
 
     private Options projection(EntitySet set, ExpandSelectTreeNode node) throws ODataException {
@@ -88,9 +89,9 @@ final class V2Queries {
         for (EdmProperty property : node.getProperties()) {
             select.add(set.indexOf(property.getName()));
         }
-        Map<Navigation, Options> expand = new LinkedHashMap<>();
+        Map<EntityNavigation, Options> expand = new LinkedHashMap<>();
         for (Map.Entry<String, ExpandSelectTreeNode> link : node.getLinks().entrySet()) {
-            Navigation navigation = catalog.navigation(set, link.getKey());
+            EntityNavigation navigation = catalog.navigation(set, link.getKey());
             if (link.getValue() != null) {
                 expand.put(navigation, projection(catalog.set(navigation.to()), link.getValue()));
             }
@@ -101,15 +102,15 @@ final class V2Queries {
 
     private static Condition condition(EntitySet set, CommonExpression expression) throws ODataException {
         if (expression instanceof UnaryExpression not) {
-            return new Query.Not(condition(set, not.getOperand()));
+            return new EntityQuery.Not(condition(set, not.getOperand()));
         }
         if (expression instanceof MethodExpression method) {
             CommonExpression first = method.getParameters().get(0);
             CommonExpression last = method.getParameters().get(method.getParameterCount() - 1);
             return switch (method.getMethod()) {
-                case STARTSWITH -> new Query.Match(column(set, first), Place.START, literal(last));
-                case ENDSWITH -> new Query.Match(column(set, first), Place.END, literal(last));
-                case SUBSTRINGOF -> new Query.Match(column(set, last), Place.ANYWHERE, literal(first));
+                case STARTSWITH -> new EntityQuery.Match(column(set, first), Place.START, literal(last));
+                case ENDSWITH -> new EntityQuery.Match(column(set, first), Place.END, literal(last));
+                case SUBSTRINGOF -> new EntityQuery.Match(column(set, last), Place.ANYWHERE, literal(first));
                 default -> throw unsupported();
             };
         }
@@ -119,8 +120,8 @@ final class V2Queries {
         CommonExpression left = binary.getLeftOperand();
         CommonExpression right = binary.getRightOperand();
         return switch (binary.getOperator()) {
-            case AND -> new Query.And(List.of(condition(set, left), condition(set, right)));
-            case OR -> new Query.Or(List.of(condition(set, left), condition(set, right)));
+            case AND -> new EntityQuery.And(List.of(condition(set, left), condition(set, right)));
+            case OR -> new EntityQuery.Or(List.of(condition(set, left), condition(set, right)));
             case EQ, NE, LT, LE, GT, GE ->
                 comparison(
                         set,
@@ -145,7 +146,7 @@ final class V2Queries {
                     case DATE, TIMESTAMP -> LocalDateTime.parse(text);
                     case INSTANT -> OffsetDateTime.parse(text).toInstant();
                 };
-        return new Query.Compare(column, operator, value);
+        return new EntityQuery.Compare(column, operator, value);
     }
 
     private static String literal(CommonExpression expression) throws ODataException {
@@ -163,7 +164,7 @@ final class V2Queries {
         throw unsupported();
     }
 
-    private static Refusal unsupported() {
-        return new Refusal(501, "Only the plainest paths and expressions are supported.");
+    private static RefusedRequest unsupported() {
+        return new RefusedRequest(501, "Only the plainest paths and expressions are supported.");
     }
 }

@@ -1,9 +1,9 @@
 package dev.sluice.tests.odata;
 
-import static dev.sluice.cli.demo.server.Catalog.NAMESPACE;
+import static dev.sluice.demo.server.EntityCatalog.NAMESPACE;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.Navigation;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.util.List;
@@ -30,11 +30,11 @@ import org.apache.olingo.odata2.api.edm.provider.SimpleProperty;
 
 /** A catalog as Olingo 2's model, with an association for each navigation property. */
 final class V2Schema extends EdmProvider {
-    private final Catalog catalog;
+    private final EntityCatalog catalog;
     private final EntityContainer container = new EntityContainer();
     private final Schema schema = new Schema();
 
-    V2Schema(Catalog catalog) {
+    V2Schema(EntityCatalog catalog) {
         this.catalog = catalog;
         container.setName("Container").setDefaultEntityContainer(true);
         container.setEntitySets(catalog.sets().stream()
@@ -71,7 +71,7 @@ final class V2Schema extends EdmProvider {
                         .toList());
     }
 
-    private Association association(Navigation navigation) {
+    private Association association(EntityNavigation navigation) {
         return new Association()
                 .setName(name(navigation).getName())
                 .setEnd1(end("From", navigation.from(), !navigation.many()))
@@ -115,7 +115,7 @@ final class V2Schema extends EdmProvider {
         return new FullQualifiedName(NAMESPACE, catalog.set(set).typeName());
     }
 
-    private static FullQualifiedName name(Navigation navigation) {
+    private static FullQualifiedName name(EntityNavigation navigation) {
         return new FullQualifiedName(NAMESPACE, navigation.from() + "_" + navigation.name());
     }
 

@@ -5,7 +5,7 @@ import static dev.sluice.tests.odata.Queries.warnings;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.LoopbackReply;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -85,7 +85,7 @@ class WithheldPropertiesTest {
     void refusalKeepsTheRowsAndNamesTheColumns(int status) throws SQLException {
         try (CannedService service = users(false, CITY, "")
                         .json("users", WITHOUT_CITY)
-                        .on("users?$select=id,name,city", Reply.of(status, "text/plain", "not in a list"));
+                        .on("users?$select=id,name,city", LoopbackReply.of(status, "text/plain", "not in a list"));
                 Connection connection = service.connect()) {
             assertThat(warnings(connection, "SELECT * FROM users"))
                     .singleElement()
@@ -123,7 +123,7 @@ class WithheldPropertiesTest {
         try (CannedService service = users(false, CITY + many, "")
                         .on(
                                 "users",
-                                request -> Reply.of(
+                                request -> LoopbackReply.of(
                                         200,
                                         "application/json",
                                         request.parameter("$select").orElse("").startsWith("*,city,")

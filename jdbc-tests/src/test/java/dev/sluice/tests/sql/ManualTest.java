@@ -3,7 +3,7 @@ package dev.sluice.tests.sql;
 import static dev.sluice.tests.Manual.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.DemoService;
+import dev.sluice.demo.TradingService;
 import dev.sluice.tests.Cli;
 import dev.sluice.tests.Sql;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the README, docs/sql.md and docs/pushdown.md to what they say. */
 class ManualTest {
-    private final DemoService demo = DemoService.start();
+    private final TradingService demo = TradingService.start();
 
     @TempDir
     Path folder;

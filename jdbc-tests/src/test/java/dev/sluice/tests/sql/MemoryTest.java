@@ -2,7 +2,7 @@ package dev.sluice.tests.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.server.EntitySet;
+import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.tests.Cli;

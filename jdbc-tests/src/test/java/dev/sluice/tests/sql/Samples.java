@@ -1,7 +1,7 @@
 package dev.sluice.tests.sql;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Values;
@@ -160,7 +160,7 @@ final class Samples {
                     "2026-01-01T00:00:00.5Z",
                     "2026-03-08T02:30:00Z"));
 
-    static final Catalog CATALOG = Catalog.of(table("a", 48), table("b", 21));
+    static final EntityCatalog CATALOG = EntityCatalog.of(table("a", 48), table("b", 21));
 
     private Samples() {}
 

@@ -3,7 +3,7 @@ package dev.sluice.tests.stress;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.LoopbackReply;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,12 +30,12 @@ interface Answer {
         SILENCE
     }
 
-    static Answer whole(Reply reply) {
+    static Answer whole(LoopbackReply reply) {
         return socket -> socket.getOutputStream().write(wire(reply, Framing.LENGTH));
     }
 
     /** This share of the reply's bytes, counting its headers. */
-    static Answer partial(Reply reply, Framing framing, double share, Ending ending) {
+    static Answer partial(LoopbackReply reply, Framing framing, double share, Ending ending) {
         return socket -> {
             byte[] bytes = wire(reply, framing);
             socket.getOutputStream().write(bytes, 0, (int) (bytes.length * share));
@@ -70,7 +70,7 @@ interface Answer {
         return bytes.toByteArray();
     }
 
-    private static byte[] wire(Reply reply, Framing framing) throws IOException {
+    private static byte[] wire(LoopbackReply reply, Framing framing) throws IOException {
         byte[] body = new byte[reply.body().remaining()];
         reply.body().duplicate().get(body);
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -2,8 +2,8 @@ package dev.sluice.tests.stress;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
 import dev.sluice.tests.Sql;
 import dev.sluice.tests.stress.Answer.Ending;
 import dev.sluice.tests.stress.Answer.Framing;
@@ -34,7 +34,7 @@ class FaultyLoadTest {
             List.of("REPLACE", "APPEND", "MERGE ON (id) OPTIONS (delete_missing = true)");
 
     /** A request's fate follows from its address and its attempt, so the order of parallel requests does not matter. */
-    private static final class Unreliable implements Function<Request, Answer> {
+    private static final class Unreliable implements Function<LoopbackRequest, Answer> {
         private final Map<String, Integer> attempts = new ConcurrentHashMap<>();
         private final AtomicInteger token = new AtomicInteger();
         private final Store store;
@@ -46,9 +46,9 @@ class FaultyLoadTest {
         }
 
         @Override
-        public Answer apply(Request request) {
+        public Answer apply(LoopbackRequest request) {
             Random random = Scale.random(request.target() + attempts.merge(request.target(), 1, Integer::sum), load);
-            Reply reply = honest(request);
+            LoopbackReply reply = honest(request);
             if (random.nextDouble() >= FAULT_RATES.get(load % FAULT_RATES.size())) {
                 return Answer.whole(reply);
             }
@@ -60,8 +60,10 @@ class FaultyLoadTest {
                 case 2, 3, 4 -> Answer.partial(reply, framing, share, Ending.CLOSE);
                 case 5 -> Answer.partial(reply, framing, share, Ending.SILENCE);
                 case 6, 7 ->
-                    Answer.whole(Reply.of(429, "text/plain", "Slow down").with("Retry-After", "0"));
-                case 8, 9 -> Answer.whole(Reply.of(500, "text/plain", "Failed for " + request.header("Authorization")));
+                    Answer.whole(
+                            LoopbackReply.of(429, "text/plain", "Slow down").with("Retry-After", "0"));
+                case 8, 9 ->
+                    Answer.whole(LoopbackReply.of(500, "text/plain", "Failed for " + request.header("Authorization")));
                 default -> {
                     token.incrementAndGet();
                     yield Answer.whole(honest(request));
@@ -73,14 +75,14 @@ class FaultyLoadTest {
             return attempts.keySet().stream().anyMatch(target -> target.contains("$filter"));
         }
 
-        private Reply honest(Request request) {
+        private LoopbackReply honest(LoopbackRequest request) {
             String current = Trials.SECRET + load + "x" + token.get();
             if (request.path().equals("/token")) {
                 return Store.json("{\"access_token\":\"" + current + "\",\"expires_in\":3600}");
             }
             return request.header("Authorization").equals("Bearer " + current)
                     ? store.apply(request)
-                    : Reply.of(401, "text/plain", "Expired").with("WWW-Authenticate", "Bearer");
+                    : LoopbackReply.of(401, "text/plain", "Expired").with("WWW-Authenticate", "Bearer");
         }
     }
 

@@ -2,7 +2,7 @@ package dev.sluice.tests.stress;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sluice.cli.demo.server.Request;
+import dev.sluice.demo.server.LoopbackRequest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -25,9 +25,9 @@ import java.util.function.Function;
 final class RawServer implements AutoCloseable {
     private final ServerSocket listener;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-    private volatile Function<Request, Answer> handler;
+    private volatile Function<LoopbackRequest, Answer> handler;
 
-    RawServer(Function<Request, Answer> handler) {
+    RawServer(Function<LoopbackRequest, Answer> handler) {
         this.handler = handler;
         try {
             listener = new ServerSocket(0, 512, InetAddress.getLoopbackAddress());
@@ -37,7 +37,7 @@ final class RawServer implements AutoCloseable {
         inBackground(this::accept);
     }
 
-    void answer(Function<Request, Answer> handler) {
+    void answer(Function<LoopbackRequest, Answer> handler) {
         this.handler = handler;
     }
 
@@ -62,7 +62,7 @@ final class RawServer implements AutoCloseable {
             socket.setTcpNoDelay(true);
             BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1));
             for (String line = in.readLine(); line != null && !line.startsWith("CONNECT"); line = in.readLine()) {
-                Request request = read(line, in);
+                LoopbackRequest request = read(line, in);
                 handler.apply(request).send(socket);
             }
         } catch (IOException left) {
@@ -72,7 +72,7 @@ final class RawServer implements AutoCloseable {
         }
     }
 
-    private static Request read(String first, BufferedReader in) throws IOException {
+    private static LoopbackRequest read(String first, BufferedReader in) throws IOException {
         Map<String, String> headers = new HashMap<>();
         for (String line = in.readLine(); line != null && !line.isEmpty(); line = in.readLine()) {
             String[] header = line.split(":", 2);
@@ -86,7 +86,7 @@ final class RawServer implements AutoCloseable {
             String[] pair = parameter.split("=", 2);
             parameters.put(pair[0].replace("%24", "$"), pair.length == 2 ? pair[1] : "");
         }
-        return new Request(target[0], parameters, headers);
+        return new LoopbackRequest(target[0], parameters, headers);
     }
 
     private static void inBackground(Runnable task) {

@@ -5,7 +5,7 @@ import static dev.sluice.tests.stress.Trials.drain;
 import static dev.sluice.tests.stress.Trials.sample;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.tests.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +28,7 @@ class ReplyMutationTest {
                     + " DateTime DateTimeOffset Time TimeOfDay Duration Stream Untyped GeographyPoint variable floating max"
                     + " false null Person Address Employee EntityType ComplexType error results value INF";
 
-    private final RawServer server = new RawServer(request -> Answer.whole(Reply.of(404, "text/plain", "")));
+    private final RawServer server = new RawServer(request -> Answer.whole(LoopbackReply.of(404, "text/plain", "")));
 
     @TempDir
     Path folder;
@@ -47,8 +47,8 @@ class ReplyMutationTest {
     private void serve(String metadata, String type, String first, String last) {
         server.answer(request -> Answer.whole(
                 request.path().endsWith("metadata")
-                        ? Reply.of(200, "application/xml", metadata)
-                        : Reply.of(200, type, request.query().contains("second") ? last : first)));
+                        ? LoopbackReply.of(200, "application/xml", metadata)
+                        : LoopbackReply.of(200, type, request.query().contains("second") ? last : first)));
     }
 
     @ParameterizedTest

@@ -2,13 +2,13 @@ package dev.sluice.tests.stress;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Evaluator;
-import dev.sluice.cli.demo.server.ODataEndpoint;
-import dev.sluice.cli.demo.server.Reply;
-import dev.sluice.cli.demo.server.Request;
-import dev.sluice.cli.demo.server.V4Protocol;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityEvaluator;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.demo.server.LoopbackRequest;
+import dev.sluice.demo.server.ODataEndpoint;
+import dev.sluice.demo.server.V4Protocol;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** One table of items, served as OData and by REST endpoints with several kinds of paging, and one page of X's. */
-final class Store implements Function<Request, Reply> {
+final class Store implements Function<LoopbackRequest, LoopbackReply> {
     static final List<String> TABLES = List.of("od.Items", "api.by_cursor", "api.by_offset", "api.by_link");
 
     private static final String PROFILE = """
@@ -57,8 +57,8 @@ final class Store implements Function<Request, Reply> {
                 Column.of("name", DataType.VARCHAR),
                 Column.of("price", DataType.decimal(9, 2)),
                 Column.of("added", DataType.INSTANT));
-        Catalog catalog = Catalog.of(EntitySet.generated("Items", columns, List.of("id"), size, this::row));
-        odata = new ODataEndpoint("/odata/", new V4Protocol(catalog), new Evaluator(catalog), pageSize);
+        EntityCatalog catalog = EntityCatalog.of(EntitySet.generated("Items", columns, List.of("id"), size, this::row));
+        odata = new ODataEndpoint("/odata/", new V4Protocol(catalog), new EntityEvaluator(catalog), pageSize);
     }
 
     /** Writes a sluice.yaml with the sources od, api and x, and returns its URL. The settings are in flow style. */
@@ -89,7 +89,7 @@ final class Store implements Function<Request, Reply> {
     }
 
     @Override
-    public Reply apply(Request request) {
+    public LoopbackReply apply(LoopbackRequest request) {
         if (request.path().startsWith("/odata")) {
             return odata.apply(request);
         }
@@ -102,11 +102,12 @@ final class Store implements Function<Request, Reply> {
         String rows = IntStream.range(from, to)
                 .mapToObj(n -> "{\"id\":%s,\"name\":\"%s\",\"price\":%s,\"added\":\"%s\"}".formatted(row(n)))
                 .collect(joining(","));
-        Reply reply = json("{\"data\":[%s],\"total\":%s,\"next\":%s}".formatted(rows, size, to < size ? to : null));
+        LoopbackReply reply =
+                json("{\"data\":[%s],\"total\":%s,\"next\":%s}".formatted(rows, size, to < size ? to : null));
         return to < size ? reply.with("Link", "</items?from=" + to + ">; rel=\"next\"") : reply;
     }
 
-    static Reply json(String body) {
-        return Reply.of(200, "application/json", body);
+    static LoopbackReply json(String body) {
+        return LoopbackReply.of(200, "application/json", body);
     }
 }

@@ -3,7 +3,7 @@ package dev.sluice.tests.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.sluice.jdbc.Version;
+import dev.sluice.jdbc.SluiceVersion;
 import dev.sluice.tests.Cli;
 import dev.sluice.tests.odata.ODataTestService;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ class InstallIT {
 
         Path repository = OutsideProject.scratchRepository(folder.resolve("repository"));
         Processes.succeed(clone, OutsideProject.maven(repository, "-Dquick", "-Dmaven.test.skip", "install"));
-        String version = Version.CURRENT.text();
+        String version = SluiceVersion.CURRENT.text();
         for (String module : new String[] {"sluice-spi", "sluice-jdbc", "sluice-cli"}) {
             for (String ending : new String[] {".pom", ".jar", "-sources.jar", "-javadoc.jar"}) {
                 assertThat(repository.resolve(Path.of("dev/sluice", module, version, module + "-" + version + ending)))

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Navigation;
-import dev.sluice.cli.demo.server.Reply;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntitySet;
+import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.tests.Sql;
@@ -133,10 +133,10 @@ class MetaDataTest {
     void fiveThousandViewsAreListedWithoutBuildingThem() throws SQLException {
         EntitySet hub =
                 new EntitySet("Hub", List.of(new Column("Id", DataType.INTEGER, false)), List.of("Id"), List.of());
-        service.serve(new Catalog(
+        service.serve(new EntityCatalog(
                         List.of(hub),
                         IntStream.range(0, 5_000)
-                                .mapToObj(i -> new Navigation("Hub", "Link" + i, "Id", "Hub", "Id", true))
+                                .mapToObj(i -> new EntityNavigation("Hub", "Link" + i, "Id", "Hub", "Id", true))
                                 .toList()))
                 .editMetadata(xml -> xml.replace(
                                 "<EntityType Name=",
@@ -151,7 +151,8 @@ class MetaDataTest {
 
     @Test
     void aSourceThatIsDownBreaksOnlyItself() throws Exception {
-        try (ODataTestService down = Office.start().intercept((request, reply) -> Reply.of(404, "text/plain", ""));
+        try (ODataTestService down =
+                        Office.start().intercept((request, reply) -> LoopbackReply.of(404, "text/plain", ""));
                 Connection both = DriverManager.getConnection("jdbc:sluice:config="
                         + Office.configure(folder, service, "  down: {type: odata, url: '" + down.url() + "'}"));
                 Connection alone = down.connect()) {

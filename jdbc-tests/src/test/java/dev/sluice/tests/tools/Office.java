@@ -1,8 +1,8 @@
 package dev.sluice.tests.tools;
 
-import dev.sluice.cli.demo.server.Catalog;
-import dev.sluice.cli.demo.server.EntitySet;
-import dev.sluice.cli.demo.server.Navigation;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntityNavigation;
+import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.tests.odata.ODataTestService;
@@ -43,9 +43,9 @@ final class Office {
                     BigDecimal.valueOf(n + 1, 7),
                     Instant.parse("2026-01-01T00:00:00.000123Z").plusSeconds(n)
                 });
-        return ODataTestService.v4(new Catalog(
+        return ODataTestService.v4(new EntityCatalog(
                         List.of(customers, orders),
-                        Navigation.between("Customers", "Orders", "CustomerId", "Customer")))
+                        EntityNavigation.between("Customers", "Orders", "CustomerId", "Customer")))
                 .pageSize(100);
     }
 

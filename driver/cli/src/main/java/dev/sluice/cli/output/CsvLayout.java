@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvLayout implements TextOutput.Layout {
     private final StringBuilder out;
 
-    CsvLayout(List<Heading> headings, StringBuilder out) {
+    CsvLayout(List<ColumnHeading> headings, StringBuilder out) {
         this.out = out;
         out.append(String.join(
                         ",",

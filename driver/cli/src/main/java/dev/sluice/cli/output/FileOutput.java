@@ -21,14 +21,14 @@ import java.sql.SQLException;
 import java.util.UUID;
 
 /** Writes to a hidden file beside the target and renames it at the end, so that the target is never a short file. */
-final class FileOutput implements Output {
+final class FileOutput implements ResultOutput {
     private final Path target;
     private final Path partial;
     private final FileChannel channel;
     private final OutputStream stream;
-    private final Output content;
+    private final ResultOutput content;
 
-    FileOutput(Format format, Path file) throws IOException {
+    FileOutput(OutputFormat format, Path file) throws IOException {
         boolean exists = Files.exists(file);
         if (exists && !Files.isRegularFile(file)) {
             // The rename would put a plain file in the place of a device or a pipe.
@@ -47,7 +47,7 @@ final class FileOutput implements Output {
             Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
         }
         stream = new BufferedOutputStream(Channels.newOutputStream(channel));
-        content = Output.bytes(format, stream);
+        content = ResultOutput.bytes(format, stream);
     }
 
     @Override

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One object a line. Numbers keep their digits, times are ISO 8601, and a JSON column's value is nested. */
 final class JsonLayout implements TextOutput.Layout {
-    private final List<Heading> headings;
+    private final List<ColumnHeading> headings;
     private final List<String> names;
     private final StringBuilder out;
 
-    JsonLayout(List<Heading> headings, StringBuilder out) {
+    JsonLayout(List<ColumnHeading> headings, StringBuilder out) {
         this.headings = headings;
-        this.names = Names.unique(headings.stream().map(Heading::label).toList());
+        this.names = Names.unique(headings.stream().map(ColumnHeading::label).toList());
         this.out = out;
     }
 
@@ -29,7 +29,7 @@ final class JsonLayout implements TextOutput.Layout {
         out.append("}\n");
     }
 
-    private void value(Heading heading, @Nullable String text) {
+    private void value(ColumnHeading heading, @Nullable String text) {
         if (text == null
                 || heading.type() == Types.BOOLEAN
                 || (heading.isNumber() && Character.isDigit(text.charAt(text.length() - 1)))) {

@@ -11,13 +11,13 @@ public final class TableLayout implements TextOutput.Layout {
     private static final int MEASURED_ROWS = 1_000;
     private static final int MAX_PADDED_WIDTH = 100;
 
-    private final List<Heading> headings;
+    private final List<ColumnHeading> headings;
     private final StringBuilder out;
     private final int[] widths;
     private final List<List<String>> held = new ArrayList<>();
     private boolean started;
 
-    TableLayout(List<Heading> headings, StringBuilder out) {
+    TableLayout(List<ColumnHeading> headings, StringBuilder out) {
         this.headings = headings;
         this.out = out;
         this.widths = new int[headings.size()];
@@ -31,7 +31,7 @@ public final class TableLayout implements TextOutput.Layout {
         StringBuilder text = new StringBuilder();
         TableLayout layout = new TableLayout(
                 labels.stream()
-                        .map(label -> new Heading(label, Types.VARCHAR, "VARCHAR"))
+                        .map(label -> new ColumnHeading(label, Types.VARCHAR, "VARCHAR"))
                         .toList(),
                 text);
         rows.forEach(row -> layout.row(new ArrayList<@Nullable String>(row)));
@@ -52,7 +52,7 @@ public final class TableLayout implements TextOutput.Layout {
     @Override
     public void end(long rows) {
         flush();
-        out.append("(" + Format.count(rows) + ")\n");
+        out.append("(" + OutputFormat.count(rows) + ")\n");
     }
 
     private void flush() {

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Results as text, one after another. The writer is only ever given whole lines. */
-record TextOutput(Format format, Writer out) implements Output {
+record TextOutput(OutputFormat format, Writer out) implements ResultOutput {
     private static final int CHUNK = 1 << 15;
 
     /** Lays out rows of text, and adds them to a buffer as whole lines. */
@@ -21,7 +21,7 @@ record TextOutput(Format format, Writer out) implements Output {
 
     @Override
     public long write(ResultSet rows) throws SQLException, IOException {
-        List<Heading> headings = Heading.of(rows);
+        List<ColumnHeading> headings = ColumnHeading.of(rows);
         StringBuilder text = new StringBuilder();
         Layout layout = switch (format) {
             case TABLE -> new TableLayout(headings, text);

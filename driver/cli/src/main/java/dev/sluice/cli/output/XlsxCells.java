@@ -37,7 +37,7 @@ final class XlsxCells {
     }
 
     /** Takes a value in the text form that the driver gives it. */
-    void value(int row, int column, Heading heading, String text) {
+    void value(int row, int column, ColumnHeading heading, String text) {
         boolean written = switch (heading.type()) {
             case Types.BOOLEAN -> {
                 sheet.value(row, column, Boolean.valueOf(text));

@@ -12,7 +12,7 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 
 /** A workbook with a sheet for each result. Until {@link #finish}, the bytes written are not a file that will open. */
-final class XlsxOutput implements Output {
+final class XlsxOutput implements ResultOutput {
     private static final int MAX_ROWS = 1_048_576;
     private static final int MAX_COLUMNS = 16_384;
     private static final int MAX_CELL_LENGTH = 32_767;
@@ -31,7 +31,7 @@ final class XlsxOutput implements Output {
 
     @Override
     public long write(ResultSet rows) throws SQLException, IOException {
-        List<Heading> headings = Heading.of(rows);
+        List<ColumnHeading> headings = ColumnHeading.of(rows);
         if (headings.size() > MAX_COLUMNS) {
             throw tooBig("The result has more than the %,d columns that a sheet holds.", MAX_COLUMNS);
         }

@@ -1,7 +1,7 @@
 package dev.sluice.cli.profile;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.cli.authoring.Draft;
+import dev.sluice.cli.authoring.EndpointDraft;
 import dev.sluice.rest.json.Nodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Field;
@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Shows the parts of a draft. Whatever came from the API passes through {@link Draft#safe}. */
-record DraftView(Draft draft, PrintWriter out) {
+/** Shows the parts of a draft. Whatever came from the API passes through {@link EndpointDraft#safe}. */
+record DraftView(EndpointDraft draft, PrintWriter out) {
     private static final int REPLY_LINES = 24;
     private static final int WIDTH = 110;
     private static final int CELL_WIDTH = 30;
@@ -30,9 +30,9 @@ record DraftView(Draft draft, PrintWriter out) {
         }
     }
 
-    void choices(List<Draft.Choice> choices) {
+    void choices(List<EndpointDraft.Choice> choices) {
         List<List<String>> lines = new ArrayList<>();
-        for (Draft.Choice choice : choices) {
+        for (EndpointDraft.Choice choice : choices) {
             Layout layout = choice.layout();
             lines.add(List.of(
                     (lines.size() + 1) + ".",

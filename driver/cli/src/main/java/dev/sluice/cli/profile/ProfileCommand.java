@@ -11,8 +11,8 @@ public final class ProfileCommand {
 
     public static CommandLine create(Console console) {
         return new CommandLine(new ProfileCommand())
-                .addSubcommand(new AddCommand(console))
-                .addSubcommand(new ImportCommand(console))
-                .addSubcommand(new TestCommand(console));
+                .addSubcommand(new ProfileAddCommand(console))
+                .addSubcommand(new ProfileImportCommand(console))
+                .addSubcommand(new ProfileTestCommand(console));
     }
 }

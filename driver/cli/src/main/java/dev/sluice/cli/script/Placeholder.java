@@ -37,13 +37,13 @@ record Placeholder(String name, boolean quoted, int start, int end) {
             "zone");
 
     static List<Placeholder> in(String sql) {
-        List<Token> tokens = Token.significant(sql);
+        List<ScriptToken> tokens = ScriptToken.significant(sql);
         List<Placeholder> found = new ArrayList<>();
         Deque<String> calls = new ArrayDeque<>(List.of(""));
         for (int i = 0; i + 1 < tokens.size(); i++) {
-            Token token = tokens.get(i);
-            Token next = tokens.get(i + 1);
-            Token previous = tokens.get(Math.max(0, i - 1));
+            ScriptToken token = tokens.get(i);
+            ScriptToken next = tokens.get(i + 1);
+            ScriptToken previous = tokens.get(Math.max(0, i - 1));
             if (token.is("(")) {
                 calls.push(Names.fold(previous.text()));
             } else if (token.is(")") && calls.size() > 1) {
@@ -52,14 +52,14 @@ record Placeholder(String name, boolean quoted, int start, int end) {
                     && next.isName()
                     && next.start() == token.end()
                     && !(PAIRING.contains(calls.element()) && endsKey(previous, token))) {
-                found.add(
-                        new Placeholder(next.name(), next.kind() == Token.Kind.QUOTED_NAME, token.start(), next.end()));
+                found.add(new Placeholder(
+                        next.name(), next.kind() == ScriptToken.Kind.QUOTED_NAME, token.start(), next.end()));
             }
         }
         return found;
     }
 
-    private static boolean endsKey(Token token, Token colon) {
+    private static boolean endsKey(ScriptToken token, ScriptToken colon) {
         return switch (token.kind()) {
             case SYMBOL -> token.is(")") || token.is("]");
             case WORD -> token.end() == colon.start() || !LEADING.contains(Names.fold(token.text()));

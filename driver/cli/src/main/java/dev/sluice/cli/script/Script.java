@@ -12,15 +12,15 @@ public record Script(List<Statement> statements) {
      *
      * @param comments those before it, each line ended
      */
-    public record Statement(String sql, String comments, Position start) {}
+    public record Statement(String sql, String comments, ScriptPosition start) {}
 
     /** The file's name is for messages, and is empty for text from elsewhere. */
     public static Script parse(String file, String source) {
         String text = source.replaceFirst("^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
-        List<Token> tokens = new ArrayList<>(Token.significant(text));
-        tokens.add(new Token(Token.Kind.SYMBOL, ";", text.length()));
+        List<ScriptToken> tokens = new ArrayList<>(ScriptToken.significant(text));
+        tokens.add(new ScriptToken(ScriptToken.Kind.SYMBOL, ";", text.length()));
         List<Statement> statements = new ArrayList<>();
-        Position position = new Position(file, 1, 1);
+        ScriptPosition position = new ScriptPosition(file, 1, 1);
         int previousStart = 0;
         int first = 0;
         for (int i = 0; i < tokens.size(); i++) {
@@ -43,9 +43,9 @@ public record Script(List<Statement> statements) {
     }
 
     /** Makes every statement ready to run, or throws one error that lists each missing parameter and syntax error. */
-    public List<Step> bind(Arguments arguments) {
-        Binder binder = new Binder(arguments);
-        List<Step> steps = statements.stream()
+    public List<BoundStatement> bind(ScriptArguments arguments) {
+        ScriptBinder binder = new ScriptBinder(arguments);
+        List<BoundStatement> steps = statements.stream()
                 .flatMap(statement -> binder.bind(statement).stream())
                 .toList();
         List<String> mistakes = binder.mistakes();

@@ -28,7 +28,7 @@ record SourceMap(Script.Statement written, String sql, List<Edit> edits) {
                 original = placeholder.start();
                 if (problem.startsWith("Syntax error at ?")) {
                     problem = ":" + placeholder.name() + " is a value, and none can stand here. For a name, write :"
-                            + Token.quote(placeholder.name()) + ".";
+                            + ScriptToken.quote(placeholder.name()) + ".";
                 }
             }
         }

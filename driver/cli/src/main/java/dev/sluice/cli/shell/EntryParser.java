@@ -1,6 +1,6 @@
 package dev.sluice.cli.shell;
 
-import dev.sluice.cli.script.Token;
+import dev.sluice.cli.script.ScriptToken;
 import java.util.List;
 import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
@@ -14,16 +14,16 @@ final class EntryParser implements Parser {
         if (context == ParseContext.ACCEPT_LINE && !isWhole(line)) {
             throw new EOFError(-1, -1, "The statement has no semicolon yet.");
         }
-        int start = Token.scan(line.substring(0, cursor)).stream()
+        int start = ScriptToken.scan(line.substring(0, cursor)).stream()
                 .filter(token -> token.end() == cursor && token.isName())
-                .mapToInt(Token::start)
+                .mapToInt(ScriptToken::start)
                 .findFirst()
                 .orElse(cursor);
         return new Entry(line, cursor, line.substring(start, cursor));
     }
 
     private static boolean isWhole(String line) {
-        List<Token> tokens = Token.significant(line);
+        List<ScriptToken> tokens = ScriptToken.significant(line);
         return tokens.isEmpty()
                 || tokens.get(tokens.size() - 1).is(";")
                 || ShellCommand.parse(line).isPresent();

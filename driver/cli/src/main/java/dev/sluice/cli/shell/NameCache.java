@@ -53,8 +53,8 @@ final class NameCache {
         lists.clear();
     }
 
-    private CompletableFuture<List<String>> fetch(Key key, Function<Browser, List<String>> list) {
-        Browser browser = new Browser(session, execution);
+    private CompletableFuture<List<String>> fetch(Key key, Function<SchemaLookup, List<String>> list) {
+        SchemaLookup browser = new SchemaLookup(session, execution);
         return lists.computeIfAbsent(
                 key,
                 unused -> CompletableFuture.supplyAsync(() -> list.apply(browser), NameCache::inBackground)

@@ -1,12 +1,12 @@
 package dev.sluice.cli.shell;
 
-import dev.sluice.cli.Client;
 import dev.sluice.cli.Console;
-import dev.sluice.cli.output.Format;
+import dev.sluice.cli.StatementRunner;
+import dev.sluice.cli.output.OutputFormat;
 import dev.sluice.cli.output.TableLayout;
-import dev.sluice.cli.script.Arguments;
 import dev.sluice.cli.script.Script;
-import dev.sluice.jdbc.Version;
+import dev.sluice.cli.script.ScriptArguments;
+import dev.sluice.jdbc.SluiceVersion;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
@@ -26,15 +26,15 @@ import org.jline.terminal.TerminalBuilder;
 
 /** Reads statements and commands from the terminal until it is told to quit. No failure of one of them ends it. */
 public final class Shell {
-    private final Client client;
+    private final StatementRunner client;
     private final Console console;
-    private final Arguments arguments;
-    private Format format;
+    private final ScriptArguments arguments;
+    private OutputFormat format;
 
     /** That of the command in hand. A statement has its own. */
     private volatile Execution execution = Execution.detached();
 
-    public Shell(Client client, Console console, Arguments arguments, Format format) {
+    public Shell(StatementRunner client, Console console, ScriptArguments arguments, OutputFormat format) {
         this.client = client;
         this.console = console;
         this.arguments = arguments;
@@ -65,7 +65,7 @@ public final class Shell {
                 console.say("Warning: The history will not be saved: " + e);
             }
             terminal.handle(Terminal.Signal.INT, signal -> cancel());
-            console.say("Sluice " + Version.CURRENT.text() + ". End a statement with a semicolon, or type help.");
+            console.say("Sluice " + SluiceVersion.CURRENT.text() + ". End a statement with a semicolon, or type help.");
             names.prefetch();
             for (Optional<String> entry = read(reader); entry.isPresent(); entry = read(reader)) {
                 names.forget();
@@ -107,7 +107,7 @@ public final class Shell {
     }
 
     private void obey(ShellCommand command, String argument) {
-        Browser browser = new Browser(client.session(), execution);
+        SchemaLookup browser = new SchemaLookup(client.session(), execution);
         switch (command) {
             case HELP ->
                 print(
@@ -116,20 +116,20 @@ public final class Shell {
             case SCHEMAS ->
                 print(
                         List.of("schema"),
-                        browser.schemas(Dotted.parse(argument)).stream().map(List::of));
+                        browser.schemas(DottedName.parse(argument)).stream().map(List::of));
             case TABLES ->
                 print(
                         List.of("table", "remarks"),
-                        browser.tables(Dotted.parse(argument)).stream()
+                        browser.tables(DottedName.parse(argument)).stream()
                                 .map(table -> List.of(table.name(), table.remarks())));
             case COLUMNS ->
                 print(
                         List.of("column", "type"),
-                        browser.columns(Dotted.parse(argument)).stream()
+                        browser.columns(DottedName.parse(argument)).stream()
                                 .map(column -> List.of(
                                         column.name(), column.type() + (column.nullable() ? "" : " NOT NULL"))));
             case FORMAT ->
-                format = Stream.of(Format.TABLE, Format.CSV, Format.JSON)
+                format = Stream.of(OutputFormat.TABLE, OutputFormat.CSV, OutputFormat.JSON)
                         .filter(each -> each.name().equalsIgnoreCase(argument))
                         .findFirst()
                         .orElseThrow(command::misuse);

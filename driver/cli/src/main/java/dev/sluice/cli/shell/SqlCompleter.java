@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import dev.sluice.cli.output.TerminalText;
-import dev.sluice.cli.script.Token;
+import dev.sluice.cli.script.ScriptToken;
 import dev.sluice.jdbc.parser.Commands;
 import dev.sluice.spi.Names;
 import java.util.ArrayList;
@@ -45,18 +45,18 @@ final class SqlCompleter implements Completer {
 
     @Override
     public void complete(LineReader reader, ParsedLine entry, List<Candidate> candidates) {
-        List<Token> before = Token.significant(
+        List<ScriptToken> before = ScriptToken.significant(
                 entry.line().substring(0, entry.cursor() - entry.word().length()));
         if (before.isEmpty()) {
             Arrays.stream(ShellCommand.values()).forEach(command -> candidates.add(new Candidate(command.word())));
             KEYWORDS.forEach(keyword -> candidates.add(new Candidate(keyword)));
             return;
         }
-        List<String> qualifier = Dotted.qualifier(before);
+        List<String> qualifier = DottedName.qualifier(before);
         int lead = before.size() - 2 * qualifier.size() - 1;
         boolean tableWanted =
                 lead >= 0 && BEFORE_TABLE.contains(Names.fold(before.get(lead).text()));
-        Map<String, List<String>> tables = tableWanted ? Map.of() : tablesIn(Token.significant(entry.line()));
+        Map<String, List<String>> tables = tableWanted ? Map.of() : tablesIn(ScriptToken.significant(entry.line()));
 
         List<CompletableFuture<List<String>>> lists = new ArrayList<>();
         tables.forEach((alias, table) -> {
@@ -81,11 +81,11 @@ final class SqlCompleter implements Completer {
     }
 
     /** What follows each FROM and JOIN, under its own name and under the word after it, which may be an alias. */
-    private static Map<String, List<String>> tablesIn(List<Token> tokens) {
+    private static Map<String, List<String>> tablesIn(List<ScriptToken> tokens) {
         Map<String, List<String>> tables = new HashMap<>();
         for (int i = 0; i < tokens.size(); i++) {
             List<String> table = tokens.get(i).is("from") || tokens.get(i).is("join")
-                    ? Dotted.from(tokens, i + 1)
+                    ? DottedName.from(tokens, i + 1)
                     : List.<String>of();
             if (!table.isEmpty()) {
                 tables.put(table.get(table.size() - 1), table);
@@ -105,7 +105,7 @@ final class SqlCompleter implements Completer {
             boolean plain = name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")
                     && !reserved.get().contains(name.toUpperCase(Locale.ROOT))
                     && !entry.word().startsWith("\"");
-            String text = (plain ? name : Token.quote(name)) + suffix;
+            String text = (plain ? name : ScriptToken.quote(name)) + suffix;
             candidates.add(new Candidate(text, text, null, null, null, null, suffix.isEmpty()));
         }
     }

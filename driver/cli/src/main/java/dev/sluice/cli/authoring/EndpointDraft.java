@@ -1,0 +1,172 @@
+package dev.sluice.cli.authoring;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.http.HttpSettings;
+import dev.sluice.rest.fetch.Api;
+import dev.sluice.rest.fetch.Sample;
+import dev.sluice.rest.fetch.Sampler;
+import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.Field;
+import dev.sluice.rest.profile.Layout;
+import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.RequestSpec;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.config.Secret;
+import dev.sluice.spi.config.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import okhttp3.HttpUrl;
+
+/** A new endpoint in the making, from one live call. */
+public final class EndpointDraft implements AutoCloseable {
+    /** The file that the endpoint will go in, with its text if it exists. */
+    public record Target(String name, Optional<String> text) {}
+
+    /** A way to read the reply, with the number of records that it gives. */
+    public record Choice(Layout layout, long records) {}
+
+    private final Target target;
+    private final Profile profile;
+    private final CredentialSettings credentials;
+    private final Settings settings;
+    private final Endpoint blank;
+    private final Api api;
+    private final Execution execution;
+    private final Sample sample;
+
+    /**
+     * Sends the call.
+     *
+     * @param given settings of the source, such as its credentials
+     */
+    public EndpointDraft(String name, PastedCall call, Map<String, String> given, Target target, Execution execution) {
+        Optional<Profile> existing = target.text().map(text -> Profile.parse(target.name(), text));
+        if (name.isBlank() || existing.flatMap(found -> found.endpoint(name)).isPresent()) {
+            throw new SluiceException(
+                    ErrorCode.CONFIGURATION,
+                    name.isBlank()
+                            ? "The endpoint needs a name."
+                            : target.name() + " already has an endpoint " + name + ". Choose another name.");
+        }
+        credentials = new CredentialSettings(given);
+        HttpUrl base = credentials
+                .settings()
+                .find(HttpSettings.URL)
+                .or(() -> existing.flatMap(Profile::baseUrl))
+                .orElseGet(call::origin);
+        RequestSpec request = call.request(base, credentials);
+        this.target = target;
+        this.execution = execution;
+        settings = credentials.settings();
+        blank = Endpoint.of(name, "", request);
+        profile = existing.orElseGet(() -> new Profile(
+                base.host(),
+                Optional.of(base.newBuilder().query(null).build()),
+                credentials.shareable(),
+                Optional.empty(),
+                Map.of(),
+                List.of()));
+        api = new Api(name, profile.withBaseUrl(base), settings);
+        try {
+            sample = new Sampler(api, profile).sample(blank, execution);
+        } catch (RuntimeException e) {
+            api.close();
+            throw e;
+        }
+    }
+
+    /** The request that was sent, with no secret in it. */
+    public String request() {
+        return api.show(sample.request());
+    }
+
+    /** The reply, with long arrays cut short. Show its parts only through {@link #safe}. */
+    public JsonNode reply() {
+        return sample.outline();
+    }
+
+    /** Whether the reply was small enough to be read to its end. */
+    public boolean isWhole() {
+        return sample.isWhole();
+    }
+
+    /** Text from the reply, without secrets or control characters. */
+    public String safe(String text) {
+        return api.safe(text);
+    }
+
+    /** The places where the rows could be, likeliest first. */
+    public List<Choice> choices(int most) {
+        List<Choice> choices = new ArrayList<>();
+        for (Layout layout : sample.layouts(blank).stream().limit(most).toList()) {
+            try {
+                choices.add(new Choice(
+                        layout, sample.read(blank.with(layout), record -> {}).records()));
+            } catch (SluiceException unreadable) {
+                // Taking the sample proved the likeliest choice readable, so one is always left.
+            }
+        }
+        return choices;
+    }
+
+    /** The endpoint with this repeating element, and columns for its records unless there are none to go by. */
+    public Endpoint endpoint(Layout layout) {
+        Endpoint located = sample.locate(blank.with(layout));
+        List<JsonNode> records = records(located, 100);
+        List<Field> columns = records.isEmpty() ? List.of() : sample.columns(located);
+        return ParamNames.apartFromFields(
+                located.withColumns(columns),
+                (param, field) -> param.example()
+                        .map(sent -> records.stream()
+                                .allMatch(record ->
+                                        Nodes.plain(record.at(field.path())).equals(Nodes.plain(sent))))
+                        .orElse(true));
+    }
+
+    /** The reply's first records. */
+    public List<JsonNode> records(Endpoint endpoint, int most) {
+        return sample.records(endpoint, most);
+    }
+
+    public PagingProof paging(Endpoint endpoint) {
+        return new PagingProof(api, endpoint, sample, execution);
+    }
+
+    /** The settings that the call needed and the profile does not hold. */
+    public List<String> secretSettings() {
+        return credentials.names();
+    }
+
+    /** The {@code auth} that the call used, if the file exists already and has none. */
+    public Optional<String> unwrittenAuth() {
+        return Optional.of(credentials.shareable())
+                .filter(auth -> auth.apiKeyName() != null && profile.auth().scheme() == null)
+                .map(ProfileWriter::auth);
+    }
+
+    /** The file's text with the endpoint in it. */
+    public String text(Endpoint endpoint) {
+        String alone = ProfileWriter.write(profile.withEndpoints(List.of(endpoint)));
+        if (settings.secrets().stream()
+                .map(Secret::reveal)
+                .anyMatch(secret -> secret.length() >= 8 && alone.contains(secret))) {
+            throw new SluiceException(
+                    ErrorCode.CONFIGURATION,
+                    "The request holds a credential in a place that would be written to the profile.");
+        }
+        Profile.parse(target.name(), alone);
+        return target.text()
+                .map(text -> ProfileWriter.append(target.name(), text, endpoint))
+                .orElse(alone);
+    }
+
+    @Override
+    public void close() {
+        api.close();
+    }
+}
