@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.sluice.rest.fetch.Api;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.fetch.RestApi;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.reply.RowDecoder;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
@@ -43,15 +43,15 @@ final class ArrayView implements Table {
     private static final List<String> LIKELY_KEYS = List.of("_?id", "uuid|guid|key", ".*(_id|(?-i:Id|ID))");
 
     private final Table parent;
-    private final Field array;
-    private final Api api;
+    private final RecordField array;
+    private final RestApi api;
     private final List<Column> columns = new ArrayList<>();
     private final Column index;
 
     /** The parent's column for each of ours that repeats one. */
     private final Map<Column, Column> carried = new LinkedHashMap<>();
 
-    ArrayView(Table parent, Endpoint endpoint, Field array, Api api) {
+    ArrayView(Table parent, Endpoint endpoint, RecordField array, RestApi api) {
         this.parent = parent;
         this.array = array;
         this.api = api;
@@ -71,7 +71,7 @@ final class ArrayView implements Table {
         }
     }
 
-    static String name(Endpoint endpoint, Field array) {
+    static String name(Endpoint endpoint, RecordField array) {
         return endpoint.name() + "_" + array.name();
     }
 
@@ -206,7 +206,7 @@ final class ArrayView implements Table {
 
         /** A value that is not an array counts as an array of one, as APIs made from XML often send it. */
         private void expand(String json, @Nullable Object[] parentRow) {
-            try (JsonParser parser = Nodes.parserOn(json.startsWith("[") ? json : "[" + json + "]")) {
+            try (JsonParser parser = JsonNodes.parserOn(json.startsWith("[") ? json : "[" + json + "]")) {
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
                     @Nullable Object[] row = new Object[sources.length];
                     for (int i = 0; i < row.length; i++) {

@@ -35,31 +35,31 @@ final class CallPlan {
     @SuppressWarnings("ArrayRecordComponent")
     record Call(Map<Param, JsonNode> values, @Nullable Object[] start, List<Filter.Comparison> checks) {}
 
-    private final List<Argument> arguments;
+    private final List<ParameterColumn> arguments;
     private final ScanRequest request;
 
     /** The column whose values each argument takes. */
-    private final Map<Argument, Column> pinned = new LinkedHashMap<>();
+    private final Map<ParameterColumn, Column> pinned = new LinkedHashMap<>();
 
-    private final Map<Argument, Bounds.Bound> bounded = new LinkedHashMap<>();
+    private final Map<ParameterColumn, ParameterBounds.Bound> bounded = new LinkedHashMap<>();
 
     /** Plans the calls, or throws if a required parameter has no value. */
     CallPlan(
             Endpoint endpoint,
-            List<Argument> arguments,
+            List<ParameterColumn> arguments,
             ScanRequest request,
             boolean pushes,
             Optional<Object> cursorBound) {
         this.arguments = arguments;
         this.request = request;
-        for (Argument argument : arguments) {
+        for (ParameterColumn argument : arguments) {
             if (argument.hasOwnColumn() && valuesOf(argument.column()).isPresent()) {
                 pinned.put(argument, argument.column());
             } else if (argument.tieIsInput() || (pushes && argument.tied().isPresent())) {
                 carryFilters(argument, cursorBound);
             }
         }
-        List<Argument> missing = arguments.stream()
+        List<ParameterColumn> missing = arguments.stream()
                 .filter(argument -> argument.param().needsValue() && !isGiven(argument))
                 .toList();
         if (!missing.isEmpty()) {
@@ -73,7 +73,7 @@ final class CallPlan {
         if (filter instanceof Filter.IsNull || filter instanceof Filter.IsNotNull) {
             return;
         }
-        for (Argument argument : arguments) {
+        for (ParameterColumn argument : arguments) {
             if (argument.echo()
                     && !argument.column().equals(pinned.get(argument))
                     && filter.columns().anyMatch(argument.column()::equals)) {
@@ -86,10 +86,10 @@ final class CallPlan {
         }
     }
 
-    private void carryFilters(Argument argument, Optional<Object> cursorBound) {
+    private void carryFilters(ParameterColumn argument, Optional<Object> cursorBound) {
         Column tied = argument.tied().orElseThrow();
         if (argument.operator() != Filter.Operator.EQ) {
-            new Bounds(argument, cursorBound)
+            new ParameterBounds(argument, cursorBound)
                     .tightest(request.filters())
                     .ifPresent(bound -> bounded.put(argument, bound));
         } else if (valuesOf(tied)
@@ -103,15 +103,15 @@ final class CallPlan {
         return request.bindings(List.of(column));
     }
 
-    private boolean isGiven(Argument argument) {
+    private boolean isGiven(ParameterColumn argument) {
         return pinned.containsKey(argument) || bounded.containsKey(argument);
     }
 
-    private static SluiceException missing(Endpoint endpoint, List<Argument> missing) {
+    private static SluiceException missing(Endpoint endpoint, List<ParameterColumn> missing) {
         List<String> names =
                 missing.stream().map(argument -> argument.column().name()).toList();
         List<String> conditions =
-                missing.stream().map(Argument::exampleCondition).toList();
+                missing.stream().map(ParameterColumn::exampleCondition).toList();
         return new SluiceException(
                 ErrorCode.MISSING_INPUT,
                 String.join(" and ", names) + (names.size() == 1 ? " needs a value" : " need values")
@@ -130,7 +130,7 @@ final class CallPlan {
         @Nullable Object[] start = new Object[request.columns().size()];
         List<Filter.Comparison> checks = new ArrayList<>();
         bounded.forEach((argument, bound) -> values.put(argument.param(), bound.value()));
-        for (Argument argument : arguments) {
+        for (ParameterColumn argument : arguments) {
             Column source = pinned.get(argument);
             int echoAt = argument.echo() ? request.columns().indexOf(argument.column()) : -1;
             if (source != null) {
@@ -158,8 +158,8 @@ final class CallPlan {
         }
         boolean believed = request.pushdown() == Pushdown.TRUST
                 || pinned.keySet().stream()
-                        .filter(Argument::echo)
-                        .map(Argument::column)
+                        .filter(ParameterColumn::echo)
+                        .map(ParameterColumn::column)
                         .toList()
                         .containsAll(columns);
         return believed && pinned.values().containsAll(columns)

@@ -1,8 +1,8 @@
 package dev.sluice.rest;
 
-import dev.sluice.rest.fetch.Api;
-import dev.sluice.rest.fetch.Pages;
+import dev.sluice.rest.fetch.EndpointPages;
 import dev.sluice.rest.fetch.RecordMapper;
+import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.reply.RowDecoder;
 import dev.sluice.spi.Execution;
@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class EndpointScan implements Scan {
     private static final int MAX_EXPLAINED = 10;
 
-    private final Api api;
-    private final Inference inference;
+    private final RestApi api;
+    private final EndpointInference inference;
     private final Endpoint endpoint;
     private final ScanRequest request;
     private final CallPlan plan;
     private final RowDecoder decoder;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    EndpointScan(Api api, Inference inference, Endpoint endpoint, ScanRequest request, CallPlan plan) {
+    EndpointScan(RestApi api, EndpointInference inference, Endpoint endpoint, ScanRequest request, CallPlan plan) {
         this.api = api;
         this.inference = inference;
         this.endpoint = endpoint;
@@ -83,7 +83,7 @@ final class EndpointScan implements Scan {
     private final class CallRows implements RowStream {
         private final CallPlan.Call call;
         private final Execution execution;
-        private final Pages pages;
+        private final EndpointPages pages;
         private final RecordMapper<@Nullable Object[]> toRow;
         private final Predicate<@Nullable Object[]> belongs;
         private boolean dropped;

@@ -2,9 +2,9 @@ package dev.sluice.rest;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.rest.fetch.Api;
+import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Inputs;
@@ -19,25 +19,25 @@ import java.util.stream.Stream;
 
 /** An endpoint as a table: its records' fields, then the parameters that echo. */
 final class EndpointTable implements Table {
-    private final Api api;
-    private final Inference inference;
+    private final RestApi api;
+    private final EndpointInference inference;
     private final Endpoint endpoint;
     private final Execution statement;
-    private final List<Argument> arguments;
+    private final List<ParameterColumn> arguments;
     private final List<Column> columns;
 
     /** The endpoint has columns. */
-    EndpointTable(Api api, Inference inference, Endpoint endpoint, Execution statement) {
+    EndpointTable(RestApi api, EndpointInference inference, Endpoint endpoint, Execution statement) {
         this.statement = statement;
         this.api = api;
         this.inference = inference;
         this.endpoint = endpoint;
         this.arguments = endpoint.request().variables().stream()
-                .map(param -> Argument.of(param, endpoint))
+                .map(param -> ParameterColumn.of(param, endpoint))
                 .toList();
         this.columns = Stream.concat(
-                        endpoint.columns().stream().map(Field::column),
-                        arguments.stream().filter(Argument::echo).map(Argument::column))
+                        endpoint.columns().stream().map(RecordField::column),
+                        arguments.stream().filter(ParameterColumn::echo).map(ParameterColumn::column))
                 .toList();
     }
 
@@ -56,14 +56,14 @@ final class EndpointTable implements Table {
     @Override
     public Inputs inputs() {
         List<Set<Column>> sufficient = List.of(Set.of());
-        for (Argument argument : arguments) {
+        for (ParameterColumn argument : arguments) {
             if (argument.param().needsValue()) {
                 sufficient = sufficient.stream()
                         .flatMap(given -> argument.inputs().map(column -> with(given, column)))
                         .toList();
             }
         }
-        return new Inputs(arguments.stream().flatMap(Argument::inputs).collect(toSet()), sufficient);
+        return new Inputs(arguments.stream().flatMap(ParameterColumn::inputs).collect(toSet()), sufficient);
     }
 
     private static Set<Column> with(Set<Column> columns, Column another) {

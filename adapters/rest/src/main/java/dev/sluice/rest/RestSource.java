@@ -2,11 +2,11 @@ package dev.sluice.rest;
 
 import static java.util.Comparator.comparingInt;
 
-import dev.sluice.rest.fetch.Api;
-import dev.sluice.rest.fetch.Sampler;
+import dev.sluice.rest.fetch.EndpointSampler;
+import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -24,15 +24,15 @@ import java.util.Optional;
 /** A profile's endpoints as tables, and their arrays as views. */
 final class RestSource implements Source {
     private final Profile profile;
-    private final Api api;
-    private final Sampler sampler;
-    private final Inference inference;
+    private final RestApi api;
+    private final EndpointSampler sampler;
+    private final EndpointInference inference;
 
-    RestSource(Profile profile, Api api) {
+    RestSource(Profile profile, RestApi api) {
         this.profile = profile;
         this.api = api;
-        this.sampler = new Sampler(api, profile);
-        this.inference = new Inference(api, sampler);
+        this.sampler = new EndpointSampler(api, profile);
+        this.inference = new EndpointInference(api, sampler);
     }
 
     /** Makes no call, so it lists a view only once the array's columns are written or have been inferred. */
@@ -45,7 +45,7 @@ final class RestSource implements Source {
                     new TableInfo(endpoint.name(), TableInfo.Kind.TABLE, endpoint.description()));
         }
         for (Endpoint endpoint : profile.endpoints()) {
-            for (Field field : inference.known(endpoint).columns()) {
+            for (RecordField field : inference.known(endpoint).columns()) {
                 if (!field.children().isEmpty()) {
                     String name = ArrayView.name(endpoint, field);
                     String remarks = "The elements of " + endpoint.name() + "." + field.name();

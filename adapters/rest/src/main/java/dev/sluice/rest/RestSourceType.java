@@ -1,7 +1,7 @@
 package dev.sluice.rest;
 
 import dev.sluice.http.HttpSettings;
-import dev.sluice.rest.fetch.Api;
+import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Profile;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.SourceType;
@@ -29,6 +29,6 @@ public final class RestSourceType implements SourceType {
     @Override
     public Source create(String name, Settings settings) {
         Profile profile = Profile.read(settings.get(PROFILE));
-        return new RestSource(profile, new Api(name, profile, settings));
+        return new RestSource(profile, new RestApi(name, profile, settings));
     }
 }

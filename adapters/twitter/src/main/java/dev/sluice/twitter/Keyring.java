@@ -18,6 +18,8 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.twitter.oauth1.OAuth1;
+import dev.sluice.twitter.oauth1.PinLogin;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -64,12 +66,12 @@ final class Keyring {
     }
 
     /** The best of these kinds that the source has. */
-    Optional<Access> best(Set<Access> accepted) {
+    Optional<CredentialKind> best(Set<CredentialKind> accepted) {
         return accepted.stream().sorted().filter(kind -> find(kind).isPresent()).findFirst();
     }
 
     /** The same, or an error that says which settings would do. */
-    Access choose(Set<Access> accepted) {
+    CredentialKind choose(Set<CredentialKind> accepted) {
         return best(accepted)
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.AUTHENTICATION,
@@ -79,11 +81,11 @@ final class Keyring {
                                 .collect(Collectors.joining(", or ", "X gives this only to ", "."))));
     }
 
-    Credentials credentials(Access kind) {
+    Credentials credentials(CredentialKind kind) {
         return find(kind).orElseThrow();
     }
 
-    private Optional<? extends Credentials> find(Access kind) {
+    private Optional<? extends Credentials> find(CredentialKind kind) {
         return switch (kind) {
             case OAUTH1 -> configuredOAuth1.or(() -> pin.flatMap(PinLogin::saved));
             case OAUTH2 -> oauth2.filter(OAuth2::isSignedIn);

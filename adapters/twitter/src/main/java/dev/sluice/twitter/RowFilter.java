@@ -23,7 +23,8 @@ final class RowFilter {
     }
 
     static boolean isOnUserNames(Filter filter) {
-        return filter.columns().allMatch(Part::isUserName) && !values(filter).isEmpty();
+        return filter.columns().allMatch(InputBatch::isUserName)
+                && !values(filter).isEmpty();
     }
 
     /** The row if it passes. A join compares names with case, so it gets the row once in each spelling that it sent. */

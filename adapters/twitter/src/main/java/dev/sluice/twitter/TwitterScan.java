@@ -11,11 +11,11 @@ import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
 import dev.sluice.spi.Verdict;
-import dev.sluice.twitter.Definition.Binding;
-import dev.sluice.twitter.Definition.Route;
-import dev.sluice.twitter.Endpoint.Archive;
-import dev.sluice.twitter.Endpoint.Ranges;
-import dev.sluice.twitter.Endpoint.Recent;
+import dev.sluice.twitter.TwitterEndpoint.Archive;
+import dev.sluice.twitter.TwitterEndpoint.Ranges;
+import dev.sluice.twitter.TwitterEndpoint.Recent;
+import dev.sluice.twitter.TwitterTableSpec.Binding;
+import dev.sluice.twitter.TwitterTableSpec.Route;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,28 +26,29 @@ import java.util.stream.Collectors;
 
 /** What will be asked of one endpoint for one request. */
 final class TwitterScan implements Scan {
-    final Api api;
-    final Resource resource;
+    final TwitterApi api;
+    final TwitterResource resource;
     final Route route;
-    final Endpoint endpoint;
-    final Access access;
+    final TwitterEndpoint endpoint;
+    final CredentialKind access;
     final ScanRequest request;
-    final Span span;
-    final List<Part> parts;
+    final IdTimeSpan span;
+    final List<InputBatch> parts;
 
     private final List<Object> given;
 
     /** The values are those of the route's input, and are empty if the route is taken for want of any. */
-    TwitterScan(Api api, Definition table, Route route, Optional<List<Object>> values, ScanRequest request) {
+    TwitterScan(
+            TwitterApi api, TwitterTableSpec table, Route route, Optional<List<Object>> values, ScanRequest request) {
         this.api = api;
         this.resource = table.resource();
         this.route = route;
         this.endpoint = route.endpoint();
         this.access = api.keyring().choose(endpoint.access());
         this.request = request;
-        this.span = Span.of(new Filter.And(request.filters()), endpoint);
+        this.span = IdTimeSpan.of(new Filter.And(request.filters()), endpoint);
         this.given = values.orElse(List.of());
-        this.parts = Part.split(route, values, request).stream()
+        this.parts = InputBatch.split(route, values, request).stream()
                 .filter(part -> !span.isEmpty(Instant.now())
                         && !part.align(span).times().isEmpty())
                 .toList();
@@ -64,11 +65,13 @@ final class TwitterScan implements Scan {
             return Verdict.exact();
         }
         if (filter.columns()
-                .anyMatch(column ->
-                        column.equals(Tables.GRANULARITY) || route.input().equals(Optional.of(column)))) {
+                .anyMatch(column -> column.equals(TwitterTables.GRANULARITY)
+                        || route.input().equals(Optional.of(column)))) {
             return Verdict.recheck("it chooses what is fetched");
         }
-        if (!Span.of(filter, endpoint).equals(Span.ALL) && endpoint.ranges().takesBounds() && sendsBounds()) {
+        if (!IdTimeSpan.of(filter, endpoint).equals(IdTimeSpan.ALL)
+                && endpoint.ranges().takesBounds()
+                && sendsBounds()) {
             return Verdict.recheck("X's bounds are coarser");
         }
         return Verdict.declined("X cannot filter by it here");
@@ -91,7 +94,8 @@ final class TwitterScan implements Scan {
                             .ifPresent(paging -> paging.size()
                                     .ifPresent(name -> parameters.put(
                                             name,
-                                            Integer.toString(Pager.size(paging, Math.min(wanted, firstPage()))))));
+                                            Integer.toString(
+                                                    TwitterPager.size(paging, Math.min(wanted, firstPage()))))));
                     boolean known = !part.values().isEmpty() && route.binding() != Binding.PATH_BY_NAME;
                     return api.show(api.url(
                             endpoint.path()
@@ -110,17 +114,17 @@ final class TwitterScan implements Scan {
         }
         route.input()
                 .ifPresent(input -> given.stream()
-                        .filter(value -> !Part.canExist(input, value))
+                        .filter(value -> !InputBatch.canExist(input, value))
                         .forEach(value -> execution
                                 .listener()
                                 .warning("No " + input.name() + " on X can be " + Values.toSql(value) + ".")));
-        Estimate.requireAffordable(this, execution);
-        return new Rows(this, execution);
+        CostEstimate.requireAffordable(this, execution);
+        return new TwitterRows(this, execution);
     }
 
     /** How many matching rows are enough from one part; the highest long if all are needed. */
     long limit() {
-        Set<Column> ordered = Set.of(Resource.ID.column(), Resource.CREATED_AT.column());
+        Set<Column> ordered = Set.of(TwitterResource.ID.column(), TwitterResource.CREATED_AT.column());
         return request.limit()
                 .filter(limit -> limit.order().stream()
                         .allMatch(key ->
@@ -135,7 +139,7 @@ final class TwitterScan implements Scan {
                 request.likelyRows(), endpoint.ranges() == Ranges.ORDERED && span.hasStart() ? 10 : Long.MAX_VALUE);
     }
 
-    Map<String, String> bounds(Part part, Instant now) {
+    Map<String, String> bounds(InputBatch part, Instant now) {
         return sendsBounds() ? part.align(span).parameters(endpoint, now) : Map.of();
     }
 
@@ -144,7 +148,7 @@ final class TwitterScan implements Scan {
     }
 
     /** Those that stay the same from page to page. */
-    Map<String, String> parameters(Part part, Map<String, String> bounds) {
+    Map<String, String> parameters(InputBatch part, Map<String, String> bounds) {
         Map<String, String> parameters = new LinkedHashMap<>();
         String values = part.values().stream().map(Values::toText).collect(Collectors.joining(","));
         if (route.binding() == Binding.QUERY) {

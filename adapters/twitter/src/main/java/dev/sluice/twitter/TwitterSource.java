@@ -9,12 +9,12 @@ import dev.sluice.spi.config.Settings;
 import java.util.List;
 
 final class TwitterSource implements Source {
-    private final Api api;
-    private final List<Definition> tables;
+    private final TwitterApi api;
+    private final List<TwitterTableSpec> tables;
 
     TwitterSource(String name, Settings settings) {
-        this.api = new Api(name, settings);
-        this.tables = Tables.all(settings.get(TwitterType.SEARCH));
+        this.api = new TwitterApi(name, settings);
+        this.tables = TwitterTables.all(settings.get(TwitterType.SEARCH));
     }
 
     @Override

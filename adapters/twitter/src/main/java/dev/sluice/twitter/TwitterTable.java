@@ -8,8 +8,8 @@ import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Table;
-import dev.sluice.twitter.Definition.Binding;
-import dev.sluice.twitter.Definition.Route;
+import dev.sluice.twitter.TwitterTableSpec.Binding;
+import dev.sluice.twitter.TwitterTableSpec.Route;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,10 +19,10 @@ import java.util.stream.Collectors;
 
 /** Chooses a table's endpoint from the inputs that a query gives. */
 final class TwitterTable implements Table {
-    private final Definition definition;
-    private final Api api;
+    private final TwitterTableSpec definition;
+    private final TwitterApi api;
 
-    TwitterTable(Definition definition, Api api) {
+    TwitterTable(TwitterTableSpec definition, TwitterApi api) {
         this.definition = definition;
         this.api = api;
     }
@@ -38,7 +38,7 @@ final class TwitterTable implements Table {
         Set<Column> columns = new HashSet<>(definition.inputs().toList());
         List<Set<Column>> sufficient = new ArrayList<>();
         for (Route route : definition.routes()) {
-            Span.columns(route.endpoint()).forEach(columns::add);
+            IdTimeSpan.columns(route.endpoint()).forEach(columns::add);
             route.input().ifPresent(input -> sufficient.add(Set.of(input)));
         }
         withoutInput().ifPresent(route -> sufficient.add(Set.of()));
@@ -79,7 +79,7 @@ final class TwitterTable implements Table {
 
     /** A condition on an input that was not used would quietly be tested against NULL, or against one's own posts. */
     private void requireAnswerable(Filter filter, Column column, Route route, boolean given) {
-        boolean used = (given && route.input().equals(Optional.of(column))) || column.equals(Tables.GRANULARITY);
+        boolean used = (given && route.input().equals(Optional.of(column))) || column.equals(TwitterTables.GRANULARITY);
         if (used || definition.inputs().noneMatch(column::equals)) {
             return;
         }
@@ -90,7 +90,7 @@ final class TwitterTable implements Table {
                     route.input().orElseThrow().name() + " and " + column.name()
                             + " cannot be used together. Use UNION ALL to read both.");
         }
-        boolean isRange = column.equals(Resource.ID.column())
+        boolean isRange = column.equals(TwitterResource.ID.column())
                 && !(filter instanceof Filter.Or or && or.columns().distinct().count() > 1);
         if (!given && (echo || (route.binding() == Binding.PATH_OR_SELF && !isRange))) {
             throw missing("X cannot look for " + filter + ". Give");
@@ -101,7 +101,7 @@ final class TwitterTable implements Table {
         return definition.routes().stream()
                 .filter(route -> route.binding() == Binding.NONE
                         || (route.binding() == Binding.PATH_OR_SELF
-                                && api.keyring().best(Access.USER).isPresent()))
+                                && api.keyring().best(CredentialKind.USER).isPresent()))
                 .findFirst();
     }
 

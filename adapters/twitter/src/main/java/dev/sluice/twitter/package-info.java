@@ -1,5 +1,5 @@
 /**
- * X's API v2 as tables. {@code Tables} and {@code Resource} declare them as data; the rest chooses an endpoint, pages
+ * X's API v2 as tables. {@code TwitterTables} and {@code TwitterResource} declare them as data; the rest chooses an endpoint, pages
  * through it, and sees that no more is read than the query needs, since each read is billed.
  */
 @NullMarked

@@ -4,10 +4,10 @@ import static java.util.Comparator.comparingInt;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Location;
 import dev.sluice.rest.profile.Paging;
+import dev.sluice.rest.profile.RequestPart;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,11 +34,11 @@ public final class PagingHints {
     /** A scalar of the envelope. */
     public record Hint(JsonPointer at, JsonNode value) {
         public String key() {
-            return Nodes.lastKey(at);
+            return JsonNodes.lastKey(at);
         }
 
         boolean isNamed(Pattern words) {
-            return words.matcher(Nodes.word(key())).matches();
+            return words.matcher(JsonNodes.word(key())).matches();
         }
     }
 
@@ -47,12 +47,12 @@ public final class PagingHints {
         /** Whether following would change a parameter that is a column, in which case the query does the paging. */
         boolean movesAColumn(Endpoint endpoint, PageRequest request) {
             return endpoint.request().variables().stream()
-                    .filter(param -> param.slot().in() == Location.QUERY)
+                    .filter(param -> param.slot().in() == RequestPart.QUERY)
                     .map(param -> param.slot().name())
                     .anyMatch(name -> request.url().queryParameter(name) != null
                             && target.queryParameter(name) != null
-                            && Nodes.word(name).matches(".*(page|offset|skip|start|cursor)(number|at)?")
-                            && !Nodes.word(name).equals("perpage")
+                            && JsonNodes.word(name).matches(".*(page|offset|skip|start|cursor)(number|at)?")
+                            && !JsonNodes.word(name).equals("perpage")
                             && !Objects.equals(request.url().queryParameter(name), target.queryParameter(name)));
         }
     }
@@ -64,8 +64,8 @@ public final class PagingHints {
 
     public PagingHints(Endpoint endpoint, ReplySummary reply) {
         this.reply = reply;
-        collect(reply.envelope(), Nodes.ROOT, 0);
-        String rows = endpoint.reply().rows().orElse(Nodes.ROOT).toString();
+        collect(reply.envelope(), JsonNodes.ROOT, 0);
+        String rows = endpoint.reply().rows().orElse(JsonNodes.ROOT).toString();
         hints.sort(comparingInt(hint ->
                 rows.startsWith(hint.at().head() + "/") ? -hint.at().head().length() : 1));
     }
@@ -87,7 +87,8 @@ public final class PagingHints {
     }
 
     public Optional<Link> link() {
-        Optional<Link> header = Links.next(reply.headers()).flatMap(address -> link(new Paging.LinkHeader(), address));
+        Optional<Link> header =
+                LinkHeaders.next(reply.headers()).flatMap(address -> link(new Paging.LinkHeader(), address));
         return header.or(() -> linkPlaces()
                 .filter(hint -> isAddress(hint.value()))
                 .flatMap(hint -> link(nextLink(hint), hint.value().asText()).stream())
@@ -130,7 +131,8 @@ public final class PagingHints {
     /** The headers that may hold a cursor. */
     public List<String> cursorHeaders() {
         return reply.headers().names().stream()
-                .filter(name -> Nodes.word(name).matches(".*(cursor|continuation(token)?|next(page)?token|nextpage)"))
+                .filter(name ->
+                        JsonNodes.word(name).matches(".*(cursor|continuation(token)?|next(page)?token|nextpage)"))
                 .toList();
     }
 
@@ -157,7 +159,7 @@ public final class PagingHints {
         return hasMore()
                 .map(flag -> flag.value().booleanValue())
                 .orElseGet(() -> named(SURE_CURSOR)
-                        .anyMatch(hint -> Nodes.isSet(hint.value())
+                        .anyMatch(hint -> JsonNodes.isSet(hint.value())
                                 && !hint.value().asText().equals("0")));
     }
 

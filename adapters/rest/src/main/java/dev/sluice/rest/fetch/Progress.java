@@ -1,7 +1,7 @@
 package dev.sluice.rest.fetch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -18,7 +18,7 @@ final class Progress {
     private static final int MAX_EMPTY_PAGES = 1000;
     private static final String ADVICE = " Check the endpoint's paging in the profile.";
 
-    private final Api api;
+    private final RestApi api;
     private final Paging paging;
     private final boolean idempotent;
     private final Map<ByteString, Integer> pageByRequest = new HashMap<>();
@@ -33,7 +33,7 @@ final class Progress {
 
     private boolean probing;
 
-    Progress(Api api, Paging paging, boolean idempotent) {
+    Progress(RestApi api, Paging paging, boolean idempotent) {
         this.api = api;
         this.paging = paging;
         this.idempotent = idempotent;
@@ -140,20 +140,20 @@ final class Progress {
         Paging.Scheme scheme = paging.scheme();
         if (scheme instanceof Paging.NextLink link) {
             JsonNode address = reply.envelope().at(link.next());
-            return token(address).map(found -> request.at(resolve(Nodes.plain(found), reply.url())));
+            return token(address).map(found -> request.at(resolve(JsonNodes.plain(found), reply.url())));
         }
         if (scheme instanceof Paging.LinkHeader) {
-            return Links.next(reply.headers()).map(address -> request.at(resolve(address, reply.url())));
+            return LinkHeaders.next(reply.headers()).map(address -> request.at(resolve(address, reply.url())));
         }
         if (scheme instanceof Paging.Counted counted) {
             long position = counted.first() + (scheme instanceof Paging.Offset ? received : pages);
-            return Optional.of(request.with(counted.slot(), Nodes.FACTORY.numberNode(position)));
+            return Optional.of(request.with(counted.slot(), JsonNodes.FACTORY.numberNode(position)));
         }
         if (scheme instanceof Paging.BodyCursor cursor) {
             return token(reply.envelope().at(cursor.next())).map(token -> request.with(cursor.slot(), token));
         }
         if (scheme instanceof Paging.HeaderCursor cursor) {
-            return token(Nodes.FACTORY.textNode(reply.headers().values(cursor.header()).stream()
+            return token(JsonNodes.FACTORY.textNode(reply.headers().values(cursor.header()).stream()
                             .findFirst()
                             .orElse("")))
                     .map(token -> request.with(cursor.slot(), token));
@@ -171,14 +171,14 @@ final class Progress {
                     "A whole page of records have the same " + cursor.field() + ", so paging cannot get past them."
                             + " Ask for larger pages, or page by a field that is unique.");
         }
-        if (fresh > 0 && !Nodes.isSet(value)) {
+        if (fresh > 0 && !JsonNodes.isSet(value)) {
             throw failure("The last record of page " + pages + " has nothing at " + cursor.field() + "." + ADVICE);
         }
         return fresh == 0 ? Optional.empty() : Optional.of(value);
     }
 
     private static Optional<JsonNode> token(JsonNode value) {
-        return Optional.of(value).filter(Nodes::isSet);
+        return Optional.of(value).filter(JsonNodes::isSet);
     }
 
     /** Resolves as a browser would, unless only reading the path from the base URL leads back to the same endpoint. */

@@ -2,7 +2,7 @@ package dev.sluice.rest.fetch;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -16,7 +16,7 @@ final class RowCursor {
     /** The latest records, which all have the latest value. */
     private final Set<String> latest = new HashSet<>();
 
-    private JsonNode value = Nodes.FACTORY.missingNode();
+    private JsonNode value = JsonNodes.FACTORY.missingNode();
     private boolean overlapping;
 
     RowCursor(JsonPointer field) {
@@ -29,7 +29,7 @@ final class RowCursor {
 
     /** Takes note of a record, and says whether it is new. */
     boolean accept(String record) {
-        JsonNode own = Nodes.parse(record).orElseThrow().at(field);
+        JsonNode own = JsonNodes.parse(record).orElseThrow().at(field);
         overlapping &= own.equals(value);
         if (!own.equals(value)) {
             value = own;

@@ -4,7 +4,7 @@ import static java.time.ZoneOffset.UTC;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.TimeFormat;
 import dev.sluice.spi.DataType;
@@ -29,20 +29,20 @@ public final class WireValues {
             return format.get().write(instant(value));
         }
         if (value instanceof Boolean flag) {
-            return Nodes.FACTORY.booleanNode(flag);
+            return JsonNodes.FACTORY.booleanNode(flag);
         }
         if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
             return DecimalNode.valueOf(new BigDecimal(number.toString()));
         }
         if (value instanceof LocalDateTime timestamp) {
-            return Nodes.FACTORY.textNode(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp));
+            return JsonNodes.FACTORY.textNode(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(timestamp));
         }
         if (value instanceof byte[] bytes) {
-            return Nodes.FACTORY.textNode(Base64.getEncoder().encodeToString(bytes));
+            return JsonNodes.FACTORY.textNode(Base64.getEncoder().encodeToString(bytes));
         }
         String text = value instanceof Instant ? value.toString() : Values.toText(value);
-        return (type.kind() == DataType.Kind.JSON ? Nodes.parse(text) : Optional.<JsonNode>empty())
-                .orElseGet(() -> Nodes.FACTORY.textNode(text));
+        return (type.kind() == DataType.Kind.JSON ? JsonNodes.parse(text) : Optional.<JsonNode>empty())
+                .orElseGet(() -> JsonNodes.FACTORY.textNode(text));
     }
 
     /** The JSON for the text of a statement's literal, as a scan of the same statement would most likely send it. */
@@ -51,7 +51,7 @@ public final class WireValues {
         try {
             return of(TextValues.parse(text, type), type, param.format());
         } catch (SluiceException notOfTheType) {
-            return Nodes.FACTORY.textNode(text);
+            return JsonNodes.FACTORY.textNode(text);
         }
     }
 

@@ -2,9 +2,9 @@ package dev.sluice.rest.infer;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
-import dev.sluice.rest.profile.Field;
-import dev.sluice.rest.profile.Shape;
+import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Takes records one at a time, and proposes columns that hold them all. */
 public final class ColumnGuesser {
     /** The column that holds the whole record, so that what the sample lacked is still within reach. */
-    public static final Field RECORD = Field.of("_record", Nodes.ROOT, DataType.JSON);
+    public static final RecordField RECORD = RecordField.of("_record", JsonNodes.ROOT, DataType.JSON);
 
     /** The most keys in a column's name. An object below that is JSON. */
     private static final int MAX_DEPTH = 4;
@@ -32,17 +32,17 @@ public final class ColumnGuesser {
     private static final int MAX_COLUMNS = 1500;
     private static final List<String> NAME_KEYS = List.of("fieldName", "name", "id", "label", "title");
 
-    private final Seen records = new Seen();
-    private final Shape shape;
+    private final SeenValues records = new SeenValues();
+    private final RowShape shape;
     private int width;
     private boolean positional = true;
 
-    public ColumnGuesser(Shape shape) {
+    public ColumnGuesser(RowShape shape) {
         this.shape = shape;
     }
 
     public void add(JsonNode record) {
-        if (record.isArray() && record.size() <= Seen.MAX_MEMBERS) {
+        if (record.isArray() && record.size() <= SeenValues.MAX_MEMBERS) {
             width = Math.max(width, record.size());
             IntStream.range(0, record.size())
                     .forEach(i -> records.member(Integer.toString(i)).add(record.get(i)));
@@ -53,8 +53,8 @@ public final class ColumnGuesser {
     }
 
     /** The columns. Positional ones are named after a list in the envelope that describes as many. */
-    public List<Field> columns(JsonNode envelope) {
-        List<Field> columns = flattened();
+    public List<RecordField> columns(JsonNode envelope) {
+        List<RecordField> columns = flattened();
         if (!positional || width == 0) {
             return columns;
         }
@@ -80,43 +80,46 @@ public final class ColumnGuesser {
         }
     }
 
-    private List<Field> flattened() {
-        if (records.members.size() > Seen.MAX_MEMBERS) {
+    private List<RecordField> flattened() {
+        if (records.members.size() > SeenValues.MAX_MEMBERS) {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "The records have over " + Seen.MAX_MEMBERS + " different fields. If their keys are data, give the"
+                    "The records have over " + SeenValues.MAX_MEMBERS
+                            + " different fields. If their keys are data, give the"
                             + " endpoint shape: map. Otherwise write its columns in the profile.");
         }
         if (!records.isOnlyObjects()) {
             boolean unseen = records.scalars.isEmpty() && !records.object && records.elements == null;
-            return List.of(unseen ? RECORD : Field.of("value", Nodes.ROOT, records.type()));
+            return List.of(unseen ? RECORD : RecordField.of("value", JsonNodes.ROOT, records.type()));
         }
-        List<Field> columns = List.of();
-        for (int depth = MAX_DEPTH + (shape == Shape.MAP ? 1 : 0);
+        List<RecordField> columns = List.of();
+        for (int depth = MAX_DEPTH + (shape == RowShape.MAP ? 1 : 0);
                 columns.isEmpty() || columns.size() > MAX_COLUMNS;
                 depth--) {
-            columns = Stream.concat(members(records, Nodes.ROOT, "", depth, true), Stream.of(RECORD))
-                    .map(field -> shape == Shape.MAP ? field.named(field.name().replaceFirst("^value_", "")) : field)
+            columns = Stream.concat(members(records, JsonNodes.ROOT, "", depth, true), Stream.of(RECORD))
+                    .map(field ->
+                            shape == RowShape.MAP ? field.named(field.name().replaceFirst("^value_", "")) : field)
                     .toList();
         }
         return unique(columns);
     }
 
-    private static Stream<Field> members(Seen object, JsonPointer at, String prefix, int depth, boolean withViews) {
+    private static Stream<RecordField> members(
+            SeenValues object, JsonPointer at, String prefix, int depth, boolean withViews) {
         boolean measures = !at.matches() && isTableOfMeasures(object);
-        List<Field> fields = new ArrayList<>();
+        List<RecordField> fields = new ArrayList<>();
         object.members.forEach((key, seen) -> {
             JsonPointer path = at.appendProperty(key);
             String name = prefix + (key.isBlank() ? "_" : key);
             if (seen.isOnlyObjects()
                     && depth > 1
                     && !seen.members.isEmpty()
-                    && seen.members.size() <= Seen.MAX_MEMBERS) {
+                    && seen.members.size() <= SeenValues.MAX_MEMBERS) {
                 members(seen, path, name + "_", depth - 1, withViews).forEach(fields::add);
             } else if (measures && seen.type().equals(DataType.BIGINT)) {
-                fields.add(Field.of(name, path, DataType.DOUBLE));
+                fields.add(RecordField.of(name, path, DataType.DOUBLE));
             } else {
-                Field field = Field.of(name, path, seen.type());
+                RecordField field = RecordField.of(name, path, seen.type());
                 fields.add(withViews && seen.elements != null ? field.withChildren(view(seen.elements)) : field);
             }
         });
@@ -124,21 +127,25 @@ public final class ColumnGuesser {
     }
 
     /** Such as exchange rates, where one that is whole today has a fraction tomorrow. */
-    private static boolean isTableOfMeasures(Seen object) {
-        List<DataType> types = object.members.values().stream().map(Seen::type).toList();
+    private static boolean isTableOfMeasures(SeenValues object) {
+        List<DataType> types =
+                object.members.values().stream().map(SeenValues::type).toList();
         return types.size() > 3
                 && types.stream().allMatch(type -> type.kind().isNumber())
                 && types.stream().filter(DataType.BIGINT::equals).count() * 2 < types.size()
                 && object.members.values().stream().noneMatch(seen -> seen.longInteger);
     }
 
-    private static List<Field> view(Seen elements) {
-        return elements.isOnlyObjects() && !elements.members.isEmpty() && elements.members.size() <= Seen.MAX_MEMBERS
-                ? unique(members(elements, Nodes.ROOT, "", MAX_DEPTH - 1, false).toList())
-                : List.of(Field.of("value", Nodes.ROOT, elements.type()));
+    private static List<RecordField> view(SeenValues elements) {
+        return elements.isOnlyObjects()
+                        && !elements.members.isEmpty()
+                        && elements.members.size() <= SeenValues.MAX_MEMBERS
+                ? unique(members(elements, JsonNodes.ROOT, "", MAX_DEPTH - 1, false)
+                        .toList())
+                : List.of(RecordField.of("value", JsonNodes.ROOT, elements.type()));
     }
 
-    private static Field namedByPosition(Field field, List<String> names) {
+    private static RecordField namedByPosition(RecordField field, List<String> names) {
         int position = field.path().getMatchingIndex();
         String name = position < names.size() ? names.get(position) : "column_" + (position + 1);
         return field.named(
@@ -158,7 +165,7 @@ public final class ColumnGuesser {
         return node.propertyStream()
                 .flatMap(field -> describedNames(field.getValue())
                         .filter(names -> field.getValue().isObject()
-                                || Nodes.word(field.getKey()).matches(".*(col|field|header|name|schema).*"))
+                                || JsonNodes.word(field.getKey()).matches(".*(col|field|header|name|schema).*"))
                         .stream())
                 .findFirst();
     }
@@ -172,8 +179,8 @@ public final class ColumnGuesser {
                 .orElse("");
     }
 
-    private static List<Field> unique(List<Field> fields) {
-        List<String> names = Names.unique(fields.stream().map(Field::name).toList());
+    private static List<RecordField> unique(List<RecordField> fields) {
+        List<String> names = Names.unique(fields.stream().map(RecordField::name).toList());
         return IntStream.range(0, fields.size())
                 .mapToObj(i -> fields.get(i).named(names.get(i)))
                 .toList();

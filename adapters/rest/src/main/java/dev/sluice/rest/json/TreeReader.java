@@ -39,7 +39,7 @@ public final class TreeReader {
 
     /** Consumes the value that the parser is on. */
     public JsonNode read(JsonParser parser) throws IOException {
-        ArrayNode holder = Nodes.FACTORY.arrayNode(1);
+        ArrayNode holder = JsonNodes.FACTORY.arrayNode(1);
         read(parser, holder::add);
         return holder.get(0);
     }
@@ -49,7 +49,7 @@ public final class TreeReader {
         budget--;
         switch (parser.currentToken()) {
             case START_OBJECT -> {
-                ObjectNode object = Nodes.FACTORY.objectNode();
+                ObjectNode object = JsonNodes.FACTORY.objectNode();
                 owner.accept(object);
                 for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                     String key = name;
@@ -58,18 +58,18 @@ public final class TreeReader {
                 }
             }
             case START_ARRAY -> {
-                ArrayNode array = Nodes.FACTORY.arrayNode();
+                ArrayNode array = JsonNodes.FACTORY.arrayNode();
                 owner.accept(array);
                 for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
                     int room = budget > 0 || token.isScalarValue() ? maxElements : FEW_ELEMENTS;
                     readIf(array.size() < room, parser, array::add);
                 }
             }
-            case VALUE_STRING -> owner.accept(Nodes.FACTORY.textNode(parser.getText()));
-            case VALUE_NUMBER_INT -> owner.accept(Nodes.FACTORY.numberNode(parser.getBigIntegerValue()));
+            case VALUE_STRING -> owner.accept(JsonNodes.FACTORY.textNode(parser.getText()));
+            case VALUE_NUMBER_INT -> owner.accept(JsonNodes.FACTORY.numberNode(parser.getBigIntegerValue()));
             case VALUE_NUMBER_FLOAT -> owner.accept(decimal(parser));
-            case VALUE_TRUE, VALUE_FALSE -> owner.accept(Nodes.FACTORY.booleanNode(parser.getBooleanValue()));
-            default -> owner.accept(Nodes.FACTORY.nullNode());
+            case VALUE_TRUE, VALUE_FALSE -> owner.accept(JsonNodes.FACTORY.booleanNode(parser.getBooleanValue()));
+            default -> owner.accept(JsonNodes.FACTORY.nullNode());
         }
     }
 

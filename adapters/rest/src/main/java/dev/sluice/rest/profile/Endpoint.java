@@ -16,7 +16,7 @@ public record Endpoint(
         RequestSpec request,
         ReplySpec reply,
         Optional<Paging> paging,
-        List<Field> columns,
+        List<RecordField> columns,
         List<String> key) {
     /** An endpoint of which only the request is known. */
     public static Endpoint of(String name, String description, RequestSpec request) {
@@ -24,7 +24,7 @@ public record Endpoint(
     }
 
     /** The column of that name, in any letter case. */
-    public Optional<Field> column(String columnName) {
+    public Optional<RecordField> column(String columnName) {
         return columns.stream()
                 .filter(field -> field.name().equalsIgnoreCase(columnName))
                 .findFirst();
@@ -34,7 +34,7 @@ public record Endpoint(
         return new Endpoint(name, description, other, reply, paging, columns, key);
     }
 
-    public Endpoint with(Layout layout) {
+    public Endpoint with(RowLocation layout) {
         return new Endpoint(name, description, request, reply.with(layout), paging, columns, key);
     }
 
@@ -46,7 +46,7 @@ public record Endpoint(
         return new Endpoint(name, description, request.withParams(kept), reply, Optional.of(other), columns, key);
     }
 
-    public Endpoint withColumns(List<Field> others) {
+    public Endpoint withColumns(List<RecordField> others) {
         return new Endpoint(name, description, request, reply, paging, others, key);
     }
 }

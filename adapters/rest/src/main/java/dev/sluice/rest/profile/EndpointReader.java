@@ -2,7 +2,7 @@ package dev.sluice.rest.profile;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.yaml.YamlNode;
@@ -33,7 +33,7 @@ final class EndpointReader {
                 "paging",
                 "columns",
                 "key");
-        List<Field> columns = named(node.get("columns"), EndpointReader::field);
+        List<RecordField> columns = named(node.get("columns"), EndpointReader::field);
         RequestSpec request = request(node, columns);
         return new Endpoint(
                 name,
@@ -60,14 +60,14 @@ final class EndpointReader {
         return List.copyOf(read);
     }
 
-    static void checkColumn(String name, YamlNode node, List<Field> columns) {
-        List<String> names = columns.stream().map(Field::name).toList();
+    static void checkColumn(String name, YamlNode node, List<RecordField> columns) {
+        List<String> names = columns.stream().map(RecordField::name).toList();
         if (!names.isEmpty() && Names.match(name, names).isEmpty()) {
             node.mistake("There is no column " + name + "." + Names.suggestion(name, names));
         }
     }
 
-    private static RequestSpec request(YamlNode node, List<Field> columns) {
+    private static RequestSpec request(YamlNode node, List<RecordField> columns) {
         // A misspelt method counts as POST, so that its body is not reported too.
         RequestSpec.Method method = node.get("method")
                 .choice(List.of(RequestSpec.Method.values()), RequestSpec.Method::name)
@@ -85,7 +85,7 @@ final class EndpointReader {
         Optional<JsonNode> body = body(node.get("body"), method);
         List<Param> params = named(node.get("params"), new ParamReader(method, placeholders, body, columns)::read);
         for (String name : placeholders) {
-            if (params.stream().noneMatch(param -> param.slot().equals(new Slot(Location.PATH, name)))) {
+            if (params.stream().noneMatch(param -> param.slot().equals(new RequestSlot(RequestPart.PATH, name)))) {
                 pathNode.mistake("{" + name + "} is not declared. Under params, add " + name + ": {in: path}.");
             }
         }
@@ -101,37 +101,38 @@ final class EndpointReader {
             node.mistake("Only a POST has a body. Add method: POST.");
         }
         if (node.kind() != YamlNode.Kind.TEXT) {
-            return Optional.of(Scalars.json(node));
+            return Optional.of(ProfileValues.json(node));
         }
-        return node.parse(text -> Nodes.parse(text)
+        return node.parse(text -> JsonNodes.parse(text)
                 .filter(JsonNode::isContainerNode)
                 .orElseThrow(
                         () -> new IllegalArgumentException("must be a mapping, a list, or text that is their JSON")));
     }
 
     private static ReplySpec reply(YamlNode node) {
-        Shape shape = Words.read(node.get("shape"), Shape.values()).orElse(Shape.AUTO);
-        Optional<JsonPointer> rows = node.get("rows").parse(Scalars::pointer);
+        RowShape shape = ProfileWords.read(node.get("shape"), RowShape.values()).orElse(RowShape.AUTO);
+        Optional<JsonPointer> rows = node.get("rows").parse(ProfileValues::pointer);
         return new ReplySpec(
-                shape == Shape.AUTO ? rows : Optional.of(rows.orElse(Nodes.ROOT)),
+                shape == RowShape.AUTO ? rows : Optional.of(rows.orElse(JsonNodes.ROOT)),
                 shape,
                 node.get("allowMissingRows").flag().orElse(false),
-                node.get("error").parse(Scalars::pointer),
+                node.get("error").parse(ProfileValues::pointer),
                 oneOrMany(node.get("emptyOn")).stream()
                         .flatMap(status -> status.integer(400, 499).stream())
                         .toList());
     }
 
-    private static Field field(String name, YamlNode node) {
-        JsonPointer ownName = Nodes.ROOT.appendProperty(name);
+    private static RecordField field(String name, YamlNode node) {
+        JsonPointer ownName = JsonNodes.ROOT.appendProperty(name);
         if (node.kind() == YamlNode.Kind.TEXT) {
-            return Field.of(name, ownName, node.parse(Scalars::type).orElse(DataType.VARCHAR));
+            return RecordField.of(name, ownName, node.parse(ProfileValues::type).orElse(DataType.VARCHAR));
         }
         node.allowing("path", "type", "format", "columns", "description");
         node.get("description").text();
-        List<Field> children = named(node.get("columns"), EndpointReader::field);
-        DataType type =
-                node.get("type").parse(Scalars::type).orElse(children.isEmpty() ? DataType.VARCHAR : DataType.JSON);
+        List<RecordField> children = named(node.get("columns"), EndpointReader::field);
+        DataType type = node.get("type")
+                .parse(ProfileValues::type)
+                .orElse(children.isEmpty() ? DataType.VARCHAR : DataType.JSON);
         if (!children.isEmpty() && type.kind() != DataType.Kind.JSON) {
             node.get("columns").mistake("Only a JSON column, which holds an array, has columns of its own.");
         }
@@ -139,10 +140,11 @@ final class EndpointReader {
         if (format.isPresent() && !type.kind().isDated()) {
             node.get("format").mistake("Only a date or a timestamp has a format.");
         }
-        return new Field(name, node.get("path").parse(Scalars::pointer).orElse(ownName), type, format, children);
+        return new RecordField(
+                name, node.get("path").parse(ProfileValues::pointer).orElse(ownName), type, format, children);
     }
 
-    private static List<String> key(YamlNode node, List<Field> columns, RequestSpec request) {
+    private static List<String> key(YamlNode node, List<RecordField> columns, RequestSpec request) {
         List<String> key = new ArrayList<>();
         for (YamlNode item : oneOrMany(node)) {
             item.text().ifPresent(name -> {

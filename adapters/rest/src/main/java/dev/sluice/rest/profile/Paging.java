@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 public record Paging(Scheme scheme, Optional<Size> size, Optional<JsonPointer> hasMore, Optional<JsonPointer> total) {
     public static final Paging NONE = of(new None());
 
-    public record Size(Slot slot, int rows) {}
+    public record Size(RequestSlot slot, int rows) {}
 
     /** Where the next position comes from, and where it is sent. */
     public sealed interface Scheme {}
 
     /** A scheme that sends a position in a parameter. */
     public sealed interface Positioned extends Scheme {
-        Slot slot();
+        RequestSlot slot();
     }
 
     /** A scheme whose position is a count of rows or pages, so that an empty page is the end. */
@@ -38,16 +38,16 @@ public record Paging(Scheme scheme, Optional<Size> size, Optional<JsonPointer> h
 
     public record LinkHeader() implements Scheme {}
 
-    public record Offset(Slot slot, int first) implements Counted {}
+    public record Offset(RequestSlot slot, int first) implements Counted {}
 
-    public record PageNumber(Slot slot, int first) implements Counted {}
+    public record PageNumber(RequestSlot slot, int first) implements Counted {}
 
-    public record BodyCursor(Slot slot, JsonPointer next) implements Positioned {}
+    public record BodyCursor(RequestSlot slot, JsonPointer next) implements Positioned {}
 
-    public record HeaderCursor(Slot slot, String header) implements Positioned {}
+    public record HeaderCursor(RequestSlot slot, String header) implements Positioned {}
 
     /** The cursor is a field of a page's last record. */
-    public record RowCursor(Slot slot, JsonPointer field) implements Positioned {}
+    public record RowCursor(RequestSlot slot, JsonPointer field) implements Positioned {}
 
     public static Paging of(Scheme scheme) {
         return new Paging(scheme, Optional.empty(), Optional.empty(), Optional.empty());
@@ -62,8 +62,9 @@ public record Paging(Scheme scheme, Optional<Size> size, Optional<JsonPointer> h
     }
 
     /** The places in a request that this fills. */
-    public List<Slot> slots() {
-        Stream<Slot> position = scheme instanceof Positioned positioned ? Stream.of(positioned.slot()) : Stream.empty();
+    public List<RequestSlot> slots() {
+        Stream<RequestSlot> position =
+                scheme instanceof Positioned positioned ? Stream.of(positioned.slot()) : Stream.empty();
         return Stream.concat(position, size.map(Size::slot).stream()).toList();
     }
 

@@ -1,7 +1,7 @@
 package dev.sluice.rest.profile;
 
 import com.fasterxml.jackson.core.JsonPointer;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.yaml.YamlNode;
 import java.util.List;
 import java.util.Optional;
@@ -23,12 +23,12 @@ final class PagingReader {
     private static final List<String> CURSOR_SOURCES = List.of("next", "nextHeader", "nextFromLastRow");
 
     private final YamlNode node;
-    private final Location in;
+    private final RequestPart in;
 
     private PagingReader(YamlNode node, RequestSpec.Method method) {
         this.node = node;
-        this.in = ParamReader.location(node.get("in"), method).orElse(Location.QUERY);
-        if (in == Location.PATH) {
+        this.in = ParamReader.location(node.get("in"), method).orElse(RequestPart.QUERY);
+        if (in == RequestPart.PATH) {
             node.get("in").mistake("This must be query, header or body.");
         }
     }
@@ -37,7 +37,7 @@ final class PagingReader {
         if (!node.isGiven()) {
             return Optional.empty();
         }
-        return Words.read(node.get("scheme").required("how pages follow one another"), Name.values())
+        return ProfileWords.read(node.get("scheme").required("how pages follow one another"), Name.values())
                 .map(new PagingReader(node, method)::read);
     }
 
@@ -61,24 +61,24 @@ final class PagingReader {
 
     private JsonPointer nextAddress() {
         node.get("next").required("a pointer to the next page's address");
-        return pointer("next").orElse(Nodes.ROOT);
+        return pointer("next").orElse(JsonNodes.ROOT);
     }
 
     private Paging.Scheme cursor() {
-        Slot slot = position();
+        RequestSlot slot = position();
         if (CURSOR_SOURCES.stream().filter(key -> node.get(key).isGiven()).count() != 1) {
             node.mistake("A cursor needs exactly one of " + String.join(", ", CURSOR_SOURCES) + ".");
         }
         Optional<Paging.Scheme> fromHeader =
-                node.get("nextHeader").parse(name -> new Paging.HeaderCursor(slot, Scalars.headerName(name)));
+                node.get("nextHeader").parse(name -> new Paging.HeaderCursor(slot, ProfileValues.headerName(name)));
         Optional<Paging.Scheme> fromRow = pointer("nextFromLastRow").map(field -> new Paging.RowCursor(slot, field));
-        JsonPointer next = pointer("next").orElse(Nodes.ROOT);
+        JsonPointer next = pointer("next").orElse(JsonNodes.ROOT);
         return fromHeader.or(() -> fromRow).orElseGet(() -> new Paging.BodyCursor(slot, next));
     }
 
-    private Slot position() {
+    private RequestSlot position() {
         return slot(node.get("param").required("the parameter that takes the position"))
-                .orElse(new Slot(in, ""));
+                .orElse(new RequestSlot(in, ""));
     }
 
     private int first(int usual) {
@@ -86,7 +86,7 @@ final class PagingReader {
     }
 
     private Optional<Paging.Size> size() {
-        Optional<Slot> slot = slot(node.get("sizeParam"));
+        Optional<RequestSlot> slot = slot(node.get("sizeParam"));
         if (slot.isPresent()) {
             node.get("size").required("the number of rows to ask for in sizeParam");
         }
@@ -95,11 +95,12 @@ final class PagingReader {
                 .flatMap(rows -> slot.map(at -> new Paging.Size(at, rows)));
     }
 
-    private Optional<Slot> slot(YamlNode name) {
-        return name.parse(text -> new Slot(in, in == Location.HEADER ? Scalars.headerName(text) : text));
+    private Optional<RequestSlot> slot(YamlNode name) {
+        return name.parse(
+                text -> new RequestSlot(in, in == RequestPart.HEADER ? ProfileValues.headerName(text) : text));
     }
 
     private Optional<JsonPointer> pointer(String key) {
-        return node.get(key).parse(Scalars::pointer);
+        return node.get(key).parse(ProfileValues::pointer);
     }
 }

@@ -13,7 +13,7 @@ import java.util.Optional;
  */
 public record Param(
         String name,
-        Slot slot,
+        RequestSlot slot,
         boolean required,
         Optional<DataType> type,
         Optional<JsonNode> constant,
@@ -24,7 +24,7 @@ public record Param(
     /** The API's promise to return every row whose column compares so with the parameter. */
     public record Tie(String column, Filter.Operator operator) {}
 
-    public static Param constant(Slot slot, JsonNode value) {
+    public static Param constant(RequestSlot slot, JsonNode value) {
         return new Param(
                 slot.name(),
                 slot,
@@ -38,7 +38,8 @@ public record Param(
     }
 
     /** A parameter whose value, if there is one, is its example when it is required and otherwise its default. */
-    public static Param variable(String name, Slot slot, boolean required, DataType type, Optional<JsonNode> value) {
+    public static Param variable(
+            String name, RequestSlot slot, boolean required, DataType type, Optional<JsonNode> value) {
         return new Param(
                 name,
                 slot,

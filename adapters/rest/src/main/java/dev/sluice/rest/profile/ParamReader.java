@@ -2,7 +2,7 @@ package dev.sluice.rest.profile;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Names;
@@ -17,14 +17,15 @@ import java.util.Optional;
  * @param placeholders the names in the endpoint's path
  * @param columns the endpoint's written columns, if any
  */
-record ParamReader(RequestSpec.Method method, List<String> placeholders, Optional<JsonNode> body, List<Field> columns) {
+record ParamReader(
+        RequestSpec.Method method, List<String> placeholders, Optional<JsonNode> body, List<RecordField> columns) {
     private static final List<Filter.Operator> OPERATORS = Arrays.stream(Filter.Operator.values())
             .filter(operator -> operator != Filter.Operator.NE)
             .toList();
 
-    static Optional<Location> location(YamlNode node, RequestSpec.Method method) {
-        Optional<Location> in = Words.read(node, Location.values());
-        if (in.equals(Optional.of(Location.BODY)) && method != RequestSpec.Method.POST) {
+    static Optional<RequestPart> location(YamlNode node, RequestSpec.Method method) {
+        Optional<RequestPart> in = ProfileWords.read(node, RequestPart.values());
+        if (in.equals(Optional.of(RequestPart.BODY)) && method != RequestSpec.Method.POST) {
             node.mistake("Only a POST has a body. Add method: POST.");
         }
         return in;
@@ -32,7 +33,7 @@ record ParamReader(RequestSpec.Method method, List<String> placeholders, Optiona
 
     static void checkHeaderName(String name, YamlNode node) {
         try {
-            Scalars.headerName(name);
+            ProfileValues.headerName(name);
         } catch (IllegalArgumentException e) {
             node.mistake("The name " + e.getMessage() + ".");
         }
@@ -52,7 +53,7 @@ record ParamReader(RequestSpec.Method method, List<String> placeholders, Optiona
                 "column",
                 "op");
         node.get("description").text();
-        Slot slot = slot(name, node);
+        RequestSlot slot = slot(name, node);
         if (node.get("constant").isGiven()) {
             for (String other : List.of("default", "example", "column")) {
                 if (node.get(other).isGiven()) {
@@ -60,11 +61,11 @@ record ParamReader(RequestSpec.Method method, List<String> placeholders, Optiona
                 }
             }
         }
-        Optional<DataType> type = node.get("type").parse(Scalars::type);
+        Optional<DataType> type = node.get("type").parse(ProfileValues::type);
         return new Param(
                 name,
                 slot,
-                node.get("required").flag().orElse(false) || slot.in() == Location.PATH,
+                node.get("required").flag().orElse(false) || slot.in() == RequestPart.PATH,
                 type,
                 value(node.get("constant"), slot, Optional.empty()),
                 value(node.get("default"), slot, type),
@@ -73,43 +74,43 @@ record ParamReader(RequestSpec.Method method, List<String> placeholders, Optiona
                 node.get("format").parse(TimeFormat::of));
     }
 
-    private Slot slot(String column, YamlNode node) {
+    private RequestSlot slot(String column, YamlNode node) {
         String name = node.get("name").text().orElse(column);
-        Location in =
-                location(node.get("in"), method).orElse(placeholders.contains(name) ? Location.PATH : Location.QUERY);
-        if (in == Location.PATH && !placeholders.contains(name)) {
+        RequestPart in = location(node.get("in"), method)
+                .orElse(placeholders.contains(name) ? RequestPart.PATH : RequestPart.QUERY);
+        if (in == RequestPart.PATH && !placeholders.contains(name)) {
             node.mistake("The path has no {" + name + "}." + Names.suggestion(name, placeholders));
         }
-        if (in == Location.HEADER) {
+        if (in == RequestPart.HEADER) {
             checkHeaderName(name, node);
         }
-        if (in != Location.BODY || body.isEmpty()) {
-            return new Slot(in, name);
+        if (in != RequestPart.BODY || body.isEmpty()) {
+            return new RequestSlot(in, name);
         }
         String placeholder = "{" + name + "}";
-        Optional<JsonPointer> place = Nodes.find(placeholder, body.get());
+        Optional<JsonPointer> place = JsonNodes.find(placeholder, body.get());
         JsonNode rest = body.get().deepCopy();
-        place.ifPresent(at -> Nodes.removePlaceholder(rest, at));
-        if (Nodes.find(placeholder, rest).isPresent()) {
+        place.ifPresent(at -> JsonNodes.removePlaceholder(rest, at));
+        if (JsonNodes.find(placeholder, rest).isPresent()) {
             node.mistake("The body has " + placeholder + " twice. Give each place a parameter of its own.");
-        } else if (place.isEmpty() && Nodes.text(rest).contains(placeholder)) {
+        } else if (place.isEmpty() && JsonNodes.text(rest).contains(placeholder)) {
             node.mistake(
                     "In the body, " + placeholder + " must be a field's whole value, since values are sent as data.");
         }
         if (place.isEmpty() && !body.get().isObject() && !name.startsWith("/")) {
             node.mistake("The body is not an object, so mark this value's place in it with \"" + placeholder + "\".");
         }
-        return new Slot(in, place.map(JsonPointer::toString).orElse(name));
+        return new RequestSlot(in, place.map(JsonPointer::toString).orElse(name));
     }
 
-    private static Optional<JsonNode> value(YamlNode node, Slot slot, Optional<DataType> type) {
-        if (!node.isGiven() || (slot.in() != Location.BODY && node.text().isEmpty())) {
+    private static Optional<JsonNode> value(YamlNode node, RequestSlot slot, Optional<DataType> type) {
+        if (!node.isGiven() || (slot.in() != RequestPart.BODY && node.text().isEmpty())) {
             return Optional.empty();
         }
-        JsonNode value = Scalars.json(node);
+        JsonNode value = ProfileValues.json(node);
         if (type.isPresent()
                 && type.get().kind().isNumber()
-                && !Scalars.unquoted(value.asText()).isNumber()) {
+                && !ProfileValues.unquoted(value.asText()).isNumber()) {
             node.mistake("This must be a number, as the parameter's type is " + type.get() + ".");
         }
         return Optional.of(value);

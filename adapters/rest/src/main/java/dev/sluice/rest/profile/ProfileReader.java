@@ -57,7 +57,7 @@ final class ProfileReader {
                         .required("none, basic, bearer, apiKey or oauth2")
                         .parse(AuthScheme::parse)
                         .orElse(null),
-                Words.read(node.get("in"), AuthDefaults.Place.values()).orElse(null),
+                ProfileWords.read(node.get("in"), AuthDefaults.Place.values()).orElse(null),
                 node.get("name").text().orElse(null),
                 node.get("tokenUrl").parse(HttpSettings::url).orElse(null),
                 node.get("authorizationUrl").parse(HttpSettings::url).orElse(null),

@@ -14,17 +14,17 @@ import java.util.Optional;
  */
 public record ReplySpec(
         Optional<JsonPointer> rows,
-        Shape shape,
+        RowShape shape,
         boolean allowMissing,
         Optional<JsonPointer> error,
         List<Integer> emptyOn) {
-    static final ReplySpec UNKNOWN = new ReplySpec(Optional.empty(), Shape.AUTO, false, Optional.empty(), List.of());
+    static final ReplySpec UNKNOWN = new ReplySpec(Optional.empty(), RowShape.AUTO, false, Optional.empty(), List.of());
 
-    public Optional<Layout> layout() {
-        return rows.map(pointer -> new Layout(pointer, shape));
+    public Optional<RowLocation> layout() {
+        return rows.map(pointer -> new RowLocation(pointer, shape));
     }
 
-    ReplySpec with(Layout layout) {
+    ReplySpec with(RowLocation layout) {
         return new ReplySpec(Optional.of(layout.rows()), layout.shape(), allowMissing, error, emptyOn);
     }
 }

@@ -3,7 +3,7 @@ package dev.sluice.rest.profile;
 import static java.time.ZoneOffset.UTC;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -60,7 +60,7 @@ public sealed interface TimeFormat {
 
         @Override
         public JsonNode write(Instant time) {
-            return Nodes.FACTORY.numberNode(this == MILLIS ? time.toEpochMilli() : time.getEpochSecond());
+            return JsonNodes.FACTORY.numberNode(this == MILLIS ? time.toEpochMilli() : time.getEpochSecond());
         }
 
         @Override
@@ -124,7 +124,7 @@ public sealed interface TimeFormat {
 
         @Override
         public JsonNode write(Instant time) {
-            return Nodes.FACTORY.textNode(formatter.format(time.atZone(UTC)));
+            return JsonNodes.FACTORY.textNode(formatter.format(time.atZone(UTC)));
         }
 
         @Override

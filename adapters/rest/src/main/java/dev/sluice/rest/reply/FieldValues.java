@@ -5,7 +5,7 @@ import static java.time.ZoneOffset.UTC;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sluice.http.Json;
-import dev.sluice.rest.profile.Field;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.TimeFormat;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -31,7 +31,7 @@ public final class FieldValues {
     private FieldValues() {}
 
     /** Consumes the value that the parser is on, which is not null. */
-    static Object read(JsonParser parser, Field field) throws IOException {
+    static Object read(JsonParser parser, RecordField field) throws IOException {
         DataType type = field.type();
         JsonToken token = parser.currentToken();
         if (type.kind() == DataType.Kind.JSON || (type.kind() == DataType.Kind.VARCHAR && token.isStructStart())) {
@@ -91,7 +91,7 @@ public final class FieldValues {
     }
 
     /** The cause is left out, since it quotes the reply and only the message gets redacted. */
-    private static SluiceException misfit(Field field, SluiceException cause, String widerType) {
+    private static SluiceException misfit(RecordField field, SluiceException cause, String widerType) {
         return new SluiceException(
                 cause.code(),
                 "Column " + field.name() + ": " + cause.getMessage()

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.http.Json;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.json.TreeReader;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Layout;
-import dev.sluice.rest.profile.Shape;
+import dev.sluice.rest.profile.RowLocation;
+import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.io.IOException;
@@ -30,14 +30,14 @@ public final class RecordReader {
 
     private final JsonParser parser;
     private final Endpoint endpoint;
-    private final Layout layout;
+    private final RowLocation layout;
 
     /** The containers that enclose the parser's position, innermost first. */
     private final Deque<JsonNode> enclosing = new ArrayDeque<>();
 
-    private final ArrayNode envelope = Nodes.FACTORY.arrayNode();
+    private final ArrayNode envelope = JsonNodes.FACTORY.arrayNode();
     private TreeReader trees = TreeReader.whole();
-    private @Nullable Records records;
+    private @Nullable RecordSource records;
     private long documents;
     private long count;
     private boolean list;
@@ -62,7 +62,7 @@ public final class RecordReader {
                 finishDocument();
             }
             if (parser.nextToken() == null) {
-                if (documents == 0 && layout.shape() != Shape.LINES) {
+                if (documents == 0 && layout.shape() != RowShape.LINES) {
                     throw new SluiceException(ErrorCode.BAD_REPLY, "The reply is empty, which is not JSON.");
                 }
                 return null;
@@ -81,7 +81,7 @@ public final class RecordReader {
         return list;
     }
 
-    private Records startDocument() throws IOException {
+    private RecordSource startDocument() throws IOException {
         documents++;
         envelope.removeAll();
         enclosing.push(envelope);
@@ -91,7 +91,7 @@ public final class RecordReader {
                 return absent();
             }
         }
-        return parser.hasToken(JsonToken.VALUE_NULL) ? Records.NONE : open();
+        return parser.hasToken(JsonToken.VALUE_NULL) ? RecordSource.NONE : open();
     }
 
     /** Moves from a container's start to its member that the pointer names first, or else to the container's end. */
@@ -101,7 +101,7 @@ public final class RecordReader {
             return false;
         }
         JsonNode container =
-                parser.isExpectedStartArrayToken() ? Nodes.FACTORY.arrayNode() : Nodes.FACTORY.objectNode();
+                parser.isExpectedStartArrayToken() ? JsonNodes.FACTORY.arrayNode() : JsonNodes.FACTORY.objectNode();
         keep(container);
         enclosing.push(container);
         while (nextMember()) {
@@ -130,52 +130,52 @@ public final class RecordReader {
         }
     }
 
-    private Records absent() throws IOException {
+    private RecordSource absent() throws IOException {
         if (endpoint.reply().allowMissing()) {
-            return Records.NONE;
+            return RecordSource.NONE;
         }
         finishDocument();
         throw unexpected("The reply has nothing at " + layout.place() + ", where its rows should be.");
     }
 
-    private Records open() throws IOException {
-        Shape shape = layout.shape();
-        if (shape == Shape.LINES) {
-            return endpoint.reply().error().isEmpty() ? Records.one(parser) : whole();
+    private RecordSource open() throws IOException {
+        RowShape shape = layout.shape();
+        if (shape == RowShape.LINES) {
+            return endpoint.reply().error().isEmpty() ? RecordSource.one(parser) : whole();
         }
         if (parser.isExpectedStartArrayToken()
-                && List.of(Shape.AUTO, Shape.ARRAY, Shape.HEADED).contains(shape)) {
+                && List.of(RowShape.AUTO, RowShape.ARRAY, RowShape.HEADED).contains(shape)) {
             list = true;
-            keep(Nodes.FACTORY.arrayNode());
-            return shape == Shape.HEADED ? Records.headed(parser) : Records.elements(parser);
+            keep(JsonNodes.FACTORY.arrayNode());
+            return shape == RowShape.HEADED ? RecordSource.headed(parser) : RecordSource.elements(parser);
         }
-        if (parser.isExpectedStartObjectToken() && shape == Shape.MAP) {
-            keep(Nodes.FACTORY.objectNode());
-            return Records.entries(parser);
+        if (parser.isExpectedStartObjectToken() && shape == RowShape.MAP) {
+            keep(JsonNodes.FACTORY.objectNode());
+            return RecordSource.entries(parser);
         }
         return whole();
     }
 
     /** The shapes that cannot be streamed, and values that are not of the shape at all. */
-    private Records whole() throws IOException {
+    private RecordSource whole() throws IOException {
         String text = Json.text(parser);
-        JsonNode value = TreeReader.whole().read(Nodes.parserOn(text));
+        JsonNode value = TreeReader.whole().read(JsonNodes.parserOn(text));
         keep(value);
-        Shape shape = layout.shape() == Shape.AUTO ? Shape.of(value) : layout.shape();
+        RowShape shape = layout.shape() == RowShape.AUTO ? RowShape.of(value) : layout.shape();
         if (layout.rows().matches()) {
             ReplyErrors.checkRecord(value, endpoint.reply());
         }
-        if (shape == Shape.PARALLEL && value.isObject()) {
-            return Records.parallel(value);
+        if (shape == RowShape.PARALLEL && value.isObject()) {
+            return RecordSource.parallel(value);
         }
-        if (shape == Shape.LINES || (shape == Shape.OBJECT && (documents > 1 || fitsColumns(value)))) {
-            return Records.one(Nodes.parserOn(text));
+        if (shape == RowShape.LINES || (shape == RowShape.OBJECT && (documents > 1 || fitsColumns(value)))) {
+            return RecordSource.one(JsonNodes.parserOn(text));
         }
         if (value.isContainerNode() && value.isEmpty() && endpoint.reply().allowMissing()) {
-            return Records.NONE;
+            return RecordSource.NONE;
         }
         finishDocument();
-        String found = shape == Shape.OBJECT && value.isObject()
+        String found = shape == RowShape.OBJECT && value.isObject()
                 ? "an object with none of the columns' fields"
                 : value.isArray() ? "an array" : value.isObject() ? "an object" : "a single value";
         throw unexpected("The reply has " + found + " at " + layout.place() + ", where its rows should be.");

@@ -1,7 +1,7 @@
 package dev.sluice.rest.reply;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.ReplySpec;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
@@ -32,11 +32,12 @@ public final class ReplyErrors {
         return reply.propertyStream()
                 .filter(ReplyErrors::isFailure)
                 .findFirst()
-                .map(field -> Nodes.text(field.getValue().isBoolean() || isStatus(field) ? reply : field.getValue()));
+                .map(field ->
+                        JsonNodes.text(field.getValue().isBoolean() || isStatus(field) ? reply : field.getValue()));
     }
 
     private static boolean isFailure(Map.Entry<String, JsonNode> field) {
-        String key = Nodes.word(field.getKey());
+        String key = JsonNodes.word(field.getKey());
         JsonNode value = field.getValue();
         return (ERRORS.contains(key) && isRaised(value))
                 || (SUCCESS_FLAGS.contains(key) && value.isBoolean() && !value.booleanValue())
@@ -44,12 +45,12 @@ public final class ReplyErrors {
     }
 
     private static boolean isStatus(Map.Entry<String, JsonNode> field) {
-        return STATUSES.contains(Nodes.word(field.getKey()))
+        return STATUSES.contains(JsonNodes.word(field.getKey()))
                 && FAILURES.contains(Names.fold(field.getValue().asText()));
     }
 
     private static boolean isRaised(JsonNode value) {
-        return Nodes.isSet(value) && !value.asText().equals("0");
+        return JsonNodes.isSet(value) && !value.asText().equals("0");
     }
 
     /** A record may well have a field called error, so a whole reply fails only if it has nothing else to say. */
@@ -59,13 +60,13 @@ public final class ReplyErrors {
                 spec,
                 reply.propertyStream()
                         .anyMatch(field -> !PART_OF_ERROR
-                                .matcher(Nodes.word(field.getKey()))
+                                .matcher(JsonNodes.word(field.getKey()))
                                 .matches()));
     }
 
     static void checkEnvelope(JsonNode envelope, ReplySpec spec, boolean hasRows) {
         Optional<String> error = spec.error().isPresent()
-                ? spec.error().map(envelope::at).filter(ReplyErrors::isRaised).map(Nodes::text)
+                ? spec.error().map(envelope::at).filter(ReplyErrors::isRaised).map(JsonNodes::text)
                 : hasRows ? Optional.empty() : usual(envelope);
         if (error.isPresent()) {
             throw new SluiceException(ErrorCode.REMOTE_ERROR, "The reply reports an error: " + error.get());
@@ -75,8 +76,8 @@ public final class ReplyErrors {
     /** A sentence on what a reply holds, for when it is not what was expected. */
     static String describe(JsonNode reply) {
         JsonNode top = reply.isArray() ? reply.path(0) : reply;
-        if (Nodes.isSet(top.path("message"))) {
-            return " It says " + Nodes.text(top.get("message")) + ".";
+        if (JsonNodes.isSet(top.path("message"))) {
+            return " It says " + JsonNodes.text(top.get("message")) + ".";
         }
         List<String> keys =
                 reply.propertyStream().map(Map.Entry::getKey).limit(10).toList();

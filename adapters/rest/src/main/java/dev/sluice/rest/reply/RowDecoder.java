@@ -8,8 +8,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.sluice.http.Json;
-import dev.sluice.rest.json.Nodes;
-import dev.sluice.rest.profile.Field;
+import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a record straight from the parser into a row, skipping what no wanted column points at. Thread-safe. */
 public final class RowDecoder {
-    private record Target(Field field, int position) {}
+    private record Target(RecordField field, int position) {}
 
     /** A place in the record, in the tree of the wanted columns' paths. */
     private static final class Place {
@@ -31,7 +31,7 @@ public final class RowDecoder {
         final List<Target> targets = new ArrayList<>();
         /** A column further down, which a scalar here would silently make NULL; null if some column shows the scalar. */
         @Nullable
-        Field hidden;
+        RecordField hidden;
 
         boolean positional;
 
@@ -77,25 +77,25 @@ public final class RowDecoder {
      *
      * @param layout the columns of a row. Those that are not among the fields are left as they are.
      */
-    public RowDecoder(List<Field> fields, List<Column> layout) {
-        Map<Column, Field> byColumn = new HashMap<>();
-        Map<JsonPointer, Field> byPath = new HashMap<>();
-        for (Field field : fields) {
+    public RowDecoder(List<RecordField> fields, List<Column> layout) {
+        Map<Column, RecordField> byColumn = new HashMap<>();
+        Map<JsonPointer, RecordField> byPath = new HashMap<>();
+        for (RecordField field : fields) {
             byColumn.put(field.column(), field);
             byPath.put(field.path(), field);
         }
-        byPath.remove(Nodes.ROOT);
+        byPath.remove(JsonNodes.ROOT);
         for (int position = 0; position < layout.size(); position++) {
-            Field field = byColumn.get(layout.get(position));
+            RecordField field = byColumn.get(layout.get(position));
             if (field != null) {
                 add(new Target(field, position), byPath);
             }
         }
     }
 
-    private void add(Target target, Map<JsonPointer, Field> shown) {
+    private void add(Target target, Map<JsonPointer, RecordField> shown) {
         Place place = root;
-        JsonPointer path = Nodes.ROOT;
+        JsonPointer path = JsonNodes.ROOT;
         for (JsonPointer rest = target.field().path(); !rest.matches(); rest = rest.tail()) {
             place.hidden = shown.containsKey(path) ? null : target.field();
             place.positional |= rest.mayMatchElement();
@@ -110,7 +110,7 @@ public final class RowDecoder {
         if (root.targets.size() == 1
                 && root.targets.get(0).field().type().kind() == DataType.Kind.JSON
                 && parser.isExpectedStartObjectToken()
-                && parser.getInputSource() instanceof Recording recording) {
+                && parser.getInputSource() instanceof RecordingInput recording) {
             recording.begin(parser);
             readMembers(root, parser, row);
             row[root.targets.get(0).position()] = recording.end(parser);
@@ -139,13 +139,13 @@ public final class RowDecoder {
             if (target.field().type().kind() == DataType.Kind.JSON) {
                 row[target.position()] = json;
             } else {
-                try (JsonParser again = Nodes.parserOn(json)) {
+                try (JsonParser again = JsonNodes.parserOn(json)) {
                     row[target.position()] = FieldValues.read(again, target.field());
                 }
             }
         }
         if (!place.members.isEmpty()) {
-            try (JsonParser again = Nodes.parserOn(json)) {
+            try (JsonParser again = JsonNodes.parserOn(json)) {
                 readMembers(place, again, row);
             }
         }
@@ -192,7 +192,7 @@ public final class RowDecoder {
     }
 
     private static void refuseIfHiding(Place place, String found) {
-        Field field = place.hidden;
+        RecordField field = place.hidden;
         if (field != null) {
             throw new SluiceException(
                     ErrorCode.INVALID_VALUE,

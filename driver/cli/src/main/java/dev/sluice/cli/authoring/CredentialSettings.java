@@ -6,7 +6,7 @@ import dev.sluice.http.HttpSettings;
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.http.auth.AuthScheme;
 import dev.sluice.http.auth.AuthSettings;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.config.Settings;
 import java.util.List;
@@ -31,7 +31,7 @@ final class CredentialSettings {
     }
 
     static boolean isSecret(String name) {
-        return SECRET_NAME.matcher(Nodes.word(name)).matches();
+        return SECRET_NAME.matcher(JsonNodes.word(name)).matches();
     }
 
     void takeUser(HttpUrl url) {
@@ -52,7 +52,7 @@ final class CredentialSettings {
             String[] user = basic.string(UTF_8).split(":", 2);
             settings.put("user", user[0]);
             settings.put("password", user.length > 1 ? user[1] : "");
-        } else if (isSecret(name) || Nodes.word(name).matches("x.*(token|key)")) {
+        } else if (isSecret(name) || JsonNodes.word(name).matches("x.*(token|key)")) {
             takeKey("header", name, value, "customHeaders", "\n");
         } else {
             return false;

@@ -3,13 +3,13 @@ package dev.sluice.cli.authoring;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.fetch.Api;
-import dev.sluice.rest.fetch.Sample;
-import dev.sluice.rest.fetch.Sampler;
+import dev.sluice.rest.fetch.EndpointSampler;
+import dev.sluice.rest.fetch.ReplySample;
+import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.reply.RowDecoder;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -38,9 +38,9 @@ public record EndpointCheck(Status status, long records, List<String> findings) 
         FAILED
     }
 
-    public static EndpointCheck run(Api api, Profile profile, Endpoint endpoint, Execution execution) {
+    public static EndpointCheck run(RestApi api, Profile profile, Endpoint endpoint, Execution execution) {
         try {
-            return run(api, endpoint, new Sampler(api, profile).sample(endpoint, execution), execution);
+            return run(api, endpoint, new EndpointSampler(api, profile).sample(endpoint, execution), execution);
         } catch (SluiceException e) {
             execution.checkRunning();
             return e.code() == ErrorCode.MISSING_INPUT
@@ -52,11 +52,11 @@ public record EndpointCheck(Status status, long records, List<String> findings) 
         }
     }
 
-    private static EndpointCheck run(Api api, Endpoint written, Sample sample, Execution execution) {
+    private static EndpointCheck run(RestApi api, Endpoint written, ReplySample sample, Execution execution) {
         Endpoint endpoint = sample.locate(written);
         List<JsonNode> records = sample.records(endpoint, MAX_RECORDS);
         List<String> findings = new ArrayList<>();
-        for (Field field : endpoint.columns()) {
+        for (RecordField field : endpoint.columns()) {
             drift(field, endpoint.columns(), records).ifPresent(findings::add);
             List<JsonNode> elements = records.stream()
                     .map(record -> record.at(field.path()))
@@ -84,7 +84,7 @@ public record EndpointCheck(Status status, long records, List<String> findings) 
                 status, sample.size(), findings.stream().map(api::safe).toList());
     }
 
-    private static Optional<String> drift(Field field, List<Field> all, List<JsonNode> records) {
+    private static Optional<String> drift(RecordField field, List<RecordField> all, List<JsonNode> records) {
         boolean hasParent = records.stream()
                 .anyMatch(record -> !field.path().matches()
                         && record.at(field.path().head()).isContainerNode());

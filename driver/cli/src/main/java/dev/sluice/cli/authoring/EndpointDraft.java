@@ -2,15 +2,15 @@ package dev.sluice.cli.authoring;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.http.HttpSettings;
-import dev.sluice.rest.fetch.Api;
-import dev.sluice.rest.fetch.Sample;
-import dev.sluice.rest.fetch.Sampler;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.fetch.EndpointSampler;
+import dev.sluice.rest.fetch.ReplySample;
+import dev.sluice.rest.fetch.RestApi;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
-import dev.sluice.rest.profile.Layout;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.RequestSpec;
+import dev.sluice.rest.profile.RowLocation;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
@@ -28,16 +28,16 @@ public final class EndpointDraft implements AutoCloseable {
     public record Target(String name, Optional<String> text) {}
 
     /** A way to read the reply, with the number of records that it gives. */
-    public record Choice(Layout layout, long records) {}
+    public record Choice(RowLocation layout, long records) {}
 
     private final Target target;
     private final Profile profile;
     private final CredentialSettings credentials;
     private final Settings settings;
     private final Endpoint blank;
-    private final Api api;
+    private final RestApi api;
     private final Execution execution;
-    private final Sample sample;
+    private final ReplySample sample;
 
     /**
      * Sends the call.
@@ -71,9 +71,9 @@ public final class EndpointDraft implements AutoCloseable {
                 Optional.empty(),
                 Map.of(),
                 List.of()));
-        api = new Api(name, profile.withBaseUrl(base), settings);
+        api = new RestApi(name, profile.withBaseUrl(base), settings);
         try {
-            sample = new Sampler(api, profile).sample(blank, execution);
+            sample = new EndpointSampler(api, profile).sample(blank, execution);
         } catch (RuntimeException e) {
             api.close();
             throw e;
@@ -103,7 +103,7 @@ public final class EndpointDraft implements AutoCloseable {
     /** The places where the rows could be, likeliest first. */
     public List<Choice> choices(int most) {
         List<Choice> choices = new ArrayList<>();
-        for (Layout layout : sample.layouts(blank).stream().limit(most).toList()) {
+        for (RowLocation layout : sample.layouts(blank).stream().limit(most).toList()) {
             try {
                 choices.add(new Choice(
                         layout, sample.read(blank.with(layout), record -> {}).records()));
@@ -115,16 +115,16 @@ public final class EndpointDraft implements AutoCloseable {
     }
 
     /** The endpoint with this repeating element, and columns for its records unless there are none to go by. */
-    public Endpoint endpoint(Layout layout) {
+    public Endpoint endpoint(RowLocation layout) {
         Endpoint located = sample.locate(blank.with(layout));
         List<JsonNode> records = records(located, 100);
-        List<Field> columns = records.isEmpty() ? List.of() : sample.columns(located);
+        List<RecordField> columns = records.isEmpty() ? List.of() : sample.columns(located);
         return ParamNames.apartFromFields(
                 located.withColumns(columns),
                 (param, field) -> param.example()
                         .map(sent -> records.stream()
                                 .allMatch(record ->
-                                        Nodes.plain(record.at(field.path())).equals(Nodes.plain(sent))))
+                                        JsonNodes.plain(record.at(field.path())).equals(JsonNodes.plain(sent))))
                         .orElse(true));
     }
 

@@ -3,11 +3,11 @@ package dev.sluice.cli.authoring;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.http.auth.AuthScheme;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.ProfileValues;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.rest.profile.Scalars;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
@@ -46,9 +46,9 @@ public final class OpenApiImport {
      */
     public static Result read(Path file, Optional<HttpUrl> baseUrl, Set<String> posts) {
         String text = YamlFile.readText(file);
-        JsonNode document = Nodes.parse(text.replaceFirst("^\uFEFF", ""))
-                .orElseGet(
-                        () -> Scalars.json(YamlFile.parse(file.toString(), text).root()));
+        JsonNode document = JsonNodes.parse(text.replaceFirst("^\uFEFF", ""))
+                .orElseGet(() ->
+                        ProfileValues.json(YamlFile.parse(file.toString(), text).root()));
         if (!document.path("openapi").asText().startsWith("3.")) {
             throw new SluiceException(
                     ErrorCode.CONFIGURATION,

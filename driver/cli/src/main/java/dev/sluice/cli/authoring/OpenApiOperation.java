@@ -4,15 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.fetch.PagingHints;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.infer.ColumnGuesser;
-import dev.sluice.rest.infer.LayoutFinder;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.infer.RowFinder;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Layout;
-import dev.sluice.rest.profile.Location;
 import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.RequestPart;
+import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.rest.profile.Shape;
-import dev.sluice.rest.profile.Slot;
+import dev.sluice.rest.profile.RowLocation;
+import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import java.util.ArrayList;
@@ -68,21 +68,21 @@ record OpenApiOperation(
         if (reply.isValueNode() && !reply.isNull()) {
             return Optional.empty();
         }
-        Layout layout = LayoutFinder.choices(reply, path, List.of()).get(0);
+        RowLocation layout = RowFinder.choices(reply, path, List.of()).get(0);
         JsonNode rows = reply.at(layout.rows());
         if (reply.isEmpty() && schema.path("additionalProperties").has("type")) {
-            layout = new Layout(Nodes.ROOT, Shape.MAP);
-            rows = Nodes.FACTORY
+            layout = new RowLocation(JsonNodes.ROOT, RowShape.MAP);
+            rows = JsonNodes.FACTORY
                     .objectNode()
                     .put("key", "text")
                     .set("value", schemas.of(schema.get("additionalProperties")));
-        } else if (layout.shape() == Shape.PARALLEL) {
-            rows = Nodes.FACTORY.objectNode().setAll(firsts(rows));
+        } else if (layout.shape() == RowShape.PARALLEL) {
+            rows = JsonNodes.FACTORY.objectNode().setAll(firsts(rows));
         }
         List<JsonNode> records = rows.isArray() ? rows.valueStream().toList() : List.of(rows);
-        Endpoint endpoint = reply.isArray() || Nodes.isSet(rows) ? bare.with(layout) : bare;
+        Endpoint endpoint = reply.isArray() || JsonNodes.isSet(rows) ? bare.with(layout) : bare;
         // Records of no stated fields are left to be inferred from a real reply.
-        if (records.stream().anyMatch(record -> Nodes.isSet(record) && !record.isArray())) {
+        if (records.stream().anyMatch(record -> JsonNodes.isSet(record) && !record.isArray())) {
             ColumnGuesser guesser = new ColumnGuesser(layout.shape());
             records.forEach(guesser::add);
             endpoint = endpoint.withColumns(guesser.columns(reply));
@@ -93,7 +93,7 @@ record OpenApiOperation(
         // In /users/{id}/posts, the records' id is not the parameter.
         return Optional.of(ParamNames.apartFromFields(
                 endpoint,
-                (param, field) -> param.slot().in() != Location.PATH
+                (param, field) -> param.slot().in() != RequestPart.PATH
                         || path.replaceFirst("/$", "")
                                 .endsWith("{" + param.slot().name() + "}")));
     }
@@ -112,7 +112,7 @@ record OpenApiOperation(
                 .map(Map.Entry::getKey)
                 .filter(name -> name.matches("[\\w-]+"))
                 .forEach(name -> headers.add(name, "<" + ANYWHERE + ">; rel=next"));
-        JsonNode envelope = reply.isArray() ? Nodes.FACTORY.missingNode() : reply;
+        JsonNode envelope = reply.isArray() ? JsonNodes.FACTORY.missingNode() : reply;
         PagingGuesses guesses = new PagingGuesses(
                 endpoint, new PagingHints(endpoint, new ReplySummary(ANYWHERE, headers.build(), envelope, 1, true)));
         return guesses.suggested().stream()
@@ -123,16 +123,16 @@ record OpenApiOperation(
     }
 
     private List<Param> params() {
-        Map<Slot, Param> params = new LinkedHashMap<>();
+        Map<RequestSlot, Param> params = new LinkedHashMap<>();
         RequestSpec.PLACEHOLDER.matcher(path).results().forEach(found -> {
-            Slot slot = new Slot(Location.PATH, found.group(1));
-            params.put(slot, param(slot, true, Nodes.FACTORY.missingNode(), Nodes.FACTORY.missingNode()));
+            RequestSlot slot = new RequestSlot(RequestPart.PATH, found.group(1));
+            params.put(slot, param(slot, true, JsonNodes.FACTORY.missingNode(), JsonNodes.FACTORY.missingNode()));
         });
         Stream.of(item, operation)
                 .flatMap(owner -> owner.path("parameters").valueStream())
                 .map(schemas::resolve)
                 .forEach(declared -> slot(declared)
-                        .filter(slot -> slot.in() != Location.PATH || params.containsKey(slot))
+                        .filter(slot -> slot.in() != RequestPart.PATH || params.containsKey(slot))
                         .ifPresent(slot -> params.put(
                                 slot,
                                 param(
@@ -143,35 +143,35 @@ record OpenApiOperation(
         jsonSchema(schemas.resolve(operation.path("requestBody")))
                 .filter(body -> method == RequestSpec.Method.POST)
                 .ifPresent(body -> body.path("properties").forEachEntry((name, schema) -> {
-                    Slot slot = new Slot(Location.BODY, name);
+                    RequestSlot slot = new RequestSlot(RequestPart.BODY, name);
                     boolean required = body.path("required")
                             .valueStream()
                             .anyMatch(key -> key.asText().equals(name));
-                    params.put(slot, param(slot, required, schema, Nodes.FACTORY.missingNode()));
+                    params.put(slot, param(slot, required, schema, JsonNodes.FACTORY.missingNode()));
                 }));
         return ParamNames.unique(new ArrayList<>(params.values()));
     }
 
-    private static Optional<Slot> slot(JsonNode declared) {
+    private static Optional<RequestSlot> slot(JsonNode declared) {
         String name = declared.path("name").asText();
-        return Arrays.stream(Location.values())
-                .filter(in -> in != Location.BODY
+        return Arrays.stream(RequestPart.values())
+                .filter(in -> in != RequestPart.BODY
                         && in.name().equalsIgnoreCase(declared.path("in").asText()))
-                .filter(in ->
-                        in != Location.HEADER || (name.matches("[\\w-]+") && !OWN_HEADERS.contains(Names.fold(name))))
-                .map(in -> new Slot(in, name))
+                .filter(in -> in != RequestPart.HEADER
+                        || (name.matches("[\\w-]+") && !OWN_HEADERS.contains(Names.fold(name))))
+                .map(in -> new RequestSlot(in, name))
                 .filter(slot -> !name.isBlank())
                 .findFirst();
     }
 
     /** An optional parameter gets no default, since the server applies its own. */
-    private Param param(Slot slot, boolean required, JsonNode written, JsonNode ownExample) {
+    private Param param(RequestSlot slot, boolean required, JsonNode written, JsonNode ownExample) {
         JsonNode schema = schemas.resolve(written);
         JsonNode value = schemas.of(schema);
-        DataType type = value.isContainerNode() && slot.in() != Location.BODY
+        DataType type = value.isContainerNode() && slot.in() != RequestPart.BODY
                 ? DataType.VARCHAR
                 : value.isTextual() ? ColumnGuesser.typeOfText(value.asText()) : Param.typeOf(value);
-        boolean needed = required || slot.in() == Location.PATH;
+        boolean needed = required || slot.in() == RequestPart.PATH;
         Optional<JsonNode> example = Stream.of(
                         ownExample, schema.path("example"), schema.path("default"), schema.at("/enum/0"))
                 .filter(candidate -> needed && !CredentialSettings.isSecret(slot.name()))

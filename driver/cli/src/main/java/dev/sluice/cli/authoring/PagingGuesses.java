@@ -3,11 +3,11 @@ package dev.sluice.cli.authoring;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.fetch.PagingHints;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Location;
 import dev.sluice.rest.profile.Paging;
-import dev.sluice.rest.profile.Slot;
+import dev.sluice.rest.profile.RequestPart;
+import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.spi.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,27 +28,28 @@ final class PagingGuesses {
 
     private final Endpoint endpoint;
     private final PagingHints hints;
-    private final Location home;
+    private final RequestPart home;
 
     /** Every place in the request that has a name, with its value if it has one. */
-    private final Map<Slot, JsonNode> places = new LinkedHashMap<>();
+    private final Map<RequestSlot, JsonNode> places = new LinkedHashMap<>();
 
     PagingGuesses(Endpoint endpoint, PagingHints hints) {
         this.endpoint = endpoint;
         this.hints = hints;
-        this.home = endpoint.request().body().filter(JsonNode::isObject).isPresent() ? Location.BODY : Location.QUERY;
+        this.home =
+                endpoint.request().body().filter(JsonNode::isObject).isPresent() ? RequestPart.BODY : RequestPart.QUERY;
         endpoint.request().params().stream()
-                .filter(param -> param.slot().in() != Location.PATH && !param.needsValue())
-                .forEach(param -> places.put(param.slot(), param.fallback().orElse(Nodes.FACTORY.missingNode())));
-        endpoint.request().body().ifPresent(body -> collect(body, Nodes.ROOT));
+                .filter(param -> param.slot().in() != RequestPart.PATH && !param.needsValue())
+                .forEach(param -> places.put(param.slot(), param.fallback().orElse(JsonNodes.FACTORY.missingNode())));
+        endpoint.request().body().ifPresent(body -> collect(body, JsonNodes.ROOT));
     }
 
     private void collect(JsonNode body, JsonPointer at) {
         body.forEachEntry((key, value) -> {
             if (value.isValueNode()) {
                 places.put(
-                        new Slot(
-                                Location.BODY,
+                        new RequestSlot(
+                                RequestPart.BODY,
                                 at.matches() ? key : at.appendProperty(key).toString()),
                         value);
             }
@@ -64,15 +65,17 @@ final class PagingGuesses {
             cursorSlots(cursor.key()).forEach(slot -> schemes.add(new Paging.BodyCursor(slot, cursor.at())));
         }
         for (String header : hints.cursorHeaders()) {
-            Stream.concat(cursorSlots(header.replaceFirst("(?i)^x-", "")), Stream.of(new Slot(Location.HEADER, header)))
+            Stream.concat(
+                            cursorSlots(header.replaceFirst("(?i)^x-", "")),
+                            Stream.of(new RequestSlot(RequestPart.HEADER, header)))
                     .forEach(slot -> schemes.add(new Paging.HeaderCursor(slot, header)));
         }
         counted(OFFSET).forEach((slot, value) -> schemes.add(new Paging.Offset(slot, value == 1 ? 1 : 0)));
         counted(PAGE).forEach((slot, value) -> schemes.add(new Paging.PageNumber(slot, value == 0 ? 0 : 1)));
         if (hints.hasMore().isPresent()
                 && endpoint.columns().stream().anyMatch(field -> field.name().equals("id"))) {
-            Slot after = placesNamed(CURSOR).findFirst().orElse(new Slot(home, "starting_after"));
-            schemes.add(new Paging.RowCursor(after, Nodes.ROOT.appendProperty("id")));
+            RequestSlot after = placesNamed(CURSOR).findFirst().orElse(new RequestSlot(home, "starting_after"));
+            schemes.add(new Paging.RowCursor(after, JsonNodes.ROOT.appendProperty("id")));
         }
         hints.unusedLink().ifPresent(schemes::add);
         return schemes.stream().distinct().map(this::complete).toList();
@@ -80,10 +83,10 @@ final class PagingGuesses {
 
     /** What is worth trying when nothing is suggested. */
     List<Paging> blind() {
-        Slot page = new Slot(home, "page");
+        RequestSlot page = new RequestSlot(home, "page");
         return Stream.<Paging.Scheme>of(
                         new Paging.PageNumber(page, 1),
-                        new Paging.Offset(new Slot(home, "offset"), 0),
+                        new Paging.Offset(new RequestSlot(home, "offset"), 0),
                         new Paging.PageNumber(page, 0))
                 .map(this::complete)
                 .toList();
@@ -95,46 +98,46 @@ final class PagingGuesses {
     }
 
     /** nextPageToken goes back as pageToken, next_cursor as cursor, and endCursor as after. */
-    private Stream<Slot> cursorSlots(String key) {
+    private Stream<RequestSlot> cursorSlots(String key) {
         String bare = key.replaceFirst("(?i)^next[_-]?(?=.)", "");
         String likely = bare.contains("-")
                 ? Names.fold(bare).replace('-', '_')
                 : Names.fold(bare.substring(0, 1)) + bare.substring(1);
-        Stream<String> names = Nodes.word(key).equals("endcursor")
+        Stream<String> names = JsonNodes.word(key).equals("endcursor")
                 ? Stream.of("after", "cursor")
                 : Stream.of(likely, key, "cursor", "pagination_token", "start_cursor");
-        Pattern own = Pattern.compile(Pattern.quote(Nodes.word(bare)) + "|" + CURSOR.pattern());
-        return Stream.concat(placesNamed(own), names.map(name -> new Slot(home, name)))
+        Pattern own = Pattern.compile(Pattern.quote(JsonNodes.word(bare)) + "|" + CURSOR.pattern());
+        return Stream.concat(placesNamed(own), names.map(name -> new RequestSlot(home, name)))
                 .distinct();
     }
 
     /** The places with such a name, in the request or echoed by the reply, each with its number or -1. */
-    private Map<Slot, Integer> counted(Pattern words) {
-        Map<Slot, Integer> found = new LinkedHashMap<>();
+    private Map<RequestSlot, Integer> counted(Pattern words) {
+        Map<RequestSlot, Integer> found = new LinkedHashMap<>();
         placesNamed(words).forEach(slot -> found.put(slot, number(slot)));
         hints.named(words)
                 .filter(hint -> hint.value().asInt(-1) >= 0 && !hint.value().isBoolean())
                 .map(hint -> Map.entry(
-                        new Slot(home, Nodes.word(hint.key()).equals("currentpage") ? "page" : hint.key()),
+                        new RequestSlot(home, JsonNodes.word(hint.key()).equals("currentpage") ? "page" : hint.key()),
                         hint.value().asInt()))
                 .forEach(echo -> found.putIfAbsent(echo.getKey(), echo.getValue()));
         return found;
     }
 
-    private int number(Slot slot) {
-        return places.getOrDefault(slot, Nodes.FACTORY.missingNode()).asInt(-1);
+    private int number(RequestSlot slot) {
+        return places.getOrDefault(slot, JsonNodes.FACTORY.missingNode()).asInt(-1);
     }
 
-    private Stream<Slot> placesNamed(Pattern words) {
+    private Stream<RequestSlot> placesNamed(Pattern words) {
         return places.keySet().stream()
-                .filter(slot ->
-                        words.matcher(Nodes.word(Nodes.lastKey(slot.pointer()))).matches());
+                .filter(slot -> words.matcher(JsonNodes.word(JsonNodes.lastKey(slot.pointer())))
+                        .matches());
     }
 
     private Paging complete(Paging.Scheme scheme) {
-        Location in = scheme instanceof Paging.Positioned positioned
+        RequestPart in = scheme instanceof Paging.Positioned positioned
                 ? positioned.slot().in()
-                : Location.QUERY;
+                : RequestPart.QUERY;
         Optional<Paging.Size> size = placesNamed(SIZE)
                 .filter(slot -> slot.in() == in && number(slot) > 0)
                 .findFirst()

@@ -1,12 +1,12 @@
 package dev.sluice.cli.authoring;
 
-import dev.sluice.rest.fetch.Api;
+import dev.sluice.rest.fetch.EndpointPages;
 import dev.sluice.rest.fetch.PageRequest;
-import dev.sluice.rest.fetch.Pages;
 import dev.sluice.rest.fetch.PagingHints;
+import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.ReplySummary;
-import dev.sluice.rest.fetch.Sample;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.fetch.RestApi;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.json.TreeReader;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
@@ -23,20 +23,20 @@ public final class PagingProof {
     /** The paging, if one is to be written, and a sentence on how sure that is. */
     public record Result(Optional<Paging> paging, String finding) {}
 
-    private final Api api;
+    private final RestApi api;
     private final Endpoint endpoint;
-    private final Sample sample;
+    private final ReplySample sample;
     private final Execution execution;
     private final Set<String> sampled = new HashSet<>();
     private final ReplySummary reply;
     private final PagingHints hints;
 
-    PagingProof(Api api, Endpoint endpoint, Sample sample, Execution execution) {
+    PagingProof(RestApi api, Endpoint endpoint, ReplySample sample, Execution execution) {
         this.api = api;
         this.endpoint = endpoint;
         this.sample = sample;
         this.execution = execution;
-        this.reply = sample.read(endpoint, record -> sampled.add(Nodes.text(record)));
+        this.reply = sample.read(endpoint, record -> sampled.add(JsonNodes.text(record)));
         this.hints = new PagingHints(endpoint, reply);
     }
 
@@ -88,11 +88,13 @@ public final class PagingProof {
     private Result attempt(Paging paging, boolean more, boolean blind) {
         Endpoint paged = endpoint.with(paging);
         PageRequest first = api.firstRequest(paged, sample.values());
-        try (Pages pages =
-                new Pages(api, paged, first, Optional.of(sample).filter(held -> held.answers(first)), execution)) {
+        try (EndpointPages pages = new EndpointPages(
+                api, paged, first, Optional.of(sample).filter(held -> held.answers(first)), execution)) {
             Set<String> firstPage = new HashSet<>();
             String record;
-            while ((record = pages.next(parser -> Nodes.text(TreeReader.whole().read(parser)))) != null
+            while ((record = pages.next(
+                                    parser -> JsonNodes.text(TreeReader.whole().read(parser))))
+                            != null
                     && pages.pageNumber() == 1) {
                 firstPage.add(record);
             }

@@ -1,8 +1,8 @@
 package dev.sluice.cli.authoring;
 
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
 import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import java.util.List;
@@ -24,7 +24,7 @@ final class ParamNames {
      * A parameter shares its column with a field of the same name, and a query that sets it gets only the rows in which
      * the two are equal. So it is renamed where they may differ, as a latitude does from the nearest grid point's.
      */
-    static Endpoint apartFromFields(Endpoint endpoint, BiPredicate<Param, Field> meansTheSame) {
+    static Endpoint apartFromFields(Endpoint endpoint, BiPredicate<Param, RecordField> meansTheSame) {
         List<Param> params = endpoint.request().params().stream()
                 .map(param -> endpoint.column(param.name())
                         .filter(field -> param.constant().isEmpty())
@@ -35,7 +35,7 @@ final class ParamNames {
         return endpoint.with(endpoint.request().withParams(unique(params)));
     }
 
-    private static boolean isComparable(Param param, Field field) {
+    private static boolean isComparable(Param param, RecordField field) {
         DataType type = param.columnType(DataType.VARCHAR);
         return type.equals(field.type()) && type.kind() != DataType.Kind.DECIMAL && type.kind() != DataType.Kind.JSON;
     }

@@ -1,12 +1,12 @@
 package dev.sluice.cli.authoring;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
-import dev.sluice.rest.profile.Location;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.ProfileValues;
+import dev.sluice.rest.profile.RequestPart;
+import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.rest.profile.Scalars;
-import dev.sluice.rest.profile.Slot;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.util.ArrayList;
@@ -57,19 +57,22 @@ public record PastedCall(String url, Optional<String> body, Map<String, String> 
                     if (!unused.containsKey(name)) {
                         throw mistake("The URL has {" + name + "}. Give it a value, as in --param " + name + "=VALUE.");
                     }
-                    params.add(
-                            variable(new Slot(Location.PATH, name), true, Objects.requireNonNull(unused.remove(name))));
+                    params.add(variable(
+                            new RequestSlot(RequestPart.PATH, name),
+                            true,
+                            Objects.requireNonNull(unused.remove(name))));
                 });
         headers.forEach((name, value) -> {
             if (!credentials.takeHeader(name, value)) {
-                params.add(Param.constant(new Slot(Location.HEADER, name), Nodes.FACTORY.textNode(value)));
+                params.add(
+                        Param.constant(new RequestSlot(RequestPart.HEADER, name), JsonNodes.FACTORY.textNode(value)));
             }
         });
         Optional<JsonNode> json = body.map(PastedCall::json);
         HttpUrl.Builder query = address.newBuilder();
-        unused.forEach((name, value) -> json.flatMap(tree -> Nodes.find("{" + name + "}", tree))
+        unused.forEach((name, value) -> json.flatMap(tree -> JsonNodes.find("{" + name + "}", tree))
                 .ifPresentOrElse(
-                        at -> params.add(variable(new Slot(Location.BODY, at.toString()), true, value)
+                        at -> params.add(variable(new RequestSlot(RequestPart.BODY, at.toString()), true, value)
                                 .named(name)),
                         () -> query.setQueryParameter(name, value)));
         String fixedQuery = query(query.build(), params, credentials);
@@ -99,20 +102,20 @@ public record PastedCall(String url, Optional<String> body, Map<String, String> 
                     || address.queryParameterValues(name).size() > 1) {
                 address.queryParameterValues(name).forEach(value -> fixed.addQueryParameter(name, value));
             } else {
-                params.add(variable(new Slot(Location.QUERY, name), false, first));
+                params.add(variable(new RequestSlot(RequestPart.QUERY, name), false, first));
             }
         }
         String query = fixed.build().encodedQuery();
         return query == null ? "" : "?" + query;
     }
 
-    private static Param variable(Slot slot, boolean required, String text) {
-        JsonNode value = Scalars.unquoted(text);
+    private static Param variable(RequestSlot slot, boolean required, String text) {
+        JsonNode value = ProfileValues.unquoted(text);
         return Param.variable(slot.name(), slot, required, Param.typeOf(value), Optional.of(value));
     }
 
     private static JsonNode json(String text) {
-        JsonNode json = Nodes.parse(text)
+        JsonNode json = JsonNodes.parse(text)
                 .filter(JsonNode::isContainerNode)
                 .orElseThrow(() -> mistake("The body must be a JSON object or array."));
         refuseSecrets(json);
@@ -121,7 +124,10 @@ public record PastedCall(String url, Optional<String> body, Map<String, String> 
 
     private static void refuseSecrets(JsonNode json) {
         json.forEachEntry((name, value) -> {
-            if (CredentialSettings.isSecret(name) && !name.equals("key") && value.isTextual() && Nodes.isSet(value)) {
+            if (CredentialSettings.isSecret(name)
+                    && !name.equals("key")
+                    && value.isTextual()
+                    && JsonNodes.isSet(value)) {
                 throw mistake(
                         "The body's field " + name + " looks like a secret, which a profile must not hold. Send it"
                                 + " in a header or in the query, if the API allows.");

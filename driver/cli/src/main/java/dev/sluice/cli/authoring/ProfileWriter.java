@@ -3,17 +3,17 @@ package dev.sluice.cli.authoring;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.http.auth.AuthDefaults;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
-import dev.sluice.rest.profile.Location;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.ProfileWords;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.profile.RequestPart;
+import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.rest.profile.Shape;
-import dev.sluice.rest.profile.Slot;
-import dev.sluice.rest.profile.Words;
+import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.yaml.YamlFile;
@@ -88,12 +88,12 @@ public final class ProfileWriter {
 
     /** Paging as it stands in a profile. */
     public static String paging(Paging paging) {
-        ObjectNode fields = Nodes.FACTORY.objectNode().put("scheme", paging.schemeName());
+        ObjectNode fields = JsonNodes.FACTORY.objectNode().put("scheme", paging.schemeName());
         Paging.Scheme scheme = paging.scheme();
         paging.slots().stream()
-                .map(Slot::in)
-                .filter(in -> in != Location.QUERY)
-                .forEach(in -> fields.put("in", Words.of(in)));
+                .map(RequestSlot::in)
+                .filter(in -> in != RequestPart.QUERY)
+                .forEach(in -> fields.put("in", ProfileWords.of(in)));
         if (scheme instanceof Paging.Positioned positioned) {
             fields.put("param", positioned.slot().name());
         }
@@ -118,9 +118,9 @@ public final class ProfileWriter {
 
     /** Sign-in as it stands in a profile. */
     public static String auth(AuthDefaults auth) {
-        ObjectNode fields = Nodes.FACTORY.objectNode();
-        put(fields, "scheme", Optional.ofNullable(auth.scheme()).map(Words::of));
-        put(fields, "in", Optional.ofNullable(auth.apiKeyIn()).map(Words::of));
+        ObjectNode fields = JsonNodes.FACTORY.objectNode();
+        put(fields, "scheme", Optional.ofNullable(auth.scheme()).map(ProfileWords::of));
+        put(fields, "in", Optional.ofNullable(auth.apiKeyIn()).map(ProfileWords::of));
         put(fields, "name", Optional.ofNullable(auth.apiKeyName()));
         put(fields, "tokenUrl", Optional.ofNullable(auth.tokenUrl()));
         put(fields, "authorizationUrl", Optional.ofNullable(auth.authorizationUrl()));
@@ -145,18 +145,19 @@ public final class ProfileWriter {
                     2,
                     "shape",
                     Optional.of(layout.shape())
-                            .filter(shape -> shape != Shape.AUTO)
-                            .map(Words::of));
+                            .filter(shape -> shape != RowShape.AUTO)
+                            .map(ProfileWords::of));
         });
         endpoint.paging().ifPresent(paging -> line(2, "paging", paging(paging)));
         columns(2, endpoint.columns());
     }
 
     private static JsonNode param(Param param) {
-        ObjectNode fields =
-                Nodes.FACTORY.objectNode().put("in", Words.of(param.slot().in()));
+        ObjectNode fields = JsonNodes.FACTORY
+                .objectNode()
+                .put("in", ProfileWords.of(param.slot().in()));
         put(fields, "name", Optional.of(param.slot().name()).filter(name -> !name.equals(param.name())));
-        if (param.required() && param.slot().in() != Location.PATH) {
+        if (param.required() && param.slot().in() != RequestPart.PATH) {
             fields.put("required", true);
         }
         put(fields, "type", param.type());
@@ -166,13 +167,13 @@ public final class ProfileWriter {
         return fields;
     }
 
-    private void columns(int depth, List<Field> columns) {
+    private void columns(int depth, List<RecordField> columns) {
         if (!columns.isEmpty()) {
             line(depth, "columns", "");
         }
-        for (Field field : columns) {
+        for (RecordField field : columns) {
             if (field.children().isEmpty()) {
-                ObjectNode fields = Nodes.FACTORY.objectNode();
+                ObjectNode fields = JsonNodes.FACTORY.objectNode();
                 fields.put("path", field.path().toString())
                         .put("type", field.type().toString());
                 line(depth + 1, field.name(), YamlText.flow(fields));

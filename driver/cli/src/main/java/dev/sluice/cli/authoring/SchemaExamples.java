@@ -3,7 +3,7 @@ package dev.sluice.cli.authoring;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.stream.Stream;
@@ -32,7 +32,8 @@ final class SchemaExamples {
         for (int i = 0; i < MAX_REFERENCES && resolved.path("$ref").isTextual(); i++) {
             String reference =
                     resolved.path("$ref").asText().replace("%7B", "{").replace("%7D", "}");
-            resolved = reference.startsWith("#/") ? document.at(reference.substring(1)) : Nodes.FACTORY.missingNode();
+            resolved =
+                    reference.startsWith("#/") ? document.at(reference.substring(1)) : JsonNodes.FACTORY.missingNode();
         }
         return resolved;
     }
@@ -49,7 +50,7 @@ final class SchemaExamples {
         boolean composite =
                 Stream.of("properties", "items", "allOf", "oneOf", "anyOf").anyMatch(schema::has);
         if (composite && (enclosing.size() >= depthLimit || enclosing.contains(schema))) {
-            return schema.has("items") ? Nodes.FACTORY.arrayNode() : Nodes.FACTORY.objectNode();
+            return schema.has("items") ? JsonNodes.FACTORY.arrayNode() : JsonNodes.FACTORY.objectNode();
         }
         enclosing.push(schema);
         JsonNode value = Stream.of("allOf", "oneOf", "anyOf")
@@ -71,7 +72,7 @@ final class SchemaExamples {
                                 .toList())
                 : written.asText();
         if (type.equals("object") || schema.has("properties")) {
-            ObjectNode object = Nodes.FACTORY.objectNode();
+            ObjectNode object = JsonNodes.FACTORY.objectNode();
             schema.path("properties").forEachEntry((name, property) -> {
                 if (!resolve(property).path("writeOnly").asBoolean()) {
                     object.set(name, make(property));
@@ -80,18 +81,19 @@ final class SchemaExamples {
             return object;
         }
         if (type.equals("array") || schema.has("items")) {
-            ArrayNode array = Nodes.FACTORY.arrayNode();
+            ArrayNode array = JsonNodes.FACTORY.arrayNode();
             JsonNode element = make(schema.path("items"));
             return element.isContainerNode()
                     ? array.add(element)
                     : array.add(element).add(element);
         }
         return switch (type) {
-            case "integer" -> Nodes.FACTORY.numberNode(1);
-            case "number", "float", "integer,number", "number,integer" -> Nodes.FACTORY.numberNode(1.5);
-            case "boolean" -> Nodes.FACTORY.booleanNode(false);
-            case "string" -> Nodes.FACTORY.textNode(text(schema.path("format").asText()));
-            default -> Nodes.FACTORY.nullNode();
+            case "integer" -> JsonNodes.FACTORY.numberNode(1);
+            case "number", "float", "integer,number", "number,integer" -> JsonNodes.FACTORY.numberNode(1.5);
+            case "boolean" -> JsonNodes.FACTORY.booleanNode(false);
+            case "string" ->
+                JsonNodes.FACTORY.textNode(text(schema.path("format").asText()));
+            default -> JsonNodes.FACTORY.nullNode();
         };
     }
 
@@ -120,6 +122,6 @@ final class SchemaExamples {
         if (one.isNumber() && other.isNumber()) {
             return one.isIntegralNumber() ? other : one;
         }
-        return one.equals(other) ? one : Nodes.FACTORY.textNode("text");
+        return one.equals(other) ? one : JsonNodes.FACTORY.textNode("text");
     }
 }

@@ -3,7 +3,7 @@ package dev.sluice.cli.authoring;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import java.util.regex.Pattern;
 
 /** Writes values as YAML that reads back as the same values, whatever text they hold. */
@@ -53,6 +53,6 @@ final class YamlText {
         if (value.isArray()) {
             return value.valueStream().map(YamlText::flow).collect(joining(", ", "[", "]"));
         }
-        return value.isTextual() ? text(value.textValue()) : Nodes.plain(value);
+        return value.isTextual() ? text(value.textValue()) : JsonNodes.plain(value);
     }
 }

@@ -2,11 +2,11 @@ package dev.sluice.cli.profile;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.cli.authoring.EndpointDraft;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
-import dev.sluice.rest.profile.Layout;
-import dev.sluice.rest.profile.Words;
+import dev.sluice.rest.profile.ProfileWords;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.profile.RowLocation;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,19 +33,19 @@ record DraftView(EndpointDraft draft, PrintWriter out) {
     void choices(List<EndpointDraft.Choice> choices) {
         List<List<String>> lines = new ArrayList<>();
         for (EndpointDraft.Choice choice : choices) {
-            Layout layout = choice.layout();
+            RowLocation layout = choice.layout();
             lines.add(List.of(
                     (lines.size() + 1) + ".",
                     (draft.isWhole() ? "" : "over ") + choice.records() + (choice.records() == 1 ? " row" : " rows"),
                     meaning(layout),
                     "--rows " + (layout.rows().matches() ? "/" : layout.rows()) + " --shape "
-                            + Words.of(layout.shape())));
+                            + ProfileWords.of(layout.shape())));
         }
         out.println("\nThe rows could be:");
         aligned(lines, WIDTH);
     }
 
-    private static String meaning(Layout layout) {
+    private static String meaning(RowLocation layout) {
         return switch (layout.shape()) {
             case AUTO, ARRAY -> "each element of the array";
             case OBJECT -> layout.rows().matches() ? "the whole reply" : "the one object";
@@ -57,7 +57,7 @@ record DraftView(EndpointDraft draft, PrintWriter out) {
     }
 
     void columns(Endpoint endpoint) {
-        List<Field> columns = endpoint.columns();
+        List<RecordField> columns = endpoint.columns();
         if (columns.isEmpty()) {
             out.println("\nThe reply has no rows, so the columns will be inferred when it has some.");
             return;
@@ -82,11 +82,11 @@ record DraftView(EndpointDraft draft, PrintWriter out) {
 
     private void preview(Endpoint endpoint) {
         List<List<String>> lines = new ArrayList<>();
-        lines.add(endpoint.columns().stream().map(Field::name).toList());
+        lines.add(endpoint.columns().stream().map(RecordField::name).toList());
         for (JsonNode record : draft.records(endpoint, PREVIEW_ROWS)) {
             lines.add(endpoint.columns().stream()
                     .map(field -> record.at(field.path()))
-                    .map(value -> value.isNull() ? "" : Nodes.plain(value))
+                    .map(value -> value.isNull() ? "" : JsonNodes.plain(value))
                     .toList());
         }
         out.println("\nFirst rows:");

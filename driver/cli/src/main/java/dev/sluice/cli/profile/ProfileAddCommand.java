@@ -8,11 +8,11 @@ import dev.sluice.cli.authoring.PagingProof;
 import dev.sluice.cli.authoring.PastedCall;
 import dev.sluice.cli.authoring.ProfileWriter;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Layout;
 import dev.sluice.rest.profile.Paging;
+import dev.sluice.rest.profile.ProfileValues;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.rest.profile.Scalars;
-import dev.sluice.rest.profile.Shape;
+import dev.sluice.rest.profile.RowLocation;
+import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
@@ -91,7 +91,7 @@ final class ProfileAddCommand implements Runnable {
     private @Nullable String rows;
 
     @Option(names = "--shape", description = "array, object, map, parallel, headed or lines.")
-    private Shape shape = Shape.AUTO;
+    private RowShape shape = RowShape.AUTO;
 
     @Option(
             names = "--paging",
@@ -111,7 +111,7 @@ final class ProfileAddCommand implements Runnable {
         PrintWriter out = console.out();
         Optional<Dialogue> dialogue = Optional.of(new Dialogue(console)).filter(any -> !yes && console.terminal());
         PastedCall call = call();
-        Optional<Layout> givenLayout = givenLayout();
+        Optional<RowLocation> givenLayout = givenLayout();
         Optional<Paging> givenPaging = Optional.ofNullable(paging)
                 .map(text -> Paging.parse(
                         "--paging", text, call.body().isPresent() ? RequestSpec.Method.POST : RequestSpec.Method.GET));
@@ -153,17 +153,17 @@ final class ProfileAddCommand implements Runnable {
                 values);
     }
 
-    private Optional<Layout> givenLayout() {
+    private Optional<RowLocation> givenLayout() {
         try {
-            return rows == null && shape == Shape.AUTO
+            return rows == null && shape == RowShape.AUTO
                     ? Optional.empty()
-                    : Optional.of(new Layout(Scalars.pointer(Objects.requireNonNullElse(rows, "")), shape));
+                    : Optional.of(new RowLocation(ProfileValues.pointer(Objects.requireNonNullElse(rows, "")), shape));
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), "--rows " + e.getMessage() + ".");
         }
     }
 
-    private static Layout choose(EndpointDraft draft, DraftView view, Optional<Dialogue> dialogue) {
+    private static RowLocation choose(EndpointDraft draft, DraftView view, Optional<Dialogue> dialogue) {
         List<EndpointDraft.Choice> choices = draft.choices(MAX_CHOICES);
         view.choices(choices);
         int number = dialogue.filter(any -> choices.size() > 1)

@@ -3,10 +3,10 @@ package dev.sluice.cli.profile;
 import dev.sluice.cli.Console;
 import dev.sluice.cli.authoring.EndpointCheck;
 import dev.sluice.http.HttpSettings;
-import dev.sluice.rest.fetch.Api;
+import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Profile;
-import dev.sluice.rest.profile.Words;
+import dev.sluice.rest.profile.ProfileWords;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Names;
@@ -70,13 +70,13 @@ final class ProfileTestCommand implements Callable<Integer> {
         Execution execution = Execution.detached();
         values.forEach(execution::stateValue);
         boolean sound = true;
-        try (Api api = new Api(
+        try (RestApi api = new RestApi(
                 "rest", profile, Settings.parse(HttpSettings.ALL, source.settings(), ErrorCode.CONFIGURATION))) {
             for (Endpoint endpoint : endpoints) {
                 EndpointCheck check = EndpointCheck.run(api, profile, endpoint, execution);
                 String rows =
                         check.records() == 0 ? "" : ", " + check.records() + (check.records() == 1 ? " row" : " rows");
-                out.println(api.safe(endpoint.name()) + ": " + Words.of(check.status()) + rows);
+                out.println(api.safe(endpoint.name()) + ": " + ProfileWords.of(check.status()) + rows);
                 check.findings().forEach(finding -> out.println("  " + finding));
                 out.flush();
                 sound &= check.status() == EndpointCheck.Status.OK || check.status() == EndpointCheck.Status.SKIPPED;

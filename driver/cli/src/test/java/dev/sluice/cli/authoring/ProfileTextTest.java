@@ -3,14 +3,14 @@ package dev.sluice.cli.authoring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.profile.Field;
-import dev.sluice.rest.profile.Location;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.profile.RequestPart;
+import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.rest.profile.Slot;
 import dev.sluice.rest.profile.TimeFormat;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.SluiceException;
@@ -42,18 +42,19 @@ class ProfileTextTest {
             if (!text.isBlank()) {
                 Param param = Param.variable(
                         text,
-                        new Slot(Location.QUERY, text),
+                        new RequestSlot(RequestPart.QUERY, text),
                         false,
                         DataType.VARCHAR,
-                        Optional.of(Nodes.FACTORY.textNode(text)));
+                        Optional.of(JsonNodes.FACTORY.textNode(text)));
                 RequestSpec request = new RequestSpec(
                         RequestSpec.Method.POST,
                         "/t",
-                        Optional.of(Nodes.FACTORY.objectNode().put(text, text)),
+                        Optional.of(JsonNodes.FACTORY.objectNode().put(text, text)),
                         List.of(param),
                         false);
                 Endpoint endpoint = Endpoint.of(text, "", request)
-                        .withColumns(List.of(Field.of(text, Nodes.ROOT.appendProperty(text), DataType.decimal(9, 2))));
+                        .withColumns(List.of(
+                                RecordField.of(text, JsonNodes.ROOT.appendProperty(text), DataType.decimal(9, 2))));
                 assertThat(Profile.parse("p", ProfileWriter.append("p", "endpoints:", endpoint))
                                 .endpoints())
                         .containsExactly(endpoint);

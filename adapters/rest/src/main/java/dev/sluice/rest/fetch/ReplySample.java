@@ -1,0 +1,223 @@
+package dev.sluice.rest.fetch;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sluice.http.HttpClient;
+import dev.sluice.http.Json;
+import dev.sluice.http.RefusalException;
+import dev.sluice.http.Reply;
+import dev.sluice.rest.infer.ColumnGuesser;
+import dev.sluice.rest.infer.RowFinder;
+import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.json.TreeReader;
+import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.profile.RowLocation;
+import dev.sluice.rest.profile.RowShape;
+import dev.sluice.rest.reply.RecordReader;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** The start of a reply, held in memory to learn from. When it is the whole reply, it can also serve as a scan's first page. */
+public final class ReplySample {
+    public static final int MAX_BYTES = 8 << 20;
+
+    private final RestApi api;
+    private final Map<Param, JsonNode> values;
+    private final PageRequest request;
+    private final HttpUrl url;
+    private final Headers headers;
+    private final byte[] bytes;
+    private final boolean blank;
+    private final boolean lines;
+    private final JsonNode outline;
+    private long records;
+
+    /** With no reply, this stands for a status that means no rows. */
+    private ReplySample(RestApi api, Map<Param, JsonNode> values, PageRequest request, @Nullable Reply reply)
+            throws IOException {
+        this.api = api;
+        this.values = values;
+        this.request = request;
+        this.url = reply == null ? request.url() : reply.url();
+        this.headers = reply == null ? Headers.of() : reply.headers();
+        this.bytes = reply == null ? new byte[0] : reply.body().readNBytes(MAX_BYTES);
+        this.blank = reply == null || reply.status() == 204;
+        ArrayNode first = JsonNodes.FACTORY.arrayNode();
+        boolean more = false;
+        try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
+            if (parser.nextToken() != null) {
+                TreeReader.abridging(1000, 50_000).read(parser, first::add);
+                more = parser.nextToken() != null;
+            }
+        } catch (JsonParseException e) {
+            throwUnlessAtLimit(e);
+        }
+        this.outline = first.path(0);
+        this.lines = more || (reply != null && reply.mediaType().matches(".*(ndjson|jsonl(ines)?)"));
+    }
+
+    /** Sends the request once, or again only as the client retries any request. */
+    public static ReplySample take(RestApi api, Endpoint endpoint, Map<Param, JsonNode> values, Execution execution) {
+        PageRequest request = api.firstRequest(endpoint, values);
+        HttpClient.BodyReader<ReplySample> reader = reply -> {
+            try {
+                ReplySample sample = new ReplySample(api, values, request, reply);
+                sample.records =
+                        sample.read(sample.locate(endpoint), record -> {}).records();
+                reply.rows(sample.records);
+                return sample;
+            } catch (IOException e) {
+                if (api.diagnose(e, request) instanceof SluiceException known) {
+                    throw known;
+                }
+                throw e;
+            }
+        };
+        try {
+            return api.client().fetch(api.http(request, endpoint), execution, reader);
+        } catch (RefusalException e) {
+            if (endpoint.reply().emptyOn().contains(e.status())) {
+                return blank(api, values, request);
+            }
+            throw e;
+        }
+    }
+
+    private static ReplySample blank(RestApi api, Map<Param, JsonNode> values, PageRequest request) {
+        try {
+            return new ReplySample(api, values, request, null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether this is the reply to that request. */
+    public boolean answers(PageRequest other) {
+        return request.identity().equals(other.identity());
+    }
+
+    /** The number of whole records, as the endpoint that was sampled reads them. */
+    public long size() {
+        return records;
+    }
+
+    public boolean hasRecords() {
+        return records > 0;
+    }
+
+    /** The parameters' values that the request was made with. */
+    public Map<Param, JsonNode> values() {
+        return values;
+    }
+
+    public PageRequest request() {
+        return request;
+    }
+
+    public boolean isWhole() {
+        return bytes.length < MAX_BYTES;
+    }
+
+    /** The reply's first value, with long arrays cut short. */
+    public JsonNode outline() {
+        return outline;
+    }
+
+    /** Where the rows could be, likeliest first. */
+    public List<RowLocation> layouts(Endpoint endpoint) {
+        if (lines) {
+            return List.of(new RowLocation(JsonNodes.ROOT, RowShape.LINES));
+        }
+        return RowFinder.choices(outline, endpoint.request().path(), endpoint.columns());
+    }
+
+    /** The endpoint with as much of its layout filled in as the profile leaves out. */
+    public Endpoint locate(Endpoint endpoint) {
+        RowLocation layout =
+                endpoint.reply().layout().orElseGet(() -> layouts(endpoint).get(0));
+        return endpoint.with(
+                layout.shape() == RowShape.AUTO
+                        ? new RowLocation(layout.rows(), RowFinder.shapeOf(outline.at(layout.rows())))
+                        : layout);
+    }
+
+    /** Columns for the records of an endpoint whose layout is known. */
+    public List<RecordField> columns(Endpoint endpoint) {
+        ColumnGuesser guesser = new ColumnGuesser(endpoint.reply().shape());
+        return guesser.columns(read(endpoint, guesser::add).envelope());
+    }
+
+    /** The first records, for an endpoint whose layout is known. */
+    public List<JsonNode> records(Endpoint endpoint, int most) {
+        List<JsonNode> first = new ArrayList<>();
+        read(endpoint, record -> {
+            if (first.size() < most) {
+                first.add(record);
+            }
+        });
+        return first;
+    }
+
+    /** Hands over each whole record of the sample, for an endpoint whose layout is known. */
+    public ReplySummary read(Endpoint endpoint, Consumer<JsonNode> taker) {
+        long count = 0;
+        try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
+            RecordReader reader = new RecordReader(parser, endpoint);
+            try {
+                for (JsonParser record; !blank && (record = reader.next()) != null; count++) {
+                    taker.accept(TreeReader.whole().read(record));
+                }
+            } catch (JsonParseException e) {
+                throwUnlessAtLimit(e);
+                if (count == 0) {
+                    throw new SluiceException(
+                            ErrorCode.LIMIT_EXCEEDED,
+                            "The first 8 MB of the reply hold no whole record. Write the endpoint's rows and columns in the"
+                                    + " profile.");
+                }
+            }
+            return new ReplySummary(url, headers, reader.envelope(), count, reader.isList());
+        } catch (IOException e) {
+            throw api.failure(ErrorCode.BAD_REPLY, "The reply is not JSON, or is cut off.", request);
+        } catch (SluiceException e) {
+            throw api.failure(e.code(), e.getMessage(), request);
+        }
+    }
+
+    private void throwUnlessAtLimit(JsonParseException e) throws JsonParseException {
+        if (isWhole() || (e.getLocation() != null && e.getLocation().getByteOffset() < MAX_BYTES - 300)) {
+            throw e;
+        }
+    }
+
+    HttpUrl url() {
+        return url;
+    }
+
+    Headers headers() {
+        return headers;
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    /** Whether the status said that there is no content. */
+    boolean isBlank() {
+        return blank;
+    }
+}

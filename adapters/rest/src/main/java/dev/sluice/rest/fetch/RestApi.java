@@ -1,0 +1,177 @@
+package dev.sluice.rest.fetch;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.http.HttpClient;
+import dev.sluice.http.HttpRequest;
+import dev.sluice.http.HttpSettings;
+import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.Paging;
+import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.RequestPart;
+import dev.sluice.rest.profile.RequestSlot;
+import dev.sluice.rest.profile.RequestSpec;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.Prompt;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.Values;
+import dev.sluice.spi.config.Settings;
+import java.io.CharConversionException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+
+/** A profile joined to an address and credentials. */
+public final class RestApi implements AutoCloseable {
+    private static final int MAX_MESSAGE = 600;
+
+    private final HttpClient client;
+    private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    /** Contacts nobody. The settings include {@link HttpSettings#ALL}. */
+    public RestApi(String source, Profile profile, Settings settings) {
+        HttpUrl root = settings.find(HttpSettings.URL)
+                .or(profile::baseUrl)
+                .orElseThrow(() -> new SluiceException(
+                        ErrorCode.CONFIGURATION, "The profile has no baseUrl, so the source needs the setting url."));
+        HttpClient.Builder builder = HttpClient.builder(source, root, settings).auth(profile.auth());
+        profile.rateLimit().ifPresent(builder::rateLimit);
+        client = builder.build();
+        headers.put("Accept", "application/json, */*;q=0.5");
+        headers.putAll(profile.headers());
+    }
+
+    public HttpClient client() {
+        return client;
+    }
+
+    /**
+     * The request for an endpoint's first page.
+     *
+     * @param given values as they are to be sent. The other parameters have their constant or default, or are left out.
+     */
+    public PageRequest firstRequest(Endpoint endpoint, Map<Param, JsonNode> given) {
+        RequestSpec spec = endpoint.request();
+        Map<RequestSlot, JsonNode> values = new LinkedHashMap<>();
+        Optional<JsonNode> body = spec.method() == RequestSpec.Method.GET
+                ? Optional.empty()
+                : Optional.of(
+                        spec.body().orElseGet(JsonNodes.FACTORY::objectNode).deepCopy());
+        for (Param param : spec.params()) {
+            Optional<JsonNode> value =
+                    Optional.ofNullable(given.get(param)).or(param::constant).or(param::fallback);
+            value.ifPresent(sent -> values.put(param.slot(), sent));
+            if (value.isEmpty() && param.slot().in() == RequestPart.BODY) {
+                body.ifPresent(
+                        json -> JsonNodes.removePlaceholder(json, param.slot().pointer()));
+            }
+        }
+        Paging paging = endpoint.paging().orElse(Paging.NONE);
+        if (paging.scheme() instanceof Paging.Counted counted) {
+            values.put(counted.slot(), JsonNodes.FACTORY.numberNode(counted.first()));
+        } else if (paging.scheme() instanceof Paging.Positioned cursor
+                && cursor.slot().in() == RequestPart.BODY) {
+            body.ifPresent(
+                    json -> JsonNodes.removePlaceholder(json, cursor.slot().pointer()));
+        }
+        paging.size().ifPresent(size -> values.put(size.slot(), JsonNodes.FACTORY.numberNode(size.rows())));
+        PageRequest request = new PageRequest(url(spec.path(), values), headers, body);
+        for (Map.Entry<RequestSlot, JsonNode> value : values.entrySet()) {
+            if (value.getKey().in() != RequestPart.PATH) {
+                request = request.with(value.getKey(), value.getValue());
+            }
+        }
+        return request;
+    }
+
+    private HttpUrl url(String path, Map<RequestSlot, JsonNode> values) {
+        String filled = RequestSpec.PLACEHOLDER.matcher(path).replaceAll(placeholder -> {
+            String name = placeholder.group(1);
+            String text = JsonNodes.plain(Objects.requireNonNull(values.get(new RequestSlot(RequestPart.PATH, name))));
+            if (text.matches("\\.{0,2}")) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_VALUE,
+                        name + " cannot be " + Values.toSql(text) + ", which in a path would name another resource.");
+            }
+            return PageRequest.encode(text);
+        });
+        return underRoot(filled);
+    }
+
+    /** The base URL with a path, and perhaps a query, after it. */
+    HttpUrl underRoot(String path) {
+        String root = client.root().toString();
+        return HttpUrl.get(
+                path.isEmpty() || path.startsWith("?")
+                        ? root + path
+                        : root.replaceFirst("/$", "") + "/" + path.replaceFirst("^/", ""));
+    }
+
+    HttpRequest http(PageRequest request, Endpoint endpoint) {
+        String type = Optional.ofNullable(request.headers().get("Content-Type"))
+                .filter(written -> MediaType.parse(written) != null)
+                .orElse("application/json");
+        HttpRequest http = request.body()
+                .map(body -> HttpRequest.post(request.url(), type, JsonNodes.text(body)))
+                .orElseGet(() -> HttpRequest.get(request.url()));
+        for (Map.Entry<String, String> header : request.headers().entrySet()) {
+            http = http.header(header.getKey(), header.getValue());
+        }
+        return endpoint.request().idempotent() ? http.repeatable() : http;
+    }
+
+    /** The request with no secret in it, for EXPLAIN. */
+    public String show(PageRequest request) {
+        return line(request)
+                + request.body().map(body -> " " + safe(JsonNodes.text(body))).orElse("");
+    }
+
+    private String line(PageRequest request) {
+        return (request.body().isPresent() ? "POST " : "GET ") + client.show(request.url());
+    }
+
+    /** Text from a reply, made fit to show: no secret, no control character, and not too long. */
+    public String safe(String text) {
+        String masked = client.redact(text).replaceAll("[\\p{Cc}\\p{Cf}]", " ");
+        return masked.length() > MAX_MESSAGE ? masked.substring(0, MAX_MESSAGE) + "..." : masked;
+    }
+
+    /** An error in reading a reply, which names the request. */
+    SluiceException failure(ErrorCode code, String message, PageRequest request) {
+        String line = line(request);
+        return new SluiceException(code, message.contains(line) ? message : safe(message) + " (" + line + ")");
+    }
+
+    /** A failure to read a reply, as {@code Reply.retry} should see it: only a cut is left to be tried again. */
+    Exception diagnose(Exception failure, PageRequest request) {
+        if (failure instanceof SluiceException known) {
+            return failure(known.code(), known.getMessage(), request);
+        }
+        if (failure instanceof JsonParseException json
+                && !json.getOriginalMessage().contains("end-of-input")) {
+            String place = json.getLocation() == null
+                    ? ""
+                    : " at line " + json.getLocation().getLineNr();
+            return failure(ErrorCode.BAD_REPLY, "The reply is not JSON" + place + ".", request);
+        }
+        return failure instanceof CharConversionException
+                ? failure(ErrorCode.BAD_REPLY, "The reply is not JSON, or even text.", request)
+                : failure;
+    }
+
+    public String login(Prompt prompt, Execution execution) {
+        return client.login(prompt, execution);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

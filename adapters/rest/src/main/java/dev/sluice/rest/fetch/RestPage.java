@@ -1,0 +1,140 @@
+package dev.sluice.rest.fetch;
+
+import com.fasterxml.jackson.core.JsonParser;
+import dev.sluice.http.Json;
+import dev.sluice.http.Reply;
+import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.reply.RecordReader;
+import dev.sluice.rest.reply.RecordingInput;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** The records of one reply. If the reply is cut off, it is asked for again and read on from the same record. */
+final class RestPage implements AutoCloseable {
+    private final RestApi api;
+    private final Endpoint endpoint;
+    private final PageRequest request;
+    private final HttpUrl url;
+    private Headers headers;
+
+    /** Null for a reply that is already in memory. */
+    private @Nullable Reply reply;
+
+    /** Null for a status that means no rows. */
+    private @Nullable ReplayedBody body;
+
+    private @Nullable RecordReader reader;
+    private long given;
+    private boolean ended;
+
+    private RestPage(RestApi api, Endpoint endpoint, PageRequest request, HttpUrl url, Headers headers) {
+        this.api = api;
+        this.endpoint = endpoint;
+        this.request = request;
+        this.url = url;
+        this.headers = headers;
+    }
+
+    static RestPage of(RestApi api, Endpoint endpoint, PageRequest request, Reply reply) {
+        RestPage page = new RestPage(api, endpoint, request, reply.url(), reply.headers());
+        page.reply = reply;
+        page.body = reply.status() == 204 ? null : new ReplayedBody(reply.body());
+        return page;
+    }
+
+    static RestPage of(RestApi api, Endpoint endpoint, ReplySample sample) {
+        RestPage page = new RestPage(api, endpoint, sample.request(), sample.url(), sample.headers());
+        page.body = sample.isBlank() ? null : new ReplayedBody(new ByteArrayInputStream(sample.bytes()));
+        return page;
+    }
+
+    static RestPage empty(RestApi api, Endpoint endpoint, PageRequest request) {
+        return new RestPage(api, endpoint, request, request.url(), Headers.of());
+    }
+
+    /** The next record, or null after the last. */
+    <T> @Nullable T next(RecordMapper<T> mapper) {
+        while (body != null && !ended) {
+            ReplayedBody current = body;
+            try {
+                JsonParser record = (reader == null ? start(current) : reader).next();
+                if (record != null) {
+                    T mapped = mapper.map(record);
+                    given++;
+                    return mapped;
+                }
+                if (!current.isProved()) {
+                    throw ReplayedBody.changed();
+                }
+                ended = true;
+            } catch (IOException | SluiceException e) {
+                retry(e, current);
+            }
+        }
+        return null;
+    }
+
+    /** Maps a record that {@link #next} gave as text. */
+    <T> T map(String record, RecordMapper<T> mapper) {
+        try (JsonParser parser = JsonNodes.parserOn(record)) {
+            return mapper.map(parser);
+        } catch (IOException | SluiceException e) {
+            throw failure(e);
+        }
+    }
+
+    private RecordReader start(ReplayedBody from) throws IOException {
+        RecordReader fresh = new RecordReader(Json.FACTORY.createParser(new RecordingInput(from)), endpoint);
+        for (long skipped = 0; skipped < given; skipped++) {
+            JsonParser record = fresh.next();
+            if (record == null) {
+                throw ReplayedBody.changed();
+            }
+            record.skipChildren();
+        }
+        reader = fresh;
+        return fresh;
+    }
+
+    private void retry(Exception failure, ReplayedBody broken) {
+        if (reply == null) {
+            throw failure(failure);
+        }
+        reply.rows(given);
+        reply = reply.retry(api.diagnose(failure, request));
+        headers = reply.headers();
+        body = given == 0 ? new ReplayedBody(reply.body()) : broken.again(reply.body());
+        reader = null;
+    }
+
+    private SluiceException failure(Exception cause) {
+        return api.diagnose(cause, request) instanceof SluiceException known
+                ? known
+                : api.failure(ErrorCode.BAD_REPLY, "The reply cannot be read: " + cause.getMessage(), request);
+    }
+
+    /** Reads past any records that are left, and closes the page. */
+    ReplySummary finish() {
+        while (next(JsonParser::skipChildren) != null) {
+            // Only the envelope is wanted, and it may follow the records.
+        }
+        close();
+        return reader == null
+                ? new ReplySummary(url, headers, JsonNodes.FACTORY.missingNode(), 0, false)
+                : new ReplySummary(url, headers, reader.envelope(), given, reader.isList());
+    }
+
+    @Override
+    public void close() {
+        if (reply != null) {
+            reply.rows(given);
+            reply.close();
+        }
+    }
+}

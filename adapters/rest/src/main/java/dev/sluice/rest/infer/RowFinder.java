@@ -1,0 +1,202 @@
+package dev.sluice.rest.infer;
+
+import static java.util.Comparator.comparingLong;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.profile.RowLocation;
+import dev.sluice.rest.profile.RowShape;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Finds the places in a reply that could be its repeating element. The hard part is telling a list in an envelope from a
+ * list inside one thing, such as an invoice's lines: the fields around the list decide.
+ */
+public final class RowFinder {
+    private static final int MAX_DEPTH = 8;
+
+    /** A choice that scores above this beats taking the whole reply as one row. */
+    private static final double WHOLE_REPLY = 0;
+
+    private static final Pattern LIST = Pattern.compile(
+            "data|items?|results?|records?|rows|values?|entries|entry|features|hits|edges|nodes|docs|documents|list"
+                    + "|content|elements|objects|resources|payload|collection|(hydra)?member");
+    private static final Pattern ASIDE = Pattern.compile(
+            "errors?|errormessages|warnings?|links?|included|includes|facets?|aggregations|columns|fields|headers"
+                    + "|meta(data)?|paging|pagination|schemas?|sort|filters?|bbox");
+    private static final Pattern ENVELOPE = Pattern.compile(
+            ".*(count|total|page|cursor|token|offset|limit|next|prev|more|version|results|odata|hydra|request|status"
+                    + "|success|error|message|copyright|attribution|timestamp|query).*|ok|code?|cnt|kind|etag|object"
+                    + "|type|url|href|self|expand|start(at)?|skip|size|first|last|islast|done|took|timedout|after|before"
+                    + "|jsonrpc|method|maxscore|numfound.*|empty|number(ofelements)?");
+    private static final Pattern IDENTITY = Pattern.compile("id|uuid|guid");
+
+    /**
+     * A place and how likely it is.
+     *
+     * @param fit how many of the written columns its first record has
+     * @param emptyList whether it is a likely list with no record to judge by
+     */
+    private record Choice(RowLocation layout, double score, long fit, boolean emptyList) {}
+
+    private final String resource;
+    private final List<RecordField> columns;
+    private final List<Choice> choices = new ArrayList<>();
+
+    private RowFinder(String path, List<RecordField> columns) {
+        this.resource = JsonNodes.word(path.replaceAll("[?.].*|/+$", "").replaceAll(".*/", ""));
+        this.columns = columns.stream().filter(field -> !field.path().matches()).toList();
+    }
+
+    /**
+     * The choices, likeliest first. There is always one.
+     *
+     * @param path the endpoint's, whose last part often names the list
+     * @param columns the profile's, if it has any: the choice whose records have their fields wins
+     */
+    public static List<RowLocation> choices(JsonNode reply, String path, List<RecordField> columns) {
+        RowFinder finder = new RowFinder(path, columns);
+        if (reply.isArray()) {
+            finder.rootArray(reply);
+        } else {
+            finder.add(JsonNodes.ROOT, RowShape.OBJECT, reply, WHOLE_REPLY);
+            finder.object(reply, JsonNodes.ROOT, 0, 0);
+        }
+        // The envelope of an empty list may share a field with the columns, and must not become a row for that.
+        boolean listFits = finder.choices.stream()
+                .anyMatch(choice -> choice.fit() > 0 && choice.layout().shape() != RowShape.OBJECT);
+        Comparator<Choice> byFit =
+                comparingLong(choice -> choice.emptyList() && !listFits ? finder.columns.size() : choice.fit());
+        return finder.choices.stream()
+                .sorted(byFit.thenComparingDouble(Choice::score).reversed())
+                .map(Choice::layout)
+                .toList();
+    }
+
+    /** The shape of a repeating element whose place is given. */
+    public static RowShape shapeOf(JsonNode element) {
+        if (element.isArray()) {
+            return isHeaded(element) ? RowShape.HEADED : RowShape.ARRAY;
+        }
+        return !element.isObject() ? RowShape.AUTO : isParallel(element) ? RowShape.PARALLEL : RowShape.OBJECT;
+    }
+
+    private void rootArray(JsonNode array) {
+        if (array.size() == 2
+                && array.get(0).isObject()
+                && (array.get(1).isArray() || array.get(1).isNull())) {
+            add(JsonNodes.ROOT.appendIndex(1), RowShape.ARRAY, array.get(1).path(0), 2);
+        }
+        if (isHeaded(array)) {
+            add(JsonNodes.ROOT, RowShape.HEADED, array.path(0), 2);
+        }
+        add(JsonNodes.ROOT, RowShape.ARRAY, array.path(0), 1);
+    }
+
+    /** The penalty is for lying inside something that is not an envelope. */
+    private void object(JsonNode object, JsonPointer at, int depth, double penalty) {
+        if (isParallel(object)) {
+            add(at, RowShape.PARALLEL, object, (depth == 0 ? 5 : -1) + size(object) / 10 - penalty);
+            return;
+        }
+        if (isMap(object)) {
+            choices.add(new Choice(new RowLocation(at, RowShape.MAP), -500, 0, false));
+        }
+        long facts = object.propertyStream().filter(RowFinder::isFact).count();
+        boolean identified = object.propertyStream().anyMatch(field -> matches(IDENTITY, field.getKey()));
+        for (Map.Entry<String, JsonNode> field : object.properties()) {
+            String key = field.getKey();
+            JsonNode value = field.getValue();
+            boolean named = matches(LIST, key) || JsonNodes.word(key).equals(resource);
+            boolean thing = identified
+                    ? (facts > 1 || !named) && !JsonNodes.word(key).equals(resource)
+                    : facts > (named ? 8 : 4);
+            double inside = penalty + (thing || matches(ASIDE, key) ? 100 : 0);
+            JsonPointer place = at.appendProperty(key);
+            if (value.isObject() && depth < MAX_DEPTH) {
+                if (named || object.size() == 1) {
+                    add(place, RowShape.OBJECT, value, -2 - inside);
+                }
+                object(value, place, depth + 1, inside);
+            } else if (value.isArray() || (value.isNull() && matches(LIST, key))) {
+                // Beside facts, a list of scalars or of nothing is more likely one more fact.
+                boolean weak = !value.path(0).isContainerNode() && !named && facts > 0;
+                double score = 10 + (named ? 20 : 0) + (value.path(0).isContainerNode() ? 5 : 0) + size(value) - depth;
+                if (!value.isEmpty() || (!weak && inside == 0)) {
+                    add(
+                            place,
+                            value.isNull() ? RowShape.AUTO : shapeOf(value),
+                            value.path(0),
+                            score - inside - (weak ? 200 : 0));
+                }
+            }
+        }
+    }
+
+    private void add(JsonPointer at, RowShape shape, JsonNode record, double score) {
+        long present = columns.stream()
+                .filter(field -> !record.at(field.path()).isMissingNode())
+                .count();
+        choices.add(
+                new Choice(new RowLocation(at, shape), score, present, record.isMissingNode() && score > WHOLE_REPLY));
+    }
+
+    /** A scalar that says something of a thing, and not of a page or a request. */
+    private static boolean isFact(Map.Entry<String, JsonNode> field) {
+        return field.getValue().isValueNode() && !matches(ENVELOPE, field.getKey()) && !matches(LIST, field.getKey());
+    }
+
+    private static boolean isParallel(JsonNode object) {
+        long arrays = RowShape.parallelArrays(object);
+        return arrays > 1
+                && arrays * 3 >= object.size() * 2L
+                && object.valueStream().anyMatch(value -> value.isArray() && value.size() > 1);
+    }
+
+    private static boolean isMap(JsonNode object) {
+        JsonNode first = object.valueStream().findFirst().orElse(object);
+        return object.size() > 1
+                && object.valueStream()
+                        .allMatch(value -> value.isNumber()
+                                ? first.isNumber()
+                                : value.isObject() && keys(value).equals(keys(first)));
+    }
+
+    /** Distinct words, over a column that is otherwise all numbers. */
+    private static boolean isHeaded(JsonNode array) {
+        JsonNode names = array.path(0);
+        boolean words = names.isArray()
+                && names.valueStream().distinct().count() == names.size()
+                && names.valueStream()
+                        .allMatch(name -> name.isTextual() && name.asText().matches("\\p{L}.*"));
+        for (int i = 0; words && array.size() > 1 && i < names.size(); i++) {
+            int column = i;
+            if (array.valueStream()
+                    .skip(1)
+                    .allMatch(row -> row.path(column).asText().matches("-?[\\d.]+"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static List<String> keys(JsonNode object) {
+        return object.propertyStream().map(Map.Entry::getKey).toList();
+    }
+
+    /** The logarithm of roughly how many values there are. */
+    private static double size(JsonNode container) {
+        return Math.log1p(
+                container.valueStream().mapToInt(value -> 1 + value.size()).sum());
+    }
+
+    private static boolean matches(Pattern words, String key) {
+        return words.matcher(JsonNodes.word(key)).matches();
+    }
+}

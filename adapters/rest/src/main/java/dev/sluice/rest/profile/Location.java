@@ -1,9 +1,0 @@
-package dev.sluice.rest.profile;
-
-/** The part of a request that carries a value. */
-public enum Location {
-    PATH,
-    QUERY,
-    HEADER,
-    BODY
-}

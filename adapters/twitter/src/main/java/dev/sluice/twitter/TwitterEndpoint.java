@@ -1,0 +1,66 @@
+package dev.sluice.twitter;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One of X's GET endpoints.
+ *
+ * @param path under /2, with {@code {}} where an input goes
+ */
+record TwitterEndpoint(String path, Set<CredentialKind> access, Optional<Paging> paging, Ranges ranges, Reach reach) {
+    /** The parameters that size a page and turn it. An endpoint that X sizes itself has no {@code size}. */
+    record Paging(Optional<String> size, int min, int max, String token) {}
+
+    /** What an endpoint can be told about a range of ids or times. */
+    enum Ranges {
+        /** Nothing, and its items come in no useful order. */
+        NONE,
+        /** Nothing, but the newest item comes first, so reading can stop at the start of the range. */
+        ORDERED,
+        TIMELINE,
+        /** As a timeline, but it refuses a bound in the last few seconds. */
+        SEARCH,
+        /** Times only, which must fall on the edges of the buckets. */
+        BUCKETS;
+
+        boolean newestFirst() {
+            return this != NONE && this != BUCKETS;
+        }
+
+        boolean takesBounds() {
+            return this != NONE && this != ORDERED;
+        }
+    }
+
+    /** How far back an endpoint goes. Beyond that it says nothing, or just ends. */
+    sealed interface Reach {}
+
+    record Unlimited() implements Reach {}
+
+    /** Everything since 2006, though without a start X gives only 30 days. */
+    record Archive() implements Reach {}
+
+    /** The remedy is a sentence for the error, and may be empty. */
+    record Recent(Duration age, String remedy) implements Reach {}
+
+    /** The items may be exactly a user's posts, whose number is cheap to learn. */
+    record Newest(int items, boolean usersPosts) implements Reach {}
+
+    static TwitterEndpoint single(String path, Set<CredentialKind> access) {
+        return new TwitterEndpoint(path, access, Optional.empty(), Ranges.NONE, new Unlimited());
+    }
+
+    static TwitterEndpoint paged(String path, Set<CredentialKind> access, int min, int max) {
+        return single(path, access).with(new Paging(Optional.of("max_results"), min, max, "pagination_token"));
+    }
+
+    TwitterEndpoint with(Paging paging) {
+        return new TwitterEndpoint(path, access, Optional.of(paging), ranges, reach);
+    }
+
+    TwitterEndpoint with(Ranges ranges, Reach reach) {
+        return new TwitterEndpoint(path, access, paging, ranges, reach);
+    }
+}
