@@ -1,18 +1,27 @@
 package dev.sluice.spi;
 
+import dev.sluice.spi.run.ChildTask;
+import dev.sluice.spi.run.Deadline;
+import dev.sluice.spi.run.MemoryPool;
+import dev.sluice.spi.run.MemoryReservation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of one statement: the way that it is stopped, and the way that it reports. Safe for many threads.
+ * One run of one statement. It owns the way that the statement is stopped, its deadline, its memory, the tasks that run
+ * beside the caller, and the way that it reports. Safe for many threads.
  *
  * <p>Code that blocks must either use {@link #sleep} or give {@link #onStop} a way to unblock it.
  */
@@ -48,15 +57,32 @@ public final class Execution {
     public record Load(Optional<Instant> previousStart, Optional<Object> cursorBound) {}
 
     private final Listener listener;
-    private final Instant start = Instant.now();
+    private final MemoryPool memory;
+    private final Instant start;
+    private final Map<String, String> statedValues;
+    private final AtomicReference<@Nullable Load> load;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Queue<Runnable> stopActions = new ConcurrentLinkedQueue<>();
-    private final Map<String, String> statedValues = new ConcurrentHashMap<>();
     private volatile @Nullable SluiceException stopReason;
-    private volatile @Nullable Load load;
 
     public Execution(Listener listener) {
+        this(listener, MemoryPool.SHARED);
+    }
+
+    public Execution(Listener listener, MemoryPool memory) {
         this.listener = listener;
+        this.memory = memory;
+        this.start = Instant.now();
+        this.statedValues = new ConcurrentHashMap<>();
+        this.load = new AtomicReference<>();
+    }
+
+    private Execution(Execution parent) {
+        this.listener = parent.listener;
+        this.memory = parent.memory;
+        this.start = parent.start;
+        this.statedValues = parent.statedValues;
+        this.load = parent.load;
     }
 
     /** An execution that reports to nobody and that nobody else can stop, for cleaning up after one that was stopped. */
@@ -87,12 +113,47 @@ public final class Execution {
 
     /** Present if the rows are going into a warehouse. */
     public Optional<Load> load() {
-        return Optional.ofNullable(load);
+        return Optional.ofNullable(load.get());
     }
 
     /** The loader calls this before it opens its query. */
     public void beginLoad(Load load) {
-        this.load = load;
+        this.load.set(load);
+    }
+
+    /**
+     * A part of the same statement that stops when this does, for the same reason, and can also be stopped by itself.
+     * Whoever makes one closes it.
+     */
+    public Execution child() {
+        Execution child = new Execution(this);
+        Registration link = onStop(() -> child.stop(Objects.requireNonNull(stopReason)));
+        child.onStop(link::close);
+        return child;
+    }
+
+    /** Starts work on another thread, and gives it a {@link #child} of this execution. */
+    public <T> ChildTask<T> fork(Function<Execution, T> work) {
+        return ChildTask.start(this, work);
+    }
+
+    public MemoryPool memory() {
+        return memory;
+    }
+
+    /** Opens an empty reservation of memory, for a purpose such as "sort". */
+    public MemoryReservation reserve(String purpose) {
+        return new MemoryReservation(this, purpose);
+    }
+
+    /** Sets a timeout, which counts only the time during which {@code working} is true. */
+    public Registration stopAfter(int seconds, BooleanSupplier working) {
+        return Deadline.start(this, seconds, working);
+    }
+
+    /** Stops whatever still runs under this execution, and gives back its memory. */
+    public void close() {
+        stop(new SluiceException(ErrorCode.CANCELLED, "The rows are no longer wanted."));
     }
 
     /** Stops the statement, for a cancel or a timeout. The first reason stands. */
@@ -142,8 +203,13 @@ public final class Execution {
                 checkRunning();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SluiceException(ErrorCode.CANCELLED, "The statement's thread was interrupted.", e);
+            throw interrupted(e);
         }
+    }
+
+    /** The failure to throw when a wait is interrupted. The thread stays marked as interrupted. */
+    public static SluiceException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new SluiceException(ErrorCode.CANCELLED, "The statement's thread was interrupted.", cause);
     }
 }

@@ -9,9 +9,6 @@ import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import java.sql.SQLException;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,46 +19,19 @@ import org.jspecify.annotations.Nullable;
  * <p>The timeout counts only the time spent inside the driver, so a tool can leave a result open while its user reads.
  */
 final class StatementRun {
-    private static final int TICK_MILLIS = 50;
-    private static final ScheduledThreadPoolExecutor CLOCK = newClock();
-
     private final Session session;
     private final WarningChain warnings;
     private final Execution execution;
     private final ReentrantLock busy = new ReentrantLock();
-    private final @Nullable Future<?> timer;
+    private final Execution.Registration timer;
     private @Nullable RowStream rows;
-    private long spentMillis;
 
     /** With a timeout of 0 there is none. */
     StatementRun(Session session, WarningChain warnings, int timeoutSeconds) {
         this.session = session;
         this.warnings = warnings;
         this.execution = session.newExecution(warnings::add);
-        this.timer = timeoutSeconds == 0
-                ? null
-                : CLOCK.scheduleAtFixedRate(
-                        () -> tick(timeoutSeconds), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
-    }
-
-    private static ScheduledThreadPoolExecutor newClock() {
-        ScheduledThreadPoolExecutor clock = new ScheduledThreadPoolExecutor(1, task -> {
-            Thread thread = new Thread(task, "sluice-timeouts");
-            thread.setDaemon(true);
-            return thread;
-        });
-        clock.setRemoveOnCancelPolicy(true);
-        clock.setKeepAliveTime(1, TimeUnit.SECONDS);
-        clock.allowCoreThreadTimeOut(true);
-        return clock;
-    }
-
-    private void tick(int timeoutSeconds) {
-        spentMillis += busy.isLocked() ? TICK_MILLIS : 0;
-        if (spentMillis >= timeoutSeconds * 1_000L) {
-            execution.stop(new SluiceException(
-                    ErrorCode.TIMEOUT, "The statement passed its timeout of " + timeoutSeconds + " s."));
-        }
+        this.timer = timeoutSeconds == 0 ? () -> {} : execution.stopAfter(timeoutSeconds, busy::isLocked);
     }
 
     <T> T call(Function<Runner, T> step) throws SQLException {
@@ -116,9 +86,7 @@ final class StatementRun {
             busy.lock();
         }
         try {
-            if (timer != null) {
-                timer.cancel(false);
-            }
+            timer.close();
             if (rows != null) {
                 rows.close();
                 rows = null;

@@ -2,6 +2,7 @@ package dev.sluice.planner.exec;
 
 import dev.sluice.planner.eval.Ordering;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,12 +17,12 @@ final class Distinct extends Stage {
 
     @Override
     public RowStream open(Run run) {
-        Memory memory = new Memory(run, "DISTINCT");
+        MemoryReservation memory = run.reserve("DISTINCT");
         RowStream rows = Rows.filter(input.open(run), firstSight(memory));
-        return Rows.of(rows::next, rows::close, memory);
+        return Rows.of(rows::next, rows::close, memory::close);
     }
 
-    static Predicate<@Nullable Object[]> firstSight(Memory memory) {
+    static Predicate<@Nullable Object[]> firstSight(MemoryReservation memory) {
         Set<Object> seen = new HashSet<>();
         return row -> {
             boolean first = seen.add(Ordering.key(row));

@@ -3,6 +3,7 @@ package dev.sluice.planner.exec;
 import dev.sluice.planner.eval.Accumulator;
 import dev.sluice.planner.eval.Ordering;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -36,7 +37,7 @@ final class Grouping extends Stage {
 
     @Override
     public RowStream open(Run run) {
-        Memory memory = new Memory(run, "GROUP BY");
+        MemoryReservation memory = run.reserve("GROUP BY");
         List<Map<Object, Group>> tables = new ArrayList<>();
         for (ImmutableBitSet set : sets) {
             Map<Object, Group> groups = new LinkedHashMap<>();
@@ -58,7 +59,7 @@ final class Grouping extends Stage {
             Iterator<Group> remaining = groups.values().iterator();
             return Rows.of(() -> remaining.hasNext() ? result(remaining.next()) : null);
         });
-        return Rows.of(rows::next, memory);
+        return Rows.of(rows::next, memory::close);
     }
 
     private @Nullable Object[] key(@Nullable Object[] row, ImmutableBitSet set) {
@@ -69,10 +70,11 @@ final class Grouping extends Stage {
         return key;
     }
 
-    private Group group(Map<Object, Group> groups, ImmutableBitSet set, @Nullable Object[] key, Memory memory) {
+    private Group group(
+            Map<Object, Group> groups, ImmutableBitSet set, @Nullable Object[] key, MemoryReservation memory) {
         return groups.computeIfAbsent(Ordering.key(key), unused -> {
             memory.hold(key);
-            memory.add(ACCUMULATOR_SIZE * (measures.size() + 1L));
+            memory.grow(ACCUMULATOR_SIZE * (measures.size() + 1L));
             return new Group(
                     Arrays.<@Nullable Object>asList(key),
                     measures.stream().map(measure -> measure.start(set, memory)).toList());

@@ -2,6 +2,7 @@ package dev.sluice.planner.exec;
 
 import dev.sluice.planner.eval.Ordering;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -26,7 +27,7 @@ final class JoinBuffer implements Run.Resource {
 
     final JoinSide side;
     private final Run run;
-    private final Memory memory;
+    private final MemoryReservation memory;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Object, List<Entry>> buckets = new LinkedHashMap<>();
     private @Nullable RowStream rows;
@@ -35,7 +36,7 @@ final class JoinBuffer implements Run.Resource {
     JoinBuffer(JoinSide side, Run run) {
         this.side = side;
         this.run = run;
-        this.memory = new Memory(run, "join");
+        this.memory = run.reserve("join");
     }
 
     /** Reads one more row, opening the side if need be. False once there are no more. */
@@ -53,7 +54,7 @@ final class JoinBuffer implements Run.Resource {
         @Nullable Object[] key = side.key(row);
         if (key != null) {
             buckets.computeIfAbsent(Ordering.key(key), unused -> {
-                        memory.add(BUCKET_SIZE);
+                        memory.grow(BUCKET_SIZE);
                         return new ArrayList<>(1);
                     })
                     .add(entry);

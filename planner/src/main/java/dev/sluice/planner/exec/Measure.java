@@ -5,6 +5,7 @@ import dev.sluice.planner.eval.Aggregates;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One aggregate call of a GROUP BY, with its FILTER and its order. Its accumulators take whole input rows. */
 @FunctionalInterface
 interface Measure {
-    Accumulator start(ImmutableBitSet groupingSet, Memory memory);
+    Accumulator start(ImmutableBitSet groupingSet, MemoryReservation memory);
 
     static Measure of(AggregateCall call, RelDataType inputType, Compiler compiler) {
         if (call.distinctKeys != null) {
@@ -65,7 +66,10 @@ interface Measure {
     }
 
     record Sorting(
-            Accumulator function, Comparator<@Nullable Object[]> order, List<@Nullable Object[]> rows, Memory memory)
+            Accumulator function,
+            Comparator<@Nullable Object[]> order,
+            List<@Nullable Object[]> rows,
+            MemoryReservation memory)
             implements Accumulator {
         @Override
         public void add(@Nullable Object[] row) {

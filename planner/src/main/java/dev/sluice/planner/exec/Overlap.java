@@ -2,6 +2,7 @@ package dev.sluice.planner.exec;
 
 import dev.sluice.planner.eval.Ordering;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import java.util.Map;
 record Overlap(Operator first, Operator second, boolean keepsMatched) implements Operator {
     @Override
     public RowStream open(Run run) {
-        Memory memory = new Memory(run, keepsMatched ? "INTERSECT" : "EXCEPT");
+        MemoryReservation memory = run.reserve(keepsMatched ? "INTERSECT" : "EXCEPT");
         Map<Object, Long> unmatched = new HashMap<>();
         Rows.drain(second.open(run), row -> {
             if (unmatched.merge(Ordering.key(row), 1L, Long::sum) == 1) {
@@ -25,7 +26,7 @@ record Overlap(Operator first, Operator second, boolean keepsMatched) implements
             Long left = unmatched.computeIfPresent(Ordering.key(row), (key, count) -> count - 1);
             return (left != null && left >= 0) == keepsMatched;
         });
-        return Rows.of(rows::next, rows::close, memory);
+        return Rows.of(rows::next, rows::close, memory::close);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sluice.planner.exec;
 
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -15,8 +16,8 @@ record Recursion(Operator seed, Operator step, List<@Nullable Object[]> lastRoun
         implements Operator {
     @Override
     public RowStream open(Run run) {
-        Memory seen = new Memory(run, "recursive query");
-        Memory round = new Memory(run, "recursive query");
+        MemoryReservation seen = run.reserve("recursive query");
+        MemoryReservation round = run.reserve("recursive query");
         Predicate<@Nullable Object[]> isNew = keepsRepeats ? row -> true : Distinct.firstSight(seen);
         List<@Nullable Object[]> found = new ArrayList<>();
         Predicate<@Nullable Object[]> keep = isNew.and(row -> {
@@ -34,7 +35,7 @@ record Recursion(Operator seed, Operator step, List<@Nullable Object[]> lastRoun
             return lastRound.isEmpty() ? null : Rows.filter(step.open(run), keep);
         });
         RowStream rows = Rows.concat(List.of(first, rest), part -> part);
-        return Rows.of(rows::next, first::close, rest::close, seen, round);
+        return Rows.of(rows::next, first::close, rest::close, seen::close, round::close);
     }
 
     @Override

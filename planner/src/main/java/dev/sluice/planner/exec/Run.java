@@ -1,6 +1,7 @@
 package dev.sluice.planner.exec;
 
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,15 +18,20 @@ final class Run {
     }
 
     private final Execution execution;
+
+    /** The operators reserve memory under this child, so closing it gives back all that they hold. */
+    private final Execution memoryScope;
+
     private final Map<TableRead, List<Keys>> keys;
     private final Set<Resource> resources;
 
     Run(Execution execution) {
-        this(execution, Map.of(), ConcurrentHashMap.newKeySet());
+        this(execution, execution.child(), Map.of(), ConcurrentHashMap.newKeySet());
     }
 
-    private Run(Execution execution, Map<TableRead, List<Keys>> keys, Set<Resource> resources) {
+    private Run(Execution execution, Execution memoryScope, Map<TableRead, List<Keys>> keys, Set<Resource> resources) {
         this.execution = execution;
+        this.memoryScope = memoryScope;
         this.keys = keys;
         this.resources = resources;
     }
@@ -43,7 +49,7 @@ final class Run {
         all.add(sent);
         Map<TableRead, List<Keys>> extended = new HashMap<>(keys);
         extended.put(read, all);
-        return new Run(execution, extended, resources);
+        return new Run(execution, memoryScope, extended, resources);
     }
 
     /** Makes sure that a resource is closed when the query ends, so that no operator has to clean up after a failure. */
@@ -56,7 +62,13 @@ final class Run {
         };
     }
 
+    /** Opens a reservation that ends with the query, if its operator has not closed it by then. */
+    MemoryReservation reserve(String purpose) {
+        return memoryScope.reserve(purpose);
+    }
+
     void release() {
+        memoryScope.close();
         for (Resource resource : List.copyOf(resources)) {
             if (resources.remove(resource)) {
                 resource.close();

@@ -1,6 +1,7 @@
 package dev.sluice.planner.exec;
 
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +22,7 @@ final class Sort extends Stage {
 
     @Override
     public RowStream open(Run run) {
-        Memory memory = new Memory(run, "sort");
+        MemoryReservation memory = run.reserve("sort");
         List<@Nullable Object[]> rows = new ArrayList<>();
         Rows.drain(input.open(run), row -> {
             memory.hold(row);
@@ -34,7 +35,7 @@ final class Sort extends Stage {
             }
         });
         rows.sort(order);
-        return Rows.of(rows.iterator(), memory);
+        return Rows.of(rows.iterator(), memory::close);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -74,7 +75,7 @@ final class WindowFunction {
         // A frame that runs to the end grows, and so need not be summed afresh, when the rows are taken backwards.
         boolean backwards =
                 over.getWindow().getUpperBound().isUnboundedFollowing() && !ORDERED.contains(over.getKind());
-        try (Memory memory = new Memory(run, "window function")) {
+        try (MemoryReservation memory = run.reserve("window function")) {
             for (List<@Nullable Object[]> members : partitions.values()) {
                 WindowPartition partition = new WindowPartition(members, orderKeys, order);
                 IntFunction<@Nullable Object> values = values(partition, backwards, memory);
@@ -87,7 +88,8 @@ final class WindowFunction {
         }
     }
 
-    private IntFunction<@Nullable Object> values(WindowPartition partition, boolean backwards, Memory memory) {
+    private IntFunction<@Nullable Object> values(
+            WindowPartition partition, boolean backwards, MemoryReservation memory) {
         int size = partition.size();
         return switch (over.getKind()) {
             case ROW_NUMBER -> index -> index + 1L;
@@ -159,13 +161,13 @@ final class WindowFunction {
                 Aggregates.of(over.getAggOperator(), over.getType(), over.isDistinct());
         private final WindowPartition partition;
         private final boolean backwards;
-        private final Memory memory;
+        private final MemoryReservation memory;
         private @Nullable Accumulator accumulator;
         private @Nullable Object result;
         private int from;
         private int to;
 
-        RunningAggregate(WindowPartition partition, boolean backwards, Memory memory) {
+        RunningAggregate(WindowPartition partition, boolean backwards, MemoryReservation memory) {
             this.partition = partition;
             this.backwards = backwards;
             this.memory = memory;

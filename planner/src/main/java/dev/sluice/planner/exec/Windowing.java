@@ -1,6 +1,7 @@
 package dev.sluice.planner.exec;
 
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,17 +19,17 @@ final class Windowing extends Stage {
 
     @Override
     public RowStream open(Run run) {
-        Memory memory = new Memory(run, "window function");
+        MemoryReservation memory = run.reserve("window function");
         List<@Nullable Object[]> rows = new ArrayList<>();
         Rows.drain(input.open(run), narrow -> {
             @Nullable Object[] row = Rows.joined(narrow, new @Nullable Object[functions.size()]);
             memory.hold(row);
-            memory.add(WORKING_SIZE + 24L * functions.size());
+            memory.grow(WORKING_SIZE + 24L * functions.size());
             rows.add(row);
         });
         for (int i = 0; i < functions.size() && !rows.isEmpty(); i++) {
             functions.get(i).fill(rows, rows.get(0).length - functions.size() + i, run);
         }
-        return Rows.of(rows.iterator(), memory);
+        return Rows.of(rows.iterator(), memory::close);
     }
 }

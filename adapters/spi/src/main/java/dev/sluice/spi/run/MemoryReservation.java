@@ -1,0 +1,108 @@
+package dev.sluice.spi.run;
+
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
+
+/**
+ * The memory that one operator or channel holds, by estimate. A holder that can wait or spill calls {@link #tryGrow}, and
+ * one that cannot calls {@link #grow}. One thread uses it at a time. It is given back when it is closed, or when its
+ * execution stops.
+ */
+public final class MemoryReservation implements AutoCloseable {
+    /** The pool is drawn on in steps, so that most rows touch nothing that threads share. */
+    private static final long MAX_STEP = 1 << 18;
+
+    /** A slot in a list or an entry in a hash table, with its key. */
+    private static final int ENTRY = 64;
+
+    private final Execution execution;
+    private final MemoryPool pool;
+    private final String purpose;
+    private final long step;
+    private final Execution.Registration onStop;
+    private long used;
+    private volatile long reserved;
+    private boolean closed;
+
+    /** @param purpose a name for errors, such as "sort" */
+    public MemoryReservation(Execution execution, String purpose) {
+        this.execution = execution;
+        this.pool = execution.memory();
+        this.purpose = purpose;
+        this.step = Math.min(MAX_STEP, pool.limit() / 64);
+        this.onStop = execution.onStop(this::end);
+    }
+
+    /** The bytes that keeping a row or a value in a collection costs. */
+    public static long costOf(Object value) {
+        return ENTRY + RowSize.ofValue(value);
+    }
+
+    public long used() {
+        return used;
+    }
+
+    /** Counts a row or a value that is being kept in a collection, or fails the statement. */
+    public void hold(Object value) {
+        grow(costOf(value));
+    }
+
+    /** Counts more bytes, or fails the statement. */
+    public void grow(long bytes) {
+        if (!tryGrow(bytes)) {
+            execution.checkRunning();
+            throw new SluiceException(
+                    ErrorCode.OUT_OF_MEMORY,
+                    "This " + purpose + " needs more memory than the " + (pool.limit() >> 20)
+                            + " MB of the Java heap that Sluice can have. Use LOAD INTO to put the rows in a warehouse"
+                            + " and run the " + purpose
+                            + " there with EXECUTE ON, or select fewer rows or columns, or raise -Xmx.");
+        }
+    }
+
+    /** Counts more bytes if the pool has them. A refusal changes nothing. */
+    public boolean tryGrow(long bytes) {
+        if (used + bytes > reserved && !reserve(used + bytes)) {
+            return false;
+        }
+        used += bytes;
+        return true;
+    }
+
+    private synchronized boolean reserve(long total) {
+        long more = Math.max(total - reserved, step);
+        if (closed || !pool.tryTake(more)) {
+            return false;
+        }
+        reserved += more;
+        return true;
+    }
+
+    /** Gives back bytes that were counted. */
+    public synchronized void shrink(long bytes) {
+        used -= bytes;
+        keepOnly(Math.min(used, reserved));
+    }
+
+    /** Gives everything back, as after a spill. The reservation can grow again. */
+    public void clear() {
+        shrink(used);
+    }
+
+    private synchronized void keepOnly(long bytes) {
+        pool.giveBack(reserved - bytes);
+        reserved = bytes;
+    }
+
+    private synchronized void end() {
+        closed = true;
+        keepOnly(0);
+    }
+
+    @Override
+    public void close() {
+        onStop.close();
+        end();
+    }
+}
