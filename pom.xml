@@ -25,6 +25,11 @@
     <module>adapters/rest</module>
     <module>adapters/twitter</module>
     <module>adapters/database</module>
+    <module>adapters/postgres</module>
+    <module>adapters/redshift</module>
+    <module>adapters/duckdb</module>
+    <module>adapters/bigquery</module>
+    <module>adapters/sqlite</module>
     <module>planner</module>
     <module>loader</module>
     <module>driver/jdbc</module>
@@ -100,6 +105,31 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-database</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-redshift</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-bigquery</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-sqlite</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,32 +12,12 @@
 
   <artifactId>sluice-database</artifactId>
   <name>Sluice databases</name>
-  <description>Databases and warehouses as tables</description>
+  <description>What all SQL databases share, and the interface that each implements</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-spi</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
-    </dependency>
-    <!-- The compiler needs the annotations on PostgreSQL's classes. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-    </dependency>
-    <dependency>
-      <groupId>com.amazon.redshift</groupId>
-      <artifactId>redshift-jdbc42</artifactId>
-      <version>2.3.0</version>
     </dependency>
   </dependencies>
 </project>

@@ -12,7 +12,7 @@
 
   <artifactId>sluice-query</artifactId>
   <name>Sluice query-only driver</name>
-  <description>Builds sluice-query.jar: the driver without the libraries for warehouses</description>
+  <description>Builds sluice-query.jar: the driver without the largest database modules</description>
 
   <properties>
     <bundle.name>sluice-query</bundle.name>
@@ -22,34 +22,19 @@
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-jdbc</artifactId>
+      <!-- LeftOutDatabase stands for each of these. -->
       <exclusions>
         <exclusion>
-          <groupId>com.amazon.redshift</groupId>
-          <artifactId>*</artifactId>
+          <groupId>dev.sluice</groupId>
+          <artifactId>sluice-bigquery</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>com.google.api-client</groupId>
-          <artifactId>*</artifactId>
+          <groupId>dev.sluice</groupId>
+          <artifactId>sluice-duckdb</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>com.google.apis</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.google.auth</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.avro</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.duckdb</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>*</artifactId>
+          <groupId>dev.sluice</groupId>
+          <artifactId>sluice-redshift</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

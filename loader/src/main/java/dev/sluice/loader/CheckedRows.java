@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** The query's rows as they are staged: each passes through the job's fields and its cursor, and is counted. */
 final class CheckedRows implements RowStream {
     private final RowStream source;
-    private final Field[] fields;
-    private final @Nullable Cursor cursor;
+    private final LoadField[] fields;
+    private final @Nullable IncrementalCursor cursor;
     private long count;
 
-    CheckedRows(RowStream source, Job job) {
+    CheckedRows(RowStream source, LoadJob job) {
         this.source = source;
-        this.fields = job.fields().toArray(Field[]::new);
+        this.fields = job.fields().toArray(LoadField[]::new);
         this.cursor = job.cursor().orElse(null);
     }
 

@@ -17,7 +17,7 @@ final class Conversions {
 
     private Conversions() {}
 
-    /** A value that is already of the right kind keeps its size, which {@link Field} checks. */
+    /** A value that is already of the right kind keeps its size, which {@link LoadField} checks. */
     static Object convert(Object value, DataType from, DataType to) {
         if (from.kind() == to.kind()) {
             return value;

@@ -6,13 +6,13 @@ import static dev.sluice.spi.DataType.VARCHAR;
 import static java.time.temporal.ChronoUnit.MICROS;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.database.Dialect;
-import dev.sluice.database.Session;
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
-import dev.sluice.loader.warehouse.Change;
-import dev.sluice.loader.warehouse.Publication;
-import dev.sluice.loader.warehouse.Warehouse;
-import dev.sluice.loader.warehouse.Workspace;
+import dev.sluice.database.sql.SqlDialect;
+import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.TableChange;
+import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
@@ -56,15 +56,15 @@ final class LoadLog {
     record Bookmark(String load, String bound, Instant start) {}
 
     private final Warehouse warehouse;
-    private final Session session;
-    private final Dialect sql;
+    private final DatabaseSession session;
+    private final SqlDialect sql;
     private final TableName table;
     private final String name;
 
-    LoadLog(Warehouse warehouse, Session session) {
+    LoadLog(Warehouse warehouse, DatabaseSession session) {
         this.warehouse = warehouse;
         this.session = session;
-        this.sql = warehouse.dialect().sql();
+        this.sql = warehouse.sql();
         this.table = session.defaultSchema().table(Warehouse.LOG);
         this.name = sql.quote(table);
     }
@@ -120,11 +120,11 @@ final class LoadLog {
     }
 
     /** Whether a load with the user's {@code load_id} has taken effect. */
-    boolean hasLoaded(Target target, String loadId) {
+    boolean hasLoaded(LoadTarget target, String loadId) {
         return !select("id", loaded(target, loadId)).isEmpty();
     }
 
-    Optional<Bookmark> bookmark(Target target, Job job) {
+    Optional<Bookmark> bookmark(LoadTarget target, LoadJob job) {
         String query = "SELECT id, next_bound, " + sql.readable("started_at", INSTANT) + " FROM " + name
                 + " WHERE version = " + VERSION + " AND " + bookmarks(target) + " AND " + is("job", job.identity());
         return session.list(query, List.of(VARCHAR, VARCHAR, INSTANT)).stream()
@@ -134,7 +134,7 @@ final class LoadLog {
     }
 
     /** Logs a load as running, and creates the log if this is the first. */
-    void begin(Workspace workspace, String load, Target target, Job job, Instant start) {
+    void begin(Workspace workspace, String load, LoadTarget target, LoadJob job, Instant start) {
         String insert =
                 "INSERT INTO " + name + " (version, id, target, mode, job, load_id, started_at, outcome) VALUES "
                         + literals(
@@ -167,7 +167,7 @@ final class LoadLog {
     }
 
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */
-    String claim(String load, Target target, Job job, long rows, Duration duration, @Nullable String bound) {
+    String claim(String load, LoadTarget target, LoadJob job, long rows, Duration duration, @Nullable String bound) {
         return finish(Outcome.SUCCEEDED, duration, bound) + ", row_count = " + rows + " WHERE " + is("id", load)
                 + " AND outcome = 'running'"
                 + job.options()
@@ -189,7 +189,7 @@ final class LoadLog {
     }
 
     /** The statement that clears the bounds that other loads left for a table: those of one job, or all. */
-    String clearBookmarks(String load, Target target, Optional<Job> only) {
+    String clearBookmarks(String load, LoadTarget target, Optional<LoadJob> only) {
         return "UPDATE " + name + " SET next_bound = NULL WHERE " + bookmarks(target) + " AND id <> "
                 + sql.literal(load)
                 + only.map(job -> " AND " + is("job", job.identity())).orElse("");
@@ -199,10 +199,10 @@ final class LoadLog {
         return session.describe(table).isPresent();
     }
 
-    private Change create() {
-        DataType text = warehouse.dialect().textType(4 * MAX_TEXT);
-        DataType word = warehouse.dialect().textType(64);
-        return new Change.Create(
+    private TableChange create() {
+        DataType text = warehouse.textType(4 * MAX_TEXT);
+        DataType word = warehouse.textType(64);
+        return new TableChange.Create(
                 List.of(
                         Column.of("version", DataType.INTEGER),
                         Column.of("id", word),
@@ -226,11 +226,11 @@ final class LoadLog {
                 + sql.literal(duration == null ? null : duration.toMillis()) + ", bound = " + sql.literal(bound);
     }
 
-    private String loaded(Target target, String loadId) {
+    private String loaded(LoadTarget target, String loadId) {
         return is("target", target.label()) + " AND " + is("load_id", loadId) + " AND outcome = 'succeeded'";
     }
 
-    private String bookmarks(Target target) {
+    private String bookmarks(LoadTarget target) {
         return is("target", target.label()) + " AND next_bound IS NOT NULL";
     }
 

@@ -1,35 +1,95 @@
 package dev.sluice.loader;
 
+import dev.sluice.database.DatabaseSession;
+import dev.sluice.database.sql.SelectWriter;
+import dev.sluice.database.warehouse.TableChange;
+import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WarehouseSource;
+import dev.sluice.database.warehouse.Workspace;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
+import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Declined;
 import java.util.List;
 
 /** A configured warehouse, as the driver sees it. */
-public interface Loader {
+public final class Loader {
+    private final String name;
+    private final Warehouse warehouse;
+    private final Source source;
+
+    Loader(String name, Warehouse warehouse) {
+        this.name = name;
+        this.warehouse = warehouse;
+        this.source = new WarehouseSource(name, warehouse);
+    }
+
     /** The warehouse as a schema. Closing it releases everything that the warehouse holds. */
-    Source source();
+public Source source() {
+        return source;
+    }
 
     /** Throws if a load's mode or options do not suit its query. It contacts nothing. */
-    void check(LoadRequest request, LoadQuery query);
+public void check(LoadRequest request, LoadQuery query) {
+        LoadJob.of(request, query, warehouse);
+    }
 
     /** Runs a load, all or nothing, and returns the number of rows that the query gave. */
-    long load(LoadRequest request, LoadQuery query, Execution execution);
+public long load(LoadRequest request, LoadQuery query, Execution execution) {
+        return new LoadRun(name, warehouse, LoadJob.of(request, query, warehouse), execution).run();
+    }
 
-    /**
-     * For EXPLAIN: checks a load, and gives the query that the warehouse would run for it.
-     *
-     * @throws Declined if the rows would pass through Sluice
-     */
-    String ownQuery(LoadRequest request, LoadQuery query) throws Declined;
+    /** For EXPLAIN: the query that the warehouse would run for a load. Declines if the rows would pass through Sluice. */
+public String ownQuery(LoadRequest request, LoadQuery query) throws Declined {
+        return new StagedQuery(LoadJob.of(request, query, warehouse), warehouse).select();
+    }
 
-    /**
-     * Creates a view.
-     *
-     * @throws Declined if its query cannot be written in the warehouse's SQL
-     */
-    void createView(ViewRequest request, Execution execution) throws Declined;
+    /** Creates a view, with names made legal as a load's are. Declines if its query cannot be written in the warehouse's SQL. */
+public void createView(ViewRequest request, Execution execution) throws Declined {
+        try {
+            writeView(request, execution);
+        } catch (SluiceException e) {
+            throw e.in(name);
+        }
+    }
 
     /** The warehouse's log, oldest first; empty, and with nothing created, if there has been no load. */
-    List<LoadEntry> log(Execution execution);
+public List<LoadEntry> log(Execution execution) {
+        if (!warehouse.database().exists()) {
+            return List.of();
+        }
+        try (DatabaseSession session = warehouse.database().open(execution)) {
+            return new LoadLog(warehouse, session).entries();
+        }
+    }
+
+
+    private void writeView(ViewRequest request, Execution execution) throws Declined {
+        LoadJob.checkName(request.name());
+        List<String> names = new WarehouseNames(warehouse)
+                .columns(request.columns().stream().map(Column::name).toList());
+        String query = SelectWriter.write(request.relation(), names, warehouse.sql(), SelectWriter.Use.VIEW);
+        try (Workspace workspace = warehouse.open(execution)) {
+            DatabaseSession session = workspace.session();
+            LoadTarget target = LoadTarget.resolve(request.schema(), request.name(), session, warehouse);
+            if (!target.schemaExists()) {
+                warehouse.statements(target.table(), new TableChange.CreateSchema()).forEach(workspace::execute);
+            }
+            session.describe(target.table()).ifPresent(existing -> {
+                boolean view = existing.info().kind() == TableInfo.Kind.VIEW;
+                if (!view || !request.replace()) {
+                    throw new SluiceException(
+                            ErrorCode.TABLE_EXISTS,
+                            target.label()
+                                    + (view
+                                            ? " exists. CREATE OR REPLACE VIEW replaces it."
+                                            : " is a table, which a view cannot replace."));
+                }
+            });
+            workspace.execute("CREATE OR REPLACE VIEW " + warehouse.sql().quote(target.table()) + " AS " + query);
+        }
+    }
 }

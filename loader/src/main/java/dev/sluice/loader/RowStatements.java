@@ -2,12 +2,10 @@ package dev.sluice.loader;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.database.Dialect;
-import dev.sluice.database.Session;
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
-import dev.sluice.loader.Layout.Assignment;
-import dev.sluice.loader.warehouse.Warehouse;
-import dev.sluice.loader.warehouse.WarehouseDialect;
+import dev.sluice.database.sql.SqlDialect;
+import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
@@ -26,18 +24,18 @@ final class RowStatements {
     private static final String ALIAS = " AS s" + Warehouse.RESERVED;
     private static final String RANK = "r" + Warehouse.RESERVED;
 
-    private final Job job;
-    private final WarehouseDialect dialect;
-    private final Dialect sql;
+    private final LoadJob job;
+    private final Warehouse warehouse;
+    private final SqlDialect sql;
 
     /** The rows to publish, with one for each key. */
     private final String from;
 
     /** Throws if the staged rows repeat a key that the cursor does not settle. */
-    RowStatements(Job job, WarehouseDialect dialect, Session session, String stagingTable) {
+    RowStatements(LoadJob job, Warehouse warehouse, DatabaseSession session, String stagingTable) {
         this.job = job;
-        this.dialect = dialect;
-        this.sql = dialect.sql();
+        this.warehouse = warehouse;
+        this.sql = warehouse.sql();
         String rows = stagingTable;
         Optional<String> repeated = job.keys().isEmpty() ? Optional.empty() : repeatedKey(session, rows);
         if (repeated.isPresent() && job.cursor().isPresent()) {
@@ -56,13 +54,13 @@ final class RowStatements {
         this.from = rows + ALIAS;
     }
 
-    List<String> publish(TableName table, List<Assignment> assignments) {
-        String subject = dialect.subject(table);
+    List<String> publish(TableName table, List<TableLayout.Assignment> assignments) {
+        String subject = warehouse.subject(table);
         String insert = "INSERT INTO " + sql.quote(table)
-                + assignments.stream().map(Assignment::column).collect(joining(", ", " (", ")"))
-                + assignments.stream().map(Assignment::value).collect(joining(", ", " SELECT ", " FROM " + from));
+                + assignments.stream().map(TableLayout.Assignment::column).collect(joining(", ", " (", ")"))
+                + assignments.stream().map(TableLayout.Assignment::value).collect(joining(", ", " SELECT ", " FROM " + from));
         if (job.keys().isEmpty()) {
-            // Not TRUNCATE, which shows some readers an empty table, and which commits in Redshift.
+            // Not TRUNCATE, which shows some readers an empty table, and which commits in some warehouses.
             return job.replaces() ? List.of("DELETE FROM " + subject + " WHERE TRUE", insert) : List.of(insert);
         }
         String sameKey = assignments.stream()
@@ -88,14 +86,14 @@ final class RowStatements {
         return " WHERE NOT EXISTS (SELECT 1 FROM " + rows + " WHERE " + condition + ")";
     }
 
-    private Stream<String> equalities(Assignment key) {
-        List<String> stored = dialect.keyTerms(key.column(), key.field().type());
-        List<String> staged = dialect.keyTerms(key.value(), key.field().type());
+    private Stream<String> equalities(TableLayout.Assignment key) {
+        List<String> stored = warehouse.keyTerms(key.column(), key.field().type());
+        List<String> staged = warehouse.keyTerms(key.value(), key.field().type());
         return IntStream.range(0, stored.size()).mapToObj(i -> stored.get(i) + " = " + staged.get(i));
     }
 
-    private Optional<String> repeatedKey(Session session, String rows) {
-        List<Field> keys = job.keys();
+    private Optional<String> repeatedKey(DatabaseSession session, String rows) {
+        List<LoadField> keys = job.keys();
         String items = keys.stream()
                 .map(key -> sql.readable(staged(key), key.staged().type()))
                 .collect(joining(", "));
@@ -113,11 +111,11 @@ final class RowStatements {
     }
 
     /** For each key, the distinct rows that have its highest cursor. Paging can deliver one row twice. */
-    private String latest(String rows, Field cursor) {
-        String order = dialect.cast(staged(cursor), cursor.columnType(), dialect.typeName(cursor.columnType()));
+    private String latest(String rows, LoadField cursor) {
+        String order = warehouse.cast(staged(cursor), cursor.columnType(), warehouse.sql().typeName(cursor.columnType()));
         String columns = job.fields().stream().map(this::staged).collect(joining(", "));
         String distinct = job.fields().stream()
-                .flatMap(field -> dialect.keyTerms(staged(field), field.type()).stream())
+                .flatMap(field -> warehouse.keyTerms(staged(field), field.type()).stream())
                 .collect(joining(", "));
         return "(SELECT " + columns + " FROM (SELECT " + columns + ", RANK() OVER (PARTITION BY " + stagedKey()
                 + " ORDER BY " + order + " DESC NULLS LAST) AS " + RANK + " FROM " + rows + ")" + ALIAS + " WHERE "
@@ -126,11 +124,11 @@ final class RowStatements {
 
     private String stagedKey() {
         return job.keys().stream()
-                .flatMap(key -> dialect.keyTerms(staged(key), key.type()).stream())
+                .flatMap(key -> warehouse.keyTerms(staged(key), key.type()).stream())
                 .collect(joining(", "));
     }
 
-    private String staged(Field field) {
+    private String staged(LoadField field) {
         return sql.quote(field.staged().name());
     }
 }

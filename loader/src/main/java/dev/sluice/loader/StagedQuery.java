@@ -2,10 +2,10 @@ package dev.sluice.loader;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.database.Session;
-import dev.sluice.database.relation.SelectWriter;
-import dev.sluice.loader.warehouse.WarehouseDialect;
-import dev.sluice.loader.warehouse.Workspace;
+import dev.sluice.database.DatabaseSession;
+import dev.sluice.database.sql.SelectWriter;
+import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
@@ -25,18 +25,18 @@ import org.jspecify.annotations.Nullable;
 final class StagedQuery {
     private static final int FIGURES = 4;
 
-    private final Job job;
-    private final WarehouseDialect dialect;
+    private final LoadJob job;
+    private final Warehouse warehouse;
     private final String select;
 
     /** Throws if the rows must come through Sluice. */
-    StagedQuery(Job job, WarehouseDialect dialect) throws Declined {
+    StagedQuery(LoadJob job, Warehouse warehouse) throws Declined {
         this.job = job;
-        this.dialect = dialect;
+        this.warehouse = warehouse;
         String query = SelectWriter.write(
-                job.query().relation(job.cursor().flatMap(Cursor::filter)),
+                job.query().relation(job.cursor().flatMap(IncrementalCursor::filter)),
                 job.fields().stream().map(field -> field.staged().name()).toList(),
-                dialect.sql(),
+                warehouse.sql(),
                 job.query().pushdown() == Pushdown.TRUST ? SelectWriter.Use.TRUSTED_QUERY : SelectWriter.Use.QUERY);
         if (job.fields().stream()
                 .anyMatch(field -> field.isOverridden()
@@ -54,12 +54,12 @@ final class StagedQuery {
 
     /** Returns the staging table's name in SQL. */
     String stage(Workspace workspace, String load) {
-        List<Column> columns = job.fields().stream().map(Field::staged).toList();
+        List<Column> columns = job.fields().stream().map(LoadField::staged).toList();
         return workspace.stage(load, columns, select);
     }
 
     /** Gives each field and the cursor their figures, and returns the number of rows. */
-    long measure(Session session, String table) {
+    long measure(DatabaseSession session, String table) {
         List<String> items = new ArrayList<>(List.of("COUNT(*)"));
         job.fields().forEach(field -> items.addAll(figures(field)));
         @Nullable
@@ -68,7 +68,7 @@ final class StagedQuery {
                         Collections.nCopies(items.size(), DataType.BIGINT))
                 .get(0);
         long rows = figure(row, 0);
-        for (Field field : job.fields()) {
+        for (LoadField field : job.fields()) {
             int first = 1 + FIGURES * field.index();
             try {
                 field.acceptAll(
@@ -79,8 +79,8 @@ final class StagedQuery {
             }
         }
         job.cursor().ifPresent(cursor -> {
-            Field field = cursor.field();
-            String highest = dialect.sql()
+            LoadField field = cursor.field();
+            String highest = warehouse.sql()
                     .readable(
                             "MAX(" + cast(field, field.columnType()) + ")",
                             field.source().type());
@@ -93,14 +93,14 @@ final class StagedQuery {
     }
 
     /** The number of values, the longest text, and a decimal's most digits before and after its point. */
-    private List<String> figures(Field field) {
-        String name = dialect.sql().quote(field.staged().name());
+    private List<String> figures(LoadField field) {
+        String name = warehouse.sql().quote(field.staged().name());
         String text = cast(field, DataType.VARCHAR);
         boolean decimal = field.type().kind() == Kind.DECIMAL;
         return List.of(
                 "COUNT(" + name + ")",
                 field.type().kind().isText()
-                        ? "MAX(" + (dialect.limits().lengthInBytes() ? "OCTET_LENGTH(" : "LENGTH(") + name + "))"
+                        ? "MAX(" + (warehouse.limits().lengthInBytes() ? "OCTET_LENGTH(" : "LENGTH(") + name + "))"
                         : "0",
                 decimal ? "MAX(STRPOS(LTRIM(" + text + ", '-0') || '.', '.') - 1)" : "0",
                 decimal
@@ -109,8 +109,8 @@ final class StagedQuery {
                         : "0");
     }
 
-    private String cast(Field field, DataType type) {
-        return dialect.cast(dialect.sql().quote(field.staged().name()), type, dialect.typeName(type));
+    private String cast(LoadField field, DataType type) {
+        return warehouse.cast(warehouse.sql().quote(field.staged().name()), type, warehouse.sql().typeName(type));
     }
 
     private static long figure(@Nullable Object[] row, int index) {

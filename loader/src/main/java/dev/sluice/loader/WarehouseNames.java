@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.sluice.loader.warehouse.Warehouse;
-import dev.sluice.loader.warehouse.WarehouseDialect;
+import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.Names;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -13,12 +12,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Gives names that a warehouse accepts. A suffix comes from the name itself, so it does not move when columns do. */
-record WarehouseNames(WarehouseDialect dialect) {
+record WarehouseNames(Warehouse warehouse) {
     private static final int DIGEST_LENGTH = 8;
 
     /** For a table or a schema. */
     String table(String name) {
-        return fit(dialect.legalName(printable(name)), name, false);
+        return fit(warehouse.legalName(printable(name)), name, false);
     }
 
     /** For names that are unique in any letter case. Where some become alike, each that was altered gets a suffix. */
@@ -34,7 +33,7 @@ record WarehouseNames(WarehouseDialect dialect) {
     }
 
     private String column(String name) {
-        String legal = dialect.legalColumnName(printable(name));
+        String legal = warehouse.legalColumnName(printable(name));
         return Names.fold(legal).startsWith(Warehouse.RESERVED) ? "_" + legal : legal;
     }
 
@@ -44,12 +43,12 @@ record WarehouseNames(WarehouseDialect dialect) {
 
     private String fit(String legal, String original, boolean needsSuffix) {
         int bytes = legal.getBytes(UTF_8).length;
-        if (!needsSuffix && bytes <= dialect.nameBytes()) {
+        if (!needsSuffix && bytes <= warehouse.limits().nameBytes()) {
             return legal;
         }
         CharBuffer rest = CharBuffer.wrap(legal);
         UTF_8.newEncoder()
-                .encode(rest, ByteBuffer.allocate(Math.min(bytes, dialect.nameBytes() - DIGEST_LENGTH - 1)), true);
+                .encode(rest, ByteBuffer.allocate(Math.min(bytes, warehouse.limits().nameBytes() - DIGEST_LENGTH - 1)), true);
         return legal.substring(0, rest.position()) + "_"
                 + Digests.of(Names.fold(original)).substring(0, DIGEST_LENGTH);
     }

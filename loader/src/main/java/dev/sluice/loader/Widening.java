@@ -1,16 +1,16 @@
 package dev.sluice.loader;
 
 import dev.sluice.database.StoredColumn;
-import dev.sluice.loader.warehouse.Limits;
-import dev.sluice.loader.warehouse.WarehouseDialect;
+import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WarehouseLimits;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
 import java.util.Optional;
 
 /** Finds the type that holds both what a column has and what a load brings. */
-record Widening(WarehouseDialect dialect) {
+record Widening(Warehouse warehouse) {
     /** Such a type, which is the column's own if that will do; or empty if any change could lose something. */
-    Optional<DataType> common(StoredColumn column, Field field) {
+    Optional<DataType> common(StoredColumn column, LoadField field) {
         DataType has = column.type();
         DataType gets = field.type();
         if (has.kind().isNumber() && gets.kind().isNumber()) {
@@ -22,12 +22,12 @@ record Widening(WarehouseDialect dialect) {
         }
         if (has.kind() == Kind.VARCHAR && gets.kind().isText()) {
             boolean fits = has.precision() == DataType.UNSPECIFIED || field.length() <= has.precision();
-            return Optional.of(fits ? has : gets.precision() > 0 ? gets : dialect.textType(field.length()));
+            return Optional.of(fits ? has : gets.precision() > 0 ? gets : warehouse.textType(field.length()));
         }
         return has.kind() == gets.kind() ? Optional.of(has) : Optional.empty();
     }
 
-    private Optional<DataType> number(DataType has, Field field) {
+    private Optional<DataType> number(DataType has, LoadField field) {
         DataType gets = field.type();
         if (has.kind().isFloatingPoint() || gets.kind().isFloatingPoint()) {
             if (has.kind() == Kind.REAL && (gets.kind() == Kind.REAL || gets.kind() == Kind.SMALLINT)) {
@@ -46,7 +46,7 @@ record Widening(WarehouseDialect dialect) {
         if (wanted.equals(DataType.ANY_DECIMAL)) {
             return Optional.of(wanted);
         }
-        Limits limits = dialect.limits();
+        WarehouseLimits limits = warehouse.limits();
         int whole = Math.max(whole(has), whole(wanted));
         int scale = Math.max(scale(has), scale(wanted));
         if (limits.holdsDecimal(whole, scale)) {

@@ -1,6 +1,6 @@
 /**
- * LOAD INTO: stages a query's rows, checks them, publishes them in one step and logs the load.
- * The flow is written once here; a package for each warehouse supplies what differs.
+ * Loads: their modes and options, the layout of the target, the checks on each value, and the log.
+ * It knows a database only as a {@link dev.sluice.database.warehouse.Warehouse}.
  */
 @NullMarked
 package dev.sluice.loader;

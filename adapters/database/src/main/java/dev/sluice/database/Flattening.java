@@ -2,6 +2,7 @@ package dev.sluice.database;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.database.sql.SqlDialect;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,12 +26,12 @@ public final class Flattening {
                 .toList();
     }
 
-    boolean changesNothing() {
+    public boolean changesNothing() {
         return paths.stream().allMatch(path -> path.size() == 1);
     }
 
     /** A query that gives {@link #columns} these names. */
-    String select(List<String> names, String from, Dialect dialect) {
+    public String select(List<String> names, String from, SqlDialect dialect) {
         return IntStream.range(0, paths.size())
                 .mapToObj(i -> paths.get(i).stream()
                                 .map(step -> dialect.quote(step.name()))

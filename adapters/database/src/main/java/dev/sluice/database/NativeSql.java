@@ -70,7 +70,7 @@ public final class NativeSql {
         return statement.sql().substring(0, end());
     }
 
-    /** Whether this is surely one statement. DuckDB runs all but the last of several just to prepare them. */
+    /** Whether this is surely one statement. A driver may run all but the last of several just to prepare them. */
     public boolean isSingle() {
         return words.lastIndexOf(';', end() - 1) < 0;
     }
@@ -87,7 +87,7 @@ public final class NativeSql {
     }
 
     /** Whether a read-only transaction can contain it. Others could end the transaction, or write a file. */
-    boolean mayOnlyRead() {
+    public boolean mayOnlyRead() {
         return isSingle() && (QUERIES.contains(firstWord) || REPORTS.contains(firstWord) || isCall());
     }
 
@@ -105,7 +105,7 @@ public final class NativeSql {
     }
 
     /** The text for a log. If it speaks of credentials, it stops at its first string. */
-    static String redact(String sql) {
+    public static String redact(String sql) {
         if (!CREDENTIALS.matcher(sql).find()) {
             return sql;
         }

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Reads values as databases print them. Text is the one form that no driver shifts by a zone or a calendar. */
 public final class PrintedValues {
-    /** A year of any length, the rest, and the era as DuckDB or PostgreSQL places it. */
+    /** A year of any length, the rest, and the era in either of the places where it is printed. */
     private static final Pattern FAR_DATE = Pattern.compile("([+-]?\\d{4,9})(-\\d\\d-\\d\\d)( \\(BC\\))?(.*?)( BC)?");
 
     /** The calendar repeats after this many years. */
@@ -16,7 +16,7 @@ public final class PrintedValues {
 
     private PrintedValues() {}
 
-    /** As {@link TextValues#parse}, and also PostgreSQL's booleans and years outside 1 to 9999. */
+    /** As {@link TextValues#parse}, and also booleans as {@code t} or {@code f}, and years outside 1 to 9999. */
     public static Object parse(String text, DataType type) {
         if (type.kind() == DataType.Kind.BOOLEAN && (text.equals("t") || text.equals("f"))) {
             return text.equals("t");

@@ -1,7 +1,7 @@
 package dev.sluice.database;
 
 /**
- * A schema, or a BigQuery dataset.
+ * A schema, which some databases call a dataset.
  *
  * @param catalog empty where SQL need not name one
  */

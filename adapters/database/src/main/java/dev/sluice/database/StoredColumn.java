@@ -56,7 +56,7 @@ public record StoredColumn(Column column, String declared, Form form, boolean tr
     }
 
     /** The columns of a result, with a name for each that has none and a suffix for each that repeats one. */
-    static List<StoredColumn> uniquelyNamed(List<StoredColumn> columns) {
+    public static List<StoredColumn> uniquelyNamed(List<StoredColumn> columns) {
         List<String> names = Names.unique(columns.stream()
                 .map(column -> column.name().isEmpty() ? "column" : column.name())
                 .toList());
@@ -65,7 +65,7 @@ public record StoredColumn(Column column, String declared, Form form, boolean tr
                 .toList();
     }
 
-    static List<Column> shown(List<StoredColumn> result) {
+    public static List<Column> shown(List<StoredColumn> result) {
         return uniquelyNamed(result).stream().map(StoredColumn::column).toList();
     }
 }

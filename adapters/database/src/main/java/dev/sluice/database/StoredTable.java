@@ -5,7 +5,4 @@ import java.util.List;
 
 /** A table or view as the database's catalogue has it. */
 public record StoredTable(TableInfo info, List<StoredColumn> columns) {
-    public StoredTable {
-        columns = List.copyOf(columns);
-    }
 }

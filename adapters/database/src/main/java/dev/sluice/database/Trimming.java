@@ -19,7 +19,7 @@ public enum Trimming {
         return settings.find(SETTING).map(all -> all ? ALL : NONE).orElse(PADDING);
     }
 
-    List<StoredColumn> apply(List<StoredColumn> columns) {
+    public List<StoredColumn> apply(List<StoredColumn> columns) {
         return columns.stream()
                 .map(column -> this != PADDING && column.type().kind() == DataType.Kind.VARCHAR
                         ? column.trimmed(this == ALL)

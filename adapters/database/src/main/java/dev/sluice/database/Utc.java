@@ -4,6 +4,7 @@ import dev.sluice.spi.DataType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 
 /** Puts dates, timestamps and instants on one line of time. */
@@ -24,5 +25,21 @@ public final class Utc {
             case INSTANT -> timestamp.toInstant(ZoneOffset.UTC);
             default -> timestamp;
         };
+    }
+
+    /** The instant that is this many microseconds after 1970 began. */
+    public static Instant instant(long micros) {
+        return Instant.ofEpochSecond(micros / 1_000_000, micros % 1_000_000 * 1000);
+    }
+
+    /** Microseconds since 1970 for a timestamp or an instant, and since midnight for a time. */
+    public static long micros(Object value) {
+        if (value instanceof Instant instant) {
+            return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+        }
+        if (value instanceof LocalDateTime timestamp) {
+            return micros(timestamp.toInstant(ZoneOffset.UTC));
+        }
+        return ((LocalTime) value).toNanoOfDay() / 1000;
     }
 }

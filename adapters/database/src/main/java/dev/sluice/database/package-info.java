@@ -1,6 +1,6 @@
 /**
- * A database as a schema. A {@link dev.sluice.database.Session} reaches it, a {@link dev.sluice.database.Dialect}
- * writes its SQL, and {@link dev.sluice.database.DatabaseSource} turns the two into tables with pushdown.
+ * What all SQL databases share. {@link dev.sluice.database.DatabaseType} is the interface that each one's module implements,
+ * and a {@link dev.sluice.database.DatabaseSession} is one use of a database.
  */
 @NullMarked
 package dev.sluice.database;

@@ -8,14 +8,9 @@ import static dev.sluice.tests.database.Sources.nativeQuery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.database.jdbc.JdbcSourceType;
-import dev.sluice.loader.bigquery.BigQuerySourceType;
-import dev.sluice.spi.SourceType;
 import dev.sluice.tests.load.bigquery.BigQueryFake;
 import dev.sluice.tests.load.bigquery.BigQueryFake.Trouble;
 import java.math.BigDecimal;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -218,21 +213,6 @@ class BigQuerySourceTest {
             assertThat(update(sluice, "EXECUTE ON wh 'DELETE FROM events WHERE id > ?' USING 10"))
                     .isEqualTo(1490);
             assertThat(text(sluice, "SELECT COUNT(*) FROM wh.events")).isEqualTo("10");
-        }
-    }
-
-    @Test
-    void theTypeLoadsWithoutGooglesLibraries() throws Exception {
-        URL[] own = Stream.of(BigQuerySourceType.class, SourceType.class, JdbcSourceType.class)
-                .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
-                .toArray(URL[]::new);
-        try (URLClassLoader bare = new URLClassLoader(own, ClassLoader.getPlatformClassLoader())) {
-            for (String name : List.of(BigQuerySourceType.class.getName(), JdbcSourceType.class.getName())) {
-                Class<?> type = bare.loadClass(name);
-                assertThat((List<?>) type.getMethod("settings")
-                                .invoke(type.getConstructor().newInstance()))
-                        .isNotEmpty();
-            }
         }
     }
 }

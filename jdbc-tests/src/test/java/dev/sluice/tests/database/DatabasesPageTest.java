@@ -2,8 +2,8 @@ package dev.sluice.tests.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.bigquery.BigQueryType;
 import dev.sluice.database.jdbc.JdbcSourceType;
-import dev.sluice.loader.bigquery.BigQuerySourceType;
 import dev.sluice.tests.Cli;
 import dev.sluice.tests.Sql;
 import java.nio.file.Files;
@@ -64,7 +64,7 @@ class DatabasesPageTest {
         DriverManager.getConnection("jdbc:sluice:config=" + Files.writeString(folder.resolve("sluice.yaml"), yaml))
                 .close();
         assertThat(page())
-                .contains(Stream.of(new JdbcSourceType(), new BigQuerySourceType())
+                .contains(Stream.of(new JdbcSourceType(), new BigQueryType().source().orElseThrow())
                         .flatMap(type -> type.settings().stream())
                         .map(setting -> "`" + setting.name() + "`")
                         .toList());

@@ -39,6 +39,8 @@ public final class RedshiftStandIn {
                 CREATE DOMAIN redshift.varbyte AS bytea CHECK (octet_length(VALUE) <= 1024000);
                 CREATE FUNCTION redshift.json_parse(text) RETURNS redshift.super
                     LANGUAGE sql AS 'SELECT CAST($1 AS jsonb)';
+                CREATE FUNCTION redshift.collated(varchar, text) RETURNS varchar
+                    LANGUAGE sql IMMUTABLE AS 'SELECT $1';
                 -- Comparisons ignore trailing blanks.
                 CREATE FUNCTION redshift.padded_equal(varchar, varchar) RETURNS boolean
                     LANGUAGE sql IMMUTABLE AS 'SELECT rtrim($1) = rtrim($2)';

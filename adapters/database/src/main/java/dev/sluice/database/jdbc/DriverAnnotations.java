@@ -10,7 +10,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 
-import dev.sluice.database.Annotations;
+import dev.sluice.database.TableAnnotations;
 import dev.sluice.database.TableName;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -21,9 +21,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the driver for keys and remarks. One that cannot give them leaves the table without. */
-record DriverAnnotations(Connection connection, TableName table) implements Annotations {
+record DriverAnnotations(Connection connection, TableName table) implements TableAnnotations {
     /** One column of a foreign key. */
-    private record Part(int position, String column, String name, String target, String targetColumn) {}
+    private record KeyColumn(int position, String column, String name, String target, String targetColumn) {}
 
     @Override
     public List<String> key() {
@@ -47,15 +47,15 @@ record DriverAnnotations(Connection connection, TableName table) implements Anno
                     .getMetaData()
                     .getImportedKeys(connection.getCatalog(), name(table.schema()), table.name());
             return list(parts, this::part).stream()
-                    .sorted(comparingInt(Part::position))
+                    .sorted(comparingInt(KeyColumn::position))
                     .collect(groupingBy(part -> part.name() + " " + part.target(), TreeMap::new, toList()))
                     .values()
                     .stream()
                     .map(key -> new Reference(
                             key.get(0).name(),
-                            key.stream().map(Part::column).toList(),
+                            key.stream().map(KeyColumn::column).toList(),
                             key.get(0).target(),
-                            key.stream().map(Part::targetColumn).toList()))
+                            key.stream().map(KeyColumn::targetColumn).toList()))
                     .toList();
         } catch (SQLException unavailable) {
             return List.of();
@@ -73,11 +73,11 @@ record DriverAnnotations(Connection connection, TableName table) implements Anno
         }
     }
 
-    private @Nullable Part part(ResultSet row) throws SQLException {
+    private @Nullable KeyColumn part(ResultSet row) throws SQLException {
         if (!isIn(table.schema(), row.getString("PKTABLE_SCHEM"))) {
             return null;
         }
-        return new Part(
+        return new KeyColumn(
                 row.getInt("KEY_SEQ"),
                 row.getString("FKCOLUMN_NAME"),
                 text(row, "FK_NAME"),

@@ -20,31 +20,28 @@ import org.jspecify.annotations.Nullable;
  * Reads {@link DatabaseMetaData}. Drivers take names as patterns and escape them in their own ways, so a name is sent as it
  * is and the answer is sifted. Where a database has no schemas, the schema's name is empty.
  */
-record DriverCatalogue(Connection connection, JdbcTypes types) implements Catalogue {
+record DriverCatalogue(Connection connection) {
     private static final Pattern NOT_TABLES = Pattern.compile("system|index|sequence|type|temporary");
 
     /** Gives null to leave a row out. */
-    interface Reader<T> {
+    interface MetadataRowReader<T> {
         @Nullable
         T read(ResultSet row) throws SQLException;
     }
 
-    @Override
-    public SchemaName defaultSchema() throws SQLException {
+        SchemaName defaultSchema() throws SQLException {
         boolean named = connection.getMetaData().supportsSchemasInDataManipulation();
         return new SchemaName("", named ? requireNonNullElse(connection.getSchema(), "") : "");
     }
 
-    @Override
-    public List<String> schemas() throws SQLException {
+    List<String> schemas() throws SQLException {
         return list(connection.getMetaData().getSchemas(), row -> row.getString("TABLE_SCHEM")).stream()
                 .filter(name -> !name.equalsIgnoreCase("information_schema"))
                 .distinct()
                 .toList();
     }
 
-    @Override
-    public List<TableInfo> tables(SchemaName schema) throws SQLException {
+    List<TableInfo> tables(SchemaName schema) throws SQLException {
         return list(connection.getMetaData().getTables(connection.getCatalog(), name(schema), "%", null), row -> {
             boolean inSchema = isIn(schema, row.getString("TABLE_SCHEM"));
             String name = row.getString("TABLE_NAME");
@@ -56,8 +53,7 @@ record DriverCatalogue(Connection connection, JdbcTypes types) implements Catalo
         });
     }
 
-    @Override
-    public List<StoredColumn> columns(TableName table) throws SQLException {
+    List<StoredColumn> columns(TableName table, GenericDialect types) throws SQLException {
         return eachColumn(
                 connection,
                 table,
@@ -70,7 +66,7 @@ record DriverCatalogue(Connection connection, JdbcTypes types) implements Catalo
                         row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls));
     }
 
-    static <T> List<T> eachColumn(Connection connection, TableName table, Reader<T> reader) throws SQLException {
+static <T> List<T> eachColumn(Connection connection, TableName table, MetadataRowReader<T> reader) throws SQLException {
         String pattern = table.name().replace('\\', '_');
         return list(
                 connection.getMetaData().getColumns(connection.getCatalog(), name(table.schema()), pattern, "%"),
@@ -92,7 +88,7 @@ record DriverCatalogue(Connection connection, JdbcTypes types) implements Catalo
         return requireNonNullElse(row.getString(column), "");
     }
 
-    static <T> List<T> list(ResultSet rows, Reader<T> reader) throws SQLException {
+    static <T> List<T> list(ResultSet rows, MetadataRowReader<T> reader) throws SQLException {
         try (rows) {
             List<T> all = new ArrayList<>();
             while (rows.next()) {

@@ -2,23 +2,30 @@ package dev.sluice.database.jdbc;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.database.Conditions;
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
-import dev.sluice.database.Session;
+import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.TableName;
 import dev.sluice.database.Utc;
+import dev.sluice.database.sql.PredicateWriter;
+import dev.sluice.database.sql.SqlTerm;
+import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Filter.Operator;
 import dev.sluice.spi.Names;
-import dev.sluice.spi.ScanRequest;
+import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.TextValues;
 import dev.sluice.spi.Values;
+import dev.sluice.spi.engine.Declined;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.temporal.Temporal;
@@ -32,41 +39,49 @@ import org.jspecify.annotations.Nullable;
 /**
  * Any database, known only by what its driver says. It relies on exact numbers comparing as numbers, and on equal text
  * being equal, and on nothing else.
- *
- * @param quote what encloses a name; empty if nothing can
- * @param builtIn in lower case, the words before a parenthesis that are known to have no effects
  */
-record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implements JdbcDialect {
-    /** Stands in until there has been a connection to learn from. */
-    static final GenericDialect UNCONNECTED = new GenericDialect("\"", JdbcTypes.ENFORCED, Set.of());
-
+public class GenericDialect extends JdbcDialect {
     private static final String STANDARD = "select,from,join,on,using,where,and,or,not,in,exists,any,all,as,by,having,"
             + "union,except,intersect,values,when,then,else,over,between,distinct,cast,coalesce,nullif,trim,upper,lower,"
             + "extract,char,varchar,decimal,numeric,count,sum,min,max,avg,row_number,rank,dense_rank,lag,lead";
 
-    /** Text that no character set changes, and that is not empty, which Oracle takes for NULL. */
+    /** Text that no character set changes, and that is not empty, which some databases take for NULL. */
     private static final Pattern PLAIN = Pattern.compile("[ -~]+");
 
+    /** What encloses a name; empty if nothing can. */
+    private volatile String quote = "\"";
+
+    /** In lower case, the words before a parenthesis that are known to have no effects. */
+    private volatile Set<String> builtIn = Set.of();
+
     @Override
-    public JdbcDialect learn(Connection connection) throws SQLException {
+    protected void setUp(Connection connection, JdbcLogin login) throws SQLException {
         DatabaseMetaData driver = connection.getMetaData();
-        Set<String> functions = Stream.of(
-                        STANDARD,
-                        driver.getNumericFunctions(),
-                        driver.getStringFunctions(),
-                        driver.getTimeDateFunctions())
+        quote = driver.getIdentifierQuoteString().strip();
+        builtIn = Stream.of(STANDARD, driver.getNumericFunctions(), driver.getStringFunctions(), driver.getTimeDateFunctions())
                 .flatMap(list -> Pattern.compile(",\\s*").splitAsStream(Names.fold(String.valueOf(list))))
                 .filter(name -> !name.contains("rand"))
                 .collect(toSet());
-        return new GenericDialect(
-                driver.getIdentifierQuoteString().strip(),
-                driver.getDatabaseProductName().equals("SQLite") ? JdbcTypes.SQLITE : JdbcTypes.ENFORCED,
-                functions);
     }
 
     @Override
-    public Catalogue catalogue(JdbcSession session) {
-        return new DriverCatalogue(session.connection(), types);
+    protected SchemaName defaultSchema(JdbcSession session) throws SQLException {
+        return new DriverCatalogue(session.connection()).defaultSchema();
+    }
+
+    @Override
+    protected List<String> schemas(JdbcSession session) throws SQLException {
+        return new DriverCatalogue(session.connection()).schemas();
+    }
+
+    @Override
+    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) throws SQLException {
+        return new DriverCatalogue(session.connection()).tables(schema);
+    }
+
+    @Override
+    protected List<StoredColumn> columns(JdbcSession session, TableName table) throws SQLException {
+        return new DriverCatalogue(session.connection()).columns(table, this);
     }
 
     @Override
@@ -101,15 +116,7 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
             String kind = value instanceof LocalDate ? "d" : value instanceof LocalTime ? "t" : "ts";
             return "{" + kind + " '" + Values.toText(value) + "'}";
         }
-        return value instanceof Number ? Values.toText(value) : JdbcDialect.super.literal(value);
-    }
-
-    @Override
-    public Optional<String> comparable(StoredColumn column) {
-        DataType.Kind kind = column.type().kind();
-        return kind.isInteger() || kind == DataType.Kind.DECIMAL
-                ? JdbcDialect.super.comparable(column)
-                : Optional.empty();
+        return value instanceof Number ? Values.toText(value) : super.literal(value);
     }
 
     @Override
@@ -118,7 +125,7 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
         if (column.type().kind().isDated() && leaf instanceof Filter.Comparison comparison) {
             return nearDay(name, comparison);
         }
-        List<Object> values = Conditions.equalTo(leaf);
+        List<Object> values = PredicateWriter.equalTo(leaf);
         if (values.isEmpty()
                 || !values.stream()
                         .allMatch(value -> value instanceof String text
@@ -126,12 +133,12 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
             return Optional.empty();
         }
         if (column.form() == StoredColumn.Form.SAME) {
-            return Optional.of(Conditions.test(this, name, leaf));
+            return Optional.of(asItStands(name, leaf));
         }
         boolean trims = column.trimmed()
                 && builtIn.contains("rtrim")
                 && Names.fold(column.declared()).contains("char");
-        return trims ? Optional.of(Conditions.test(this, "RTRIM(" + name + ")", leaf)) : Optional.empty();
+        return trims ? Optional.of(asItStands("RTRIM(" + name + ")", leaf)) : Optional.empty();
     }
 
     /** Whole days with a margin, since a driver may round a literal or move it to another zone. */
@@ -147,22 +154,38 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
         return Optional.of(operator == Operator.EQ ? "(" + from + " AND " + to + ")" : operator.holds(1) ? from : to);
     }
 
-    /** Oracle takes 1,000 values in a list, and SQLite nests 1,000 terms. */
+    /** Some databases take only 1,000 values in a list, or nest only 1,000 terms. */
     @Override
     public int maxTerms() {
         return 500;
     }
 
     @Override
-    public String sortKey(String expression, ScanRequest.SortKey key) {
-        String nulls = "CASE WHEN " + expression + " IS NULL THEN 1 ELSE 0 END" + (key.nullsFirst() ? " DESC, " : ", ");
-        return (key.column().nullable() ? nulls : "") + expression + (key.descending() ? " DESC" : "");
+    public String sortKey(String expression, boolean descending, boolean nullsFirst, boolean nullable) {
+        String nulls = "CASE WHEN " + expression + " IS NULL THEN 1 ELSE 0 END" + (nullsFirst ? " DESC, " : ", ");
+        return (nullable ? nulls : "") + expression + (descending ? " DESC" : "");
     }
 
-    @Override
-    public boolean hasLimitClause() {
-        return false;
-    }
+        @Override
+        public boolean has(Feature feature) {
+            return false;
+        }
+
+        @Override
+        protected String cast(String sql, DataType type) throws Declined {
+            if (!type.kind().isInteger() && type.kind() != Kind.DECIMAL) {
+                throw new Declined("Sluice does not know this database's types");
+            }
+            return "CAST(" + sql + " AS DECIMAL(38, " + Math.max(0, type.scale()) + "))";
+        }
+
+        @Override
+        protected String equatable(SqlTerm term) throws Declined {
+            if (!term.isExact()) {
+                throw new Declined("Sluice does not know how this database compares " + term.kind() + " values");
+            }
+            return term.sql();
+        }
 
     @Override
     public boolean writesEscapes() {
@@ -171,7 +194,7 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
 
     @Override
     public StoredColumn column(ResultSetMetaData result, int index) throws SQLException {
-        return types.column(
+        return column(
                 result.getColumnLabel(index),
                 result.getColumnType(index),
                 String.valueOf(result.getColumnTypeName(index)),
@@ -181,14 +204,14 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
     }
 
     @Override
-    public boolean mayHaveEffects(Set<String> functions, Session session) {
+    public boolean mayHaveEffects(Set<String> functions, DatabaseSession session) {
         return !builtIn.containsAll(functions);
     }
 
-    /** Some drivers run a query to learn its columns, and SQLite types an expression by its first value. */
+    /** Some drivers run a query to learn its columns. */
     @Override
     public boolean describes(NativeSql sql) {
-        return types == JdbcTypes.ENFORCED && sql.isQuery() && builtIn.containsAll(sql.functions());
+        return  sql.isQuery() && builtIn.containsAll(sql.functions());
     }
 
     @Override
@@ -217,8 +240,8 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
     /** A driver may print a number with too few digits. */
     @Override
     public Getter getter(ResultSet results, int index, DataType type) throws SQLException {
-        if (TemporalValues.isTemporal(type)) {
-            return () -> TemporalValues.get(results, index, type);
+        if (isTemporal(type)) {
+            return temporalGetter(results, index, type);
         }
         if (type.kind().isNumber() || type.kind() == DataType.Kind.BOOLEAN) {
             return () -> {
@@ -226,6 +249,44 @@ record GenericDialect(String quote, JdbcTypes types, Set<String> builtIn) implem
                 return value == null ? null : TextValues.parse(value.toString(), type);
             };
         }
-        return JdbcDialect.super.getter(results, index, type);
+        return super.getter(results, index, type);
     }
+
+        /** Takes one of {@link Types}, and the database's own name for the type. Any that Sluice lacks is shown as text. */
+ protected StoredColumn column(String name, int code, String declared, int precision, int scale, boolean nullable) {
+            DataType type = type(code, Names.fold(declared), precision, scale);
+            if (type == null) {
+                return new StoredColumn(new Column(name, DataType.VARCHAR, nullable), declared, StoredColumn.Form.CONVERTED);
+            }
+            return new StoredColumn(new Column(name, type, nullable), declared, StoredColumn.Form.SAME)
+                    .trimmed(code == Types.CHAR || code == Types.NCHAR);
+        }
+
+        private static @Nullable DataType type(int code, String declared, int precision, int scale) {
+            boolean unsigned = declared.contains("unsigned");
+            return switch (code) {
+                case Types.BOOLEAN -> DataType.BOOLEAN;
+                case Types.BIT -> precision <= 1 ? DataType.BOOLEAN : null;
+                case Types.TINYINT -> DataType.SMALLINT;
+                case Types.SMALLINT -> unsigned ? DataType.INTEGER : DataType.SMALLINT;
+                case Types.INTEGER -> unsigned ? DataType.BIGINT : DataType.INTEGER;
+                case Types.BIGINT -> unsigned ? DataType.decimal(20, 0) : DataType.BIGINT;
+                case Types.DECIMAL, Types.NUMERIC ->
+                    precision < 1 || scale < 0 || scale > precision || declared.contains("float")
+                            ? DataType.ANY_DECIMAL
+                            : DataType.decimal(precision, scale);
+                case Types.REAL -> DataType.REAL;
+                case Types.FLOAT, Types.DOUBLE -> DataType.DOUBLE;
+                case Types.CHAR, Types.NCHAR, Types.VARCHAR, Types.NVARCHAR ->
+                    declared.contains("char") || declared.matches("text|string") ? DataType.VARCHAR : null;
+                case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+                    declared.equals("uuid") ? null : DataType.BINARY;
+                case Types.DATE -> declared.equals("year") ? null : DataType.DATE;
+                case Types.TIME -> DataType.TIME;
+                case Types.TIMESTAMP ->
+                    declared.matches(".*(tz|with time zone)") ? DataType.INSTANT : DataType.TIMESTAMP;
+                case Types.TIMESTAMP_WITH_TIMEZONE -> DataType.INSTANT;
+                default -> null;
+            };
+        }
 }

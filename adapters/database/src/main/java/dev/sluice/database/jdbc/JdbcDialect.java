@@ -1,64 +1,94 @@
 package dev.sluice.database.jdbc;
 
-import dev.sluice.database.Dialect;
+import static java.time.temporal.ChronoUnit.MICROS;
+
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.PrintedValues;
-import dev.sluice.database.Session;
+import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.TableName;
+import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.TableInfo;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A dialect, and the ways of its JDBC driver. */
-public interface JdbcDialect extends Dialect {
+/** The dialect of a database that is reached through JDBC: also its catalogue, and the ways of its driver. */
+public abstract class JdbcDialect extends SqlDialect {
     /** Gives a column's value in the current row. */
-    interface Getter {
+    public interface Getter {
         @Nullable
         Object get() throws SQLException;
     }
 
-    Catalogue catalogue(JdbcSession session);
+    /** Where a table with no schema is. */
+    protected abstract SchemaName defaultSchema(JdbcSession session) throws SQLException;
 
-    /** This dialect, made more exact by what a connection tells of its database. */
-    default JdbcDialect learn(Connection connection) throws SQLException {
-        return this;
+    protected abstract List<String> schemas(JdbcSession session) throws SQLException;
+
+    protected abstract List<TableInfo> tables(JdbcSession session, SchemaName schema) throws SQLException;
+
+    protected abstract List<StoredColumn> columns(JdbcSession session, TableName table) throws SQLException;
+
+    /** The driver to use when the user supplies none. */
+    protected Optional<Driver> bundledDriver() {
+        return Optional.empty();
     }
 
+    /** The properties with which the driver connects. */
+    protected Map<String, String> driverOptions() {
+        return Map.of();
+    }
+
+    /** Prepares a new connection, and notes what it tells of the database. */
+    protected void setUp(Connection connection, JdbcLogin login) throws SQLException {}
+
     /** Whether its SQL has JDBC's escapes, such as {@code {d '2026-01-31'}}, for the driver to rewrite. */
-    default boolean writesEscapes() {
+    public boolean writesEscapes() {
         return false;
     }
 
     /** Whether the driver just ends a streamed result when its query fails. The aborted transaction then tells. */
-    default boolean hidesLateErrors() {
+    public boolean hidesLateErrors() {
         return false;
     }
 
     /** A column of a statement's result. */
-    StoredColumn column(ResultSetMetaData result, int index) throws SQLException;
+    protected abstract StoredColumn column(ResultSetMetaData result, int index) throws SQLException;
 
     /** Whether calling a function of one of these names, which are in lower case, may change something. */
-    boolean mayHaveEffects(Set<String> functions, Session session);
+    protected abstract boolean mayHaveEffects(Set<String> functions, DatabaseSession session);
 
     /** Whether the driver can be asked for a statement's columns, and will not run it to find them. */
-    default boolean describes(NativeSql sql) {
+    public boolean describes(NativeSql sql) {
         return true;
     }
 
     /** Whether a procedure can end transactions, provided that it is not called inside one. */
-    default boolean proceduresCommit() {
+    public boolean proceduresCommit() {
         return false;
     }
 
     /** Leaves auto-commit. */
-    default void begin(Connection connection, boolean readOnly) throws SQLException {
+    public void begin(Connection connection, boolean readOnly) throws SQLException {
         if (readOnly) {
             connection.setReadOnly(true);
         }
@@ -66,16 +96,16 @@ public interface JdbcDialect extends Dialect {
     }
 
     /** Undoes what {@link #begin} did to make a transaction read-only, once that is over. */
-    default void endReadOnly(Connection connection) throws SQLException {
+    public void endReadOnly(Connection connection) throws SQLException {
         connection.setReadOnly(false);
     }
 
-    default void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+    public void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
         statement.setObject(index, value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value);
     }
 
     /** By default values are read as the database prints them. */
-    default Getter getter(ResultSet results, int index, DataType type) throws SQLException {
+    public Getter getter(ResultSet results, int index, DataType type) throws SQLException {
         if (type.kind() == DataType.Kind.BINARY) {
             return () -> results.getBytes(index);
         }
@@ -83,5 +113,33 @@ public interface JdbcDialect extends Dialect {
             String text = results.getString(index);
             return text == null ? null : PrintedValues.parse(text, type);
         };
+    }
+
+    /** Reads a date or a time through JDBC's {@code java.time} classes, which no zone or calendar touches. */
+    protected static Getter temporalGetter(ResultSet results, int index, DataType type) {
+        return () -> switch (type.kind()) {
+            case INSTANT -> Optional.ofNullable(results.getObject(index, OffsetDateTime.class)).map(at -> at.toInstant().truncatedTo(MICROS)).orElse(null);
+            case TIMESTAMP -> Optional.ofNullable(results.getObject(index, LocalDateTime.class)).map(at -> at.truncatedTo(MICROS)).orElse(null);
+            case TIME -> Optional.ofNullable(results.getObject(index, LocalTime.class)).map(at -> at.truncatedTo(MICROS)).orElse(null);
+            default -> results.getObject(index, LocalDate.class);
+        };
+    }
+
+    protected static boolean isTemporal(DataType type) {
+        return Temporal.class.isAssignableFrom(type.kind().javaClass());
+    }
+
+    /** Runs a query that gives each table's name, whether it is a view, and its comment. */
+    protected static List<TableInfo> listTables(JdbcSession session, String query) {
+        return session.list(query, List.of(DataType.VARCHAR, DataType.BOOLEAN, DataType.VARCHAR)).stream()
+                .map(row -> new TableInfo(String.valueOf(row[0]), Objects.equals(row[1], true) ? TableInfo.Kind.VIEW : TableInfo.Kind.TABLE, Objects.toString(row[2], "")))
+                .toList();
+    }
+
+    /** Runs a query that gives each column's name, its type, and whether it may be NULL. */
+    protected static List<StoredColumn> listColumns(JdbcSession session, String query, TypeNames types) {
+        return session.list(query, List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.BOOLEAN)).stream()
+                .map(row -> types.column(String.valueOf(row[0]), String.valueOf(row[1]), Objects.equals(row[2], true)))
+                .toList();
     }
 }

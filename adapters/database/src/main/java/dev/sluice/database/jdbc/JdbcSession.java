@@ -1,10 +1,10 @@
 package dev.sluice.database.jdbc;
 
-import dev.sluice.database.Annotations;
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
-import dev.sluice.database.Session;
 import dev.sluice.database.StoredTable;
+import dev.sluice.database.TableAnnotations;
 import dev.sluice.database.TableName;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
@@ -23,14 +23,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session over a JDBC connection in auto-commit. It can also write. */
-public final class JdbcSession implements Session {
+public final class JdbcSession implements DatabaseSession {
     private final Connection connection;
     private final JdbcDialect dialect;
     private final Execution execution;
     private final Consumer<Connection> release;
     private @Nullable SchemaName defaultSchema;
 
-    JdbcSession(Connection connection, JdbcDialect dialect, Execution execution, Consumer<Connection> release) {
+    public JdbcSession(Connection connection, JdbcDialect dialect, Execution execution, Consumer<Connection> release) {
         this.connection = connection;
         this.dialect = dialect;
         this.execution = execution;
@@ -55,19 +55,19 @@ public final class JdbcSession implements Session {
     @Override
     public SchemaName defaultSchema() {
         if (defaultSchema == null) {
-            defaultSchema = attempt(dialect.catalogue(this)::defaultSchema);
+            defaultSchema = attempt(() -> dialect.defaultSchema(this));
         }
         return defaultSchema;
     }
 
     @Override
     public List<String> schemas() {
-        return attempt(dialect.catalogue(this)::schemas);
+        return attempt(() -> dialect.schemas(this));
     }
 
     @Override
     public List<TableInfo> tables(SchemaName schema) {
-        return attempt(() -> dialect.catalogue(this).tables(schema));
+        return attempt(() -> dialect.tables(this, schema));
     }
 
     @Override
@@ -76,11 +76,11 @@ public final class JdbcSession implements Session {
                 .filter(info -> info.name().equals(table.name()))
                 .findFirst()
                 .map(info -> new StoredTable(
-                        info, attempt(() -> dialect.catalogue(this).columns(table))));
+                        info, attempt(() -> dialect.columns(this, table))));
     }
 
     @Override
-    public Annotations annotations(TableName table) {
+    public TableAnnotations annotations(TableName table) {
         return new DriverAnnotations(connection, table);
     }
 
@@ -124,7 +124,7 @@ public final class JdbcSession implements Session {
     }
 
     @Override
-    public Optional<Description> describe(NativeSql sql) {
+    public Optional<PreparedQuery> describe(NativeSql sql) {
         try {
             return new NativeStatements(this).describe(sql);
         } catch (SQLFeatureNotSupportedException e) {
@@ -145,7 +145,7 @@ public final class JdbcSession implements Session {
     }
 
     @Override
-    public Result run(NativeSql sql, boolean readOnly) {
+    public StoredResult run(NativeSql sql, boolean readOnly) {
         return attempt(() -> new NativeStatements(this).run(sql, readOnly));
     }
 
@@ -155,7 +155,7 @@ public final class JdbcSession implements Session {
     }
 
     /** Closes a connection whose work is over, so that a failure to close it changes nothing. */
-    static void discard(Connection connection) {
+    public static void discard(Connection connection) {
         try {
             connection.close();
         } catch (SQLException ignored) {
@@ -188,7 +188,7 @@ public final class JdbcSession implements Session {
         }
     }
 
-    /** Runs in a transaction, without which PostgreSQL's driver holds the whole result in memory. */
+    /** Runs in a transaction, without which some drivers hold the whole result in memory. */
     private RowStream stream(Engine.Statement query, List<DataType> types, boolean readOnly, int maxRows) {
         try {
             Transaction transaction = begin(readOnly);
@@ -240,7 +240,7 @@ public final class JdbcSession implements Session {
             try {
                 connection.rollback();
             } catch (SQLException ignored) {
-                // DuckDB complains when nothing is open; a broken connection fails again below.
+                // Some drivers complain when nothing is open. A broken connection fails again below.
             }
             try {
                 connection.setAutoCommit(true);

@@ -1,8 +1,6 @@
 package dev.sluice.database.jdbc;
 
 import dev.sluice.database.NativeSql;
-import dev.sluice.database.Session.Description;
-import dev.sluice.database.Session.Result;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.RowStream;
@@ -16,16 +14,16 @@ import java.util.Optional;
 
 /** Describes and runs the statements that users write in a database's own SQL. */
 record NativeStatements(JdbcSession session) {
-    /** The type of the cursor through which a procedure of PostgreSQL or Redshift returns rows. */
+    /** The type of the cursor through which a procedure can return rows. */
     private static final String CURSOR = "refcursor";
 
-    Optional<Description> describe(NativeSql sql) throws SQLException {
+    Optional<DatabaseSession.PreparedQuery> describe(NativeSql sql) throws SQLException {
         List<StoredColumn> columns = declaredColumns(sql);
         if (columns.isEmpty() || cursor(columns) >= 0) {
             return Optional.empty();
         }
         return Optional.of(
-                new Description(columns, sql.isQuery() && !session.dialect().mayHaveEffects(sql.functions(), session)));
+                new DatabaseSession.PreparedQuery(columns, sql.isQuery() && !session.dialect().mayHaveEffects(sql.functions(), session)));
     }
 
     /** The columns of a statement that is only prepared; none if the driver cannot say. */
@@ -37,12 +35,12 @@ record NativeStatements(JdbcSession session) {
     }
 
     /** A procedure may commit, which it cannot do inside a transaction; but a cursor lasts only inside one. */
-    Result run(NativeSql sql, boolean readOnly) throws SQLException {
+    DatabaseSession.StoredResult run(NativeSql sql, boolean readOnly) throws SQLException {
         if (!readOnly && sql.isCall() && session.dialect().proceduresCommit() && cursor(declaredColumns(sql)) < 0) {
             return result(sql);
         }
         try (JdbcSession.Transaction transaction = session.begin(readOnly)) {
-            Result result = result(sql);
+            DatabaseSession.StoredResult result = result(sql);
             if (!readOnly) {
                 transaction.commit();
             }
@@ -56,11 +54,11 @@ record NativeStatements(JdbcSession session) {
                 : List.of();
     }
 
-    private Result result(NativeSql sql) throws SQLException {
+    private DatabaseSession.StoredResult result(NativeSql sql) throws SQLException {
         try (JdbcCall call = session.call(sql.statement())) {
             ResultSet results = call.run(0);
             if (results == null) {
-                return Result.changed(call.changed());
+                return DatabaseSession.StoredResult.changed(call.changed());
             }
             int cursor = cursor(columns(results.getMetaData()));
             String name = cursor >= 0 && results.next() ? results.getString(cursor + 1) : null;
@@ -74,8 +72,8 @@ record NativeStatements(JdbcSession session) {
             List<StoredColumn> columns = columns(results.getMetaData());
             List<DataType> types = columns.stream().map(StoredColumn::type).toList();
             try (RowStream rows = new JdbcRows(session, results, types, () -> {})) {
-                Spool spool = new Spool(rows);
-                return new Result(columns, spool.size(), spool::rows);
+                RowSpool spool = new RowSpool(rows);
+                return new DatabaseSession.StoredResult(columns, spool.size(), spool::rows);
             }
         }
     }

@@ -6,15 +6,15 @@ import java.sql.SQLException;
 import java.util.Objects;
 
 /** Turns a driver's exception into one line with the nearest {@link ErrorCode}. */
-final class SqlErrors {
+public final class SqlErrors {
     private SqlErrors() {}
 
     static SluiceException translate(SQLException e) {
         return new SluiceException(code(e), message(e), e);
     }
 
-    /** The message without the excerpt of our SQL that DuckDB and PostgreSQL add. */
-    static String message(SQLException e) {
+    /** The message without the excerpt of our SQL that some drivers add. */
+    public static String message(SQLException e) {
         return String.valueOf(e.getMessage())
                 .replaceFirst("(?s)\\n\\s*(LINE \\d+|Position):.*", "")
                 .replaceAll("\\s*\\n\\s*", " ")

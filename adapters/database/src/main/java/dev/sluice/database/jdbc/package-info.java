@@ -1,6 +1,6 @@
 /**
- * Databases that are reached through a JDBC driver: DuckDB, PostgreSQL, Redshift, and cautiously any other.
- * A driver's classes are first touched when a connection is opened.
+ * Databases that are reached through a JDBC driver: connections, statements, results and types.
+ * A driver that no module knows is read through {@link dev.sluice.database.jdbc.GenericDialect}.
  */
 @NullMarked
 package dev.sluice.database.jdbc;

@@ -31,6 +31,9 @@ public record Setting<T>(
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9})\\s*(ms|s|m|h|)");
     private static final Pattern PAIR = Pattern.compile("\\s*([^:=\\s]+)\\s*[:=]\\s*(.*?)\\s*");
 
+    /** Declaring this lets settings that are not declared pass unread. */
+    public static final Setting<String> ANY_OTHER = text("*", "any other setting");
+
     /** A setting whose value is one piece of text. */
     public static <T> Setting<T> of(String name, String description, Function<String, T> parser) {
         return declare(

@@ -39,7 +39,9 @@ public final class Settings {
             Setting<?> setting =
                     Names.match(name, byName.keySet()).map(byName::get).orElse(null);
             if (setting == null) {
-                mistakes.accept(name, "There is no setting " + name + "." + Names.suggestion(name, byName.keySet()));
+                if (!declared.contains(Setting.ANY_OTHER)) {
+mistakes.accept(name, "There is no setting " + name + "." + Names.suggestion(name, byName.keySet()));
+}
             } else if (unset.remove(setting.name()) == null) {
                 mistakes.accept(name, setting.name() + " is given twice.");
             } else {

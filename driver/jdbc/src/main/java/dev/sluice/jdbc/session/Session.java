@@ -48,9 +48,6 @@ public final class Session implements AutoCloseable {
             configuration
                     .warehouses()
                     .forEach(entry -> add(entry, true, () -> {
-                        if (QueryOnlyJar.IN_USE) {
-                            return QueryOnlyJar.ABSENT;
-                        }
                         Loader loader = entry.type().create(entry.name(), entry.settings());
                         loaders.put(entry.name(), loader);
                         return loader.source();
@@ -65,7 +62,7 @@ public final class Session implements AutoCloseable {
 
     private void add(Configuration.Entry<?> entry, boolean cheap, Supplier<Source> creator) {
         try {
-            Source source = QueryOnlyJar.orAbsent(creator);
+            Source source = creator.get();
             sources.put(entry.name(), source);
             mounts.add(new Mount(entry.name(), source, entry.settings().get(Pushdown.SETTING), cheap));
         } catch (SluiceException e) {
@@ -100,9 +97,6 @@ public final class Session implements AutoCloseable {
 
     /** The name of a warehouse as it is configured. */
     String warehouseName(String written) {
-        if (QueryOnlyJar.IN_USE) {
-            throw QueryOnlyJar.refusal();
-        }
         return find("warehouse", written, List.copyOf(loaders.keySet()));
     }
 

@@ -1,7 +1,6 @@
 package dev.sluice.jdbc.support;
 
 import com.google.common.base.Throwables;
-import dev.sluice.jdbc.session.QueryOnlyJar;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.sql.SQLDataException;
@@ -54,9 +53,6 @@ public final class JdbcErrors {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SluiceException known) {
                 return known;
-            }
-            if (cause instanceof NoClassDefFoundError && QueryOnlyJar.IN_USE) {
-                return QueryOnlyJar.refusal();
             }
             if (cause instanceof StackOverflowError) {
                 return new SluiceException(

@@ -1,0 +1,54 @@
+package dev.sluice.bigquery;
+
+import dev.sluice.database.Database;
+import dev.sluice.database.SchemaName;
+import dev.sluice.database.sql.SqlDialect;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.config.Settings;
+import org.jspecify.annotations.Nullable;
+
+/** A project's datasets, of which one is the default. Jobs run in that one's location. */
+final class BigQueryDatabase implements Database {
+    static final SqlDialect DIALECT = new BigQueryDialect();
+
+    private final GoogleApi api;
+    private final SchemaName dataset;
+    private final String billingProject;
+    private final BigQueryJobOptions options;
+    private volatile @Nullable String location;
+
+    BigQueryDatabase(Settings settings) { this.api = new GoogleApi(settings);
+        this.dataset = new SchemaName(settings.get(BigQueryType.PROJECT), settings.get(BigQueryType.DATASET));
+        this.billingProject = settings.find(BigQueryType.BILLING_PROJECT).orElse(dataset.catalog());
+        this.options = BigQueryJobOptions.of(api, settings);
+    }
+
+    GoogleApi api() {
+return api;
+}
+
+SchemaName dataset() {
+        return dataset;
+    }
+
+    @Override
+    public SqlDialect dialect() {
+        return DIALECT;
+    }
+
+    @Override
+    public BigQuerySession open(Execution execution) {
+        String known = location;
+        if (known == null) {
+            known = api.call(
+                            execution,
+                            () -> api.bigQuery()
+                                    .datasets()
+                                    .get(dataset.catalog(), dataset.name())
+                                    .execute())
+                    .getLocation();
+            location = known;
+        }
+        return new BigQuerySession(new BigQueryJobs(api, billingProject, known, execution), dataset, options);
+    }
+}

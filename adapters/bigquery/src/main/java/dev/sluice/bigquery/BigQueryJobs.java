@@ -1,0 +1,136 @@
+package dev.sluice.bigquery;
+
+import com.google.api.services.bigquery.Bigquery;
+import com.google.api.services.bigquery.model.ErrorProto;
+import com.google.api.services.bigquery.model.Job;
+import com.google.api.services.bigquery.model.JobConfiguration;
+import com.google.api.services.bigquery.model.JobConfigurationQuery;
+import com.google.api.services.bigquery.model.JobReference;
+import com.google.api.services.bigquery.model.JobStatistics2;
+import dev.sluice.database.warehouse.StagedFile;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/**
+ * Runs jobs so that none takes effect twice. A job's id is chosen here, so a request that is sent again finds the first
+ * one's job; a new id is taken only once the job is known to have failed.
+ *
+ * @param project the one that pays
+ */
+record BigQueryJobs(GoogleApi api, String project, String location, Execution execution) {
+    private static final int CONFLICT = 409;
+
+    /** How long a failed job is tried again: enough for another load's transaction to end. */
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
+
+    private static final Set<String> PASSING_REASONS = Set.of(
+            "backendError",
+            "internalError",
+            "jobBackendError",
+            "jobInternalError",
+            "rateLimitExceeded",
+            "jobRateLimitExceeded");
+    private static final Pattern CONCURRENT = Pattern.compile("concurrent update|Could not serialize access");
+
+    /** Returns the finished job. */
+    Job query(String sql) {
+        JobConfigurationQuery query = new JobConfigurationQuery().setQuery(sql).setUseLegacySql(false);
+        return run(new JobConfiguration().setQuery(query), Optional.empty());
+    }
+
+    /** Returns the finished job, or throws its error. */
+    Job run(JobConfiguration configuration, Optional<StagedFile> upload) {
+        GoogleBackoff backoff = new GoogleBackoff(PATIENCE, execution);
+        while (true) {
+            Job job = runOnce(configuration, upload);
+            ErrorProto error = job.getStatus().getErrorResult();
+            if (error == null) {
+                return job;
+            }
+            String reason = String.valueOf(error.getReason());
+            boolean mayPass = PASSING_REASONS.contains(reason)
+                    || CONCURRENT.matcher(String.valueOf(error.getMessage())).find();
+            if (!mayPass || !backoff.retry("BigQuery is busy")) {
+                throw failure(job, error);
+            }
+        }
+    }
+
+    /** As {@link #run}, but never tries again, since a script that fails may have done some of its work. */
+    Job runWithoutRetry(JobConfiguration configuration) {
+        return succeeded(runOnce(configuration, Optional.empty()));
+    }
+
+    /** Validates a query, which costs nothing and changes nothing. */
+    JobStatistics2 dryRun(JobConfiguration configuration) {
+        Job request = new Job()
+                .setJobReference(new JobReference().setProjectId(project).setLocation(location))
+                .setConfiguration(configuration.setDryRun(true));
+        return succeeded(api.call(
+                        execution,
+                        () -> api.bigQuery().jobs().insert(project, request).execute()))
+                .getStatistics()
+                .getQuery();
+    }
+
+    private static Job succeeded(Job job) {
+        ErrorProto error = job.getStatus().getErrorResult();
+        if (error != null) {
+            throw failure(job, error);
+        }
+        return job;
+    }
+
+    private static SluiceException failure(Job job, ErrorProto error) {
+        return new SluiceException(
+                code(String.valueOf(error.getReason())),
+                "BigQuery's job " + job.getJobReference().getJobId() + " failed: " + error.getMessage());
+    }
+
+    private static ErrorCode code(String reason) {
+        return switch (reason) {
+            case "accessDenied" -> ErrorCode.PERMISSION;
+            case "quotaExceeded", "bytesBilledLimitExceeded" -> ErrorCode.LIMIT_EXCEEDED;
+            default -> ErrorCode.REMOTE_ERROR;
+        };
+    }
+
+    private Job runOnce(JobConfiguration configuration, Optional<StagedFile> upload) {
+        String id = "sluice_" + UUID.randomUUID();
+        Job request = new Job()
+                .setJobReference(
+                        new JobReference().setProjectId(project).setJobId(id).setLocation(location))
+                .setConfiguration(configuration);
+        Bigquery.Jobs jobs = api.bigQuery().jobs();
+        GoogleApi.Call<Job> insert = () -> upload.isPresent()
+                ? jobs.insert(project, request, GoogleApi.content(upload.get()))
+                        .setDisableGZipContent(true)
+                        .execute()
+                : jobs.insert(project, request).execute();
+        GoogleApi.Call<Job> get =
+                () -> jobs.get(project, id).setLocation(location).execute();
+        Job job = api.callUnless(CONFLICT, execution, insert).orElseGet(() -> api.call(execution, get));
+        try {
+            GoogleBackoff backoff = new GoogleBackoff(PATIENCE, execution);
+            while (!"DONE".equals(job.getStatus().getState())) {
+                backoff.pause("BigQuery job");
+                job = api.call(execution, get);
+            }
+            return job;
+        } catch (SluiceException e) {
+            try {
+                jobs.cancel(project, id).setLocation(location).execute();
+            } catch (IOException | SluiceException notCancelled) {
+                e.addSuppressed(notCancelled);
+            }
+            throw e;
+        }
+    }
+}

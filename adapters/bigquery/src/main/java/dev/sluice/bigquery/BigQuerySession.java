@@ -1,0 +1,181 @@
+package dev.sluice.bigquery;
+
+import com.google.api.services.bigquery.Bigquery;
+import com.google.api.services.bigquery.model.DatasetList;
+import com.google.api.services.bigquery.model.Job;
+import com.google.api.services.bigquery.model.JobStatistics;
+import com.google.api.services.bigquery.model.JobStatistics2;
+import com.google.api.services.bigquery.model.Table;
+import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.api.services.bigquery.model.TableList;
+import com.google.api.services.bigquery.model.TableSchema;
+import dev.sluice.database.DatabaseSession;
+import dev.sluice.database.Flattening;
+import dev.sluice.database.NativeSql;
+import dev.sluice.database.SchemaName;
+import dev.sluice.database.StoredColumn;
+import dev.sluice.database.StoredTable;
+import dev.sluice.database.TableAnnotations;
+import dev.sluice.database.TableName;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.RowStream;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.engine.Engine;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the catalogue through the REST API, which costs nothing, and rows through query jobs. */
+record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobOptions options) implements DatabaseSession {
+    static final int NOT_FOUND = 404;
+    private static final long PAGE = 1_000;
+
+    @Override
+    public List<String> schemas() {
+        GoogleApi.Listing<DatasetList> listing = token -> bigQuery()
+                .datasets()
+                .list(defaultSchema.catalog())
+                .setMaxResults(PAGE)
+                .setPageToken(token)
+                .execute();
+        return jobs.api().list(jobs.execution(), listing, DatasetList::getDatasets).stream()
+                .map(dataset -> dataset.getDatasetReference().getDatasetId())
+                .toList();
+    }
+
+    @Override
+    public List<TableInfo> tables(SchemaName schema) {
+        GoogleApi.Listing<TableList> listing = token -> bigQuery()
+                .tables()
+                .list(schema.catalog(), schema.name())
+                .setMaxResults(PAGE)
+                .setPageToken(token)
+                .execute();
+        return jobs.api().list(jobs.execution(), listing, TableList::getTables).stream()
+                .map(table -> info(table.getTableReference().getTableId(), table.getType(), null))
+                .toList();
+    }
+
+    @Override
+    public Optional<StoredTable> describe(TableName name) {
+        return find(name)
+                .map(table -> new StoredTable(
+                        info(name.name(), table.getType(), table.getDescription()),
+                        BigQueryTypes.columns(fields(table.getSchema()))));
+    }
+
+    @Override
+    public TableAnnotations annotations(TableName name) {
+        return find(name).<TableAnnotations>map(BigQueryAnnotations::new).orElse(TableAnnotations.NONE);
+    }
+
+    Optional<Table> find(TableName table) {
+        return jobs.api()
+                .callUnless(
+                        NOT_FOUND,
+                        jobs.execution(),
+                        () -> bigQuery()
+                                .tables()
+                                .get(table.schema().catalog(), table.schema().name(), table.name())
+                                .execute());
+    }
+
+    @Override
+    public RowStream query(String sql, List<DataType> types) {
+        return new BigQueryResult(jobs, jobs.query(sql)).rows(types);
+    }
+
+    @Override
+    public RowStream read(Engine.Statement query, List<DataType> types, int maxRows) {
+        Job job = jobs.run(options.standard(query), Optional.empty());
+        BigQueryResult result = new BigQueryResult(jobs, job);
+        return options.exports()
+                .filter(exports -> exports.suits(result))
+                .map(exports -> exports.read(result, types, jobs, options))
+                .orElseGet(() -> result.rows(types));
+    }
+
+    /** A dry run gives columns only for GoogleSQL, and they are a result's only for a query. */
+    @Override
+    public Optional<PreparedQuery> describe(NativeSql sql) {
+        JobStatistics2 dryRun = jobs.dryRun(options.asWritten(sql.statement()));
+        if (options.isLegacy(sql.statement()) || !isSelect(dryRun) || dryRun.getSchema() == null) {
+            return Optional.empty();
+        }
+        return Optional.of(new PreparedQuery(BigQueryTypes.columns(fields(dryRun.getSchema())), true));
+    }
+
+    @Override
+    public boolean accepts(Engine.Statement query) {
+        try {
+            return isSelect(jobs.dryRun(options.standard(query)));
+        } catch (SluiceException e) {
+            if (e.code() != ErrorCode.REMOTE_ERROR) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** BigQuery has no read-only transaction, but a query cannot write, and legacy SQL has only queries. */
+    @Override
+    public StoredResult run(NativeSql sql, boolean readOnly) {
+        Engine.Statement statement = sql.statement();
+        if (readOnly && !options.isLegacy(statement) && !isSelect(jobs.dryRun(options.asWritten(statement)))) {
+            throw new SluiceException(
+                    ErrorCode.READ_ONLY, "This connection is read-only, so BigQuery takes only a SELECT.");
+        }
+        Job job = jobs.runWithoutRetry(options.asWritten(statement));
+        if (changed(job).isPresent()) {
+            return StoredResult.changed(changed(job).get());
+        }
+        BigQueryResult result = new BigQueryResult(jobs, job);
+        if (result.fields().isEmpty()) {
+            return StoredResult.changed(0);
+        }
+        List<StoredColumn> columns = new Flattening(BigQueryTypes.columns(result.fields())).columns();
+        List<DataType> types = columns.stream().map(StoredColumn::type).toList();
+        return new StoredResult(columns, result.size(), () -> result.rows(types));
+    }
+
+    @Override
+    public long execute(Engine.Statement statement) {
+        return changed(jobs.runWithoutRetry(options.asWritten(statement))).orElse(0L);
+    }
+
+    private static boolean isSelect(JobStatistics2 query) {
+        return "SELECT".equals(query.getStatementType());
+    }
+
+    private static Optional<Long> changed(Job job) {
+        return Optional.ofNullable(job.getStatistics())
+                .map(JobStatistics::getQuery)
+                .map(JobStatistics2::getNumDmlAffectedRows);
+    }
+
+    static List<TableFieldSchema> fields(@Nullable TableSchema schema) {
+        return schema == null ? List.of() : orNone(schema.getFields());
+    }
+
+    @Override
+    public void close() {}
+
+    /** The API leaves out a list that is empty. */
+    static <T> List<T> orNone(@Nullable List<T> list) {
+        return Objects.requireNonNullElse(list, List.of());
+    }
+
+    private static TableInfo info(String name, String type, @Nullable String description) {
+        return new TableInfo(
+                name,
+                type.endsWith("VIEW") ? TableInfo.Kind.VIEW : TableInfo.Kind.TABLE,
+                Objects.requireNonNullElse(description, ""));
+    }
+
+    private Bigquery bigQuery() {
+        return jobs.api().bigQuery();
+    }
+}

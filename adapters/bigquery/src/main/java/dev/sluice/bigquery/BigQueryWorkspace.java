@@ -1,0 +1,205 @@
+package dev.sluice.bigquery;
+
+import com.google.api.services.bigquery.model.JobConfiguration;
+import com.google.api.services.bigquery.model.JobConfigurationLoad;
+import com.google.api.services.bigquery.model.Table;
+import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.api.services.bigquery.model.TableReference;
+import dev.sluice.database.DatabaseSession;
+import dev.sluice.database.TableName;
+import dev.sluice.database.warehouse.Heartbeat;
+import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.StagingArea;
+import dev.sluice.database.warehouse.TableChange;
+import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.Workspace;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.RowStream;
+import dev.sluice.spi.SluiceException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Stages rows as Avro in a table that expires, and publishes them with a script. */
+final class BigQueryWorkspace implements Workspace {
+    /** Several heartbeats. */
+    private static final Duration HOLD_LIFE = Duration.ofMinutes(30);
+
+    private static final Duration STAGING_LIFE = Duration.ofDays(7);
+
+    private final BigQuerySession session;
+    private final BigQueryJobs jobs;
+    private final Warehouse warehouse;
+    private final ScratchTables scratch;
+    private final Optional<StagingArea> staging;
+    private Runnable release = () -> {};
+
+    BigQueryWorkspace(
+            BigQuerySession session, Warehouse warehouse, ScratchTables scratch, Optional<StagingArea> staging) {
+        this.session = session;
+        this.jobs = session.jobs();
+        this.warehouse = warehouse;
+        this.scratch = scratch;
+        this.staging = staging;
+    }
+
+    @Override
+    public DatabaseSession session() {
+        return session;
+    }
+
+    /** No connection ends with the process, so the hold is a table that expires unless it is renewed. */
+    @Override
+    public void hold(String load) {
+        String table = Warehouse.holdTable(load);
+        scratch.create(table, fields(List.of(Column.of("held", DataType.BOOLEAN))), HOLD_LIFE, jobs.execution());
+        Heartbeat heartbeat = new Heartbeat(() -> scratch.renew(table, HOLD_LIFE));
+        release = () -> {
+            heartbeat.close();
+            scratch.drop(table);
+        };
+    }
+
+    @Override
+    public String stage(String load, List<Column> columns, RowStream rows) {
+        String name = Warehouse.stagingTable(load);
+        TableReference table = scratch.create(name, fields(columns), STAGING_LIFE, jobs.execution());
+        AvroFiles files = new AvroFiles(columns);
+        if (staging.isEmpty()) {
+            files.write(rows, (part, number) -> jobs.run(loadJob(table, List.of()), Optional.of(part)));
+        } else {
+            StagingArea area = staging.get();
+            int parts = files.write(
+                    rows, (part, number) -> area.put(load, "part-" + number + ".avro", part, jobs.execution()));
+            if (parts > 0) {
+                jobs.run(loadJob(table, List.of(area.url(load, "part-*"))), Optional.empty());
+            }
+        }
+        return warehouse.sql().quote(session.defaultSchema().table(name));
+    }
+
+    @Override
+    public String stage(String load, List<Column> columns, String select) {
+        String name = Warehouse.stagingTable(load);
+        scratch.create(name, fields(columns), STAGING_LIFE, jobs.execution());
+        String table = warehouse.sql().quote(session.defaultSchema().table(name));
+        execute("INSERT INTO " + table + " (" + warehouse.names(columns) + ") " + select);
+        return table;
+    }
+
+    @Override
+    public void execute(String sql) {
+        jobs.query(sql);
+    }
+
+    private List<TableFieldSchema> fields(List<Column> columns) {
+        return columns.stream()
+                .map(column -> new TableFieldSchema()
+                        .setName(column.name())
+                        .setType(BigQueryTypes.unsized(BigQueryTypes.name(column.type()))))
+                .toList();
+    }
+
+    private static JobConfiguration loadJob(TableReference table, List<String> uris) {
+        return new JobConfiguration()
+                .setLoad(new JobConfigurationLoad()
+                        .setDestinationTable(table)
+                        .setSourceUris(uris.isEmpty() ? null : uris)
+                        .setSourceFormat("AVRO")
+                        .setUseAvroLogicalTypes(true)
+                        .setDecimalTargetTypes(List.of("NUMERIC", "BIGNUMERIC"))
+                        .setCreateDisposition("CREATE_NEVER")
+                        .setWriteDisposition("WRITE_APPEND"));
+    }
+
+    /**
+     * A transaction cannot hold DDL. So the changes that lose nothing come before it, and a column is dropped only after
+     * it. Two transactions cannot both commit, since each updates the log.
+     */
+    @Override
+    public void publish(TableName table, Supplier<Publication> plan) {
+        Publication publication = plan.get();
+        try {
+            prepare(table, publication.changes());
+        } catch (SluiceException e) {
+            // Another load may just have made one of the changes.
+            Publication again = plan.get();
+            if (again.changes().equals(publication.changes())) {
+                throw e;
+            }
+            publication = again;
+            prepare(table, publication.changes());
+        }
+        commit(publication);
+        for (TableChange change : publication.changes()) {
+            if (change instanceof TableChange.Drop drop) {
+                try {
+                    apply(table, drop);
+                } catch (SluiceException e) {
+                    jobs.execution()
+                            .listener()
+                            .warning("The rows are loaded, but " + drop.column().name()
+                                    + " could not be dropped after all: " + e.getMessage());
+                }
+            }
+        }
+    }
+
+    private void prepare(TableName table, List<TableChange> changes) {
+        for (TableChange change : changes) {
+            if (change instanceof TableChange.Drop drop) {
+                session.find(table)
+                        .ifPresent(found -> checkDroppable(found, drop.column().name()));
+            }
+        }
+        changes.stream().filter(change -> !(change instanceof TableChange.Drop)).forEach(change -> apply(table, change));
+    }
+
+    private static void checkDroppable(Table table, String column) {
+        if ((table.getTimePartitioning() != null
+                        && column.equals(table.getTimePartitioning().getField()))
+                || (table.getRangePartitioning() != null
+                        && column.equals(table.getRangePartitioning().getField()))
+                || (table.getClustering() != null
+                        && table.getClustering().getFields().contains(column))) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "The query lacks " + column + ", and BigQuery cannot drop a column that partitions or clusters a"
+                            + " table. Select it, or use OPTIONS (missing_columns = 'keep').");
+        }
+    }
+
+    private void apply(TableName table, TableChange change) {
+        warehouse.statements(table, change).forEach(jobs::query);
+    }
+
+    /** A lone statement needs no transaction, and then BigQuery queues it behind others instead of aborting it. */
+    private void commit(Publication publication) {
+        List<String> script = new ArrayList<>(publication.statements());
+        publication.claim().ifPresent(claim -> {
+            script.add(claim.get());
+            script.add("IF @@row_count <> 1 THEN RAISE USING MESSAGE = "
+                    + warehouse.sql().text(Publication.CLAIM_LOST) + "; END IF");
+        });
+        if (script.size() > 1) {
+            script.add(0, "BEGIN TRANSACTION");
+            script.add("COMMIT TRANSACTION");
+        }
+        if (!script.isEmpty()) {
+            jobs.query(String.join(";\n", script));
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            release.run();
+        } catch (SluiceException ignored) {
+            // The hold expires by itself.
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.sluice.bigquery;
+
+import com.google.api.services.storage.Storage;
+import com.google.api.services.storage.model.Objects;
+import com.google.api.services.storage.model.StorageObject;
+import dev.sluice.database.warehouse.StagedFile;
+import dev.sluice.database.warehouse.StagingArea;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The staging bucket. */
+record CloudStorage(GoogleApi api, StagingArea.Location location) implements StagingArea.Store {
+    @Override
+    public void put(String key, StagedFile content, Execution execution) {
+        GoogleApi.Call<StorageObject> insert = () -> api.storage()
+                .objects()
+                .insert(location.bucket(), new StorageObject().setName(key), GoogleApi.content(content))
+                .setDisableGZipContent(true)
+                .execute();
+        at(key, () -> api.call(execution, insert));
+    }
+
+    /** Replaces the file's content with the object's. */
+    void download(String key, Path file, Execution execution) {
+        GoogleApi.Call<Long> download = () -> {
+            Storage.Objects.Get get = api.storage().objects().get(location.bucket(), key);
+            try (InputStream in = get.executeMediaAsInputStream();
+                    OutputStream out = Files.newOutputStream(file)) {
+                byte[] buffer = new byte[1 << 16];
+                for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+                    execution.checkRunning();
+                    out.write(buffer, 0, read);
+                }
+            }
+            return Files.size(file);
+        };
+        at(key, () -> api.call(execution, download));
+    }
+
+    @Override
+    public List<String> list(String prefix) {
+        GoogleApi.Listing<Objects> listing = token -> api.storage()
+                .objects()
+                .list(location.bucket())
+                .setPrefix(prefix)
+                .setPageToken(token)
+                .execute();
+        return at(prefix, () -> api.list(Execution.detached(), listing, Objects::getItems)).stream()
+                .map(StorageObject::getName)
+                .toList();
+    }
+
+    @Override
+    public void delete(String key) {
+        GoogleApi.Call<Void> delete =
+                () -> api.storage().objects().delete(location.bucket(), key).execute();
+        at(key, () -> api.callUnless(BigQuerySession.NOT_FOUND, Execution.detached(), delete));
+    }
+
+    private <T> T at(String key, Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (SluiceException e) {
+            throw e.in(location.url(key));
+        }
+    }
+}

@@ -1,0 +1,222 @@
+package dev.sluice.bigquery;
+
+import com.google.api.client.googleapis.json.GoogleJsonResponseException;
+import com.google.api.client.googleapis.services.AbstractGoogleClient;
+import com.google.api.client.http.AbstractInputStreamContent;
+import com.google.api.client.http.HttpRequest;
+import com.google.api.client.http.HttpResponseException;
+import com.google.api.client.http.HttpTransport;
+import com.google.api.client.http.javanet.NetHttpTransport;
+import com.google.api.client.json.GenericJson;
+import com.google.api.client.json.gson.GsonFactory;
+import com.google.api.services.bigquery.Bigquery;
+import com.google.api.services.storage.Storage;
+import com.google.auth.Retryable;
+import com.google.auth.oauth2.GoogleCredentials;
+import com.google.auth.oauth2.ServiceAccountCredentials;
+import dev.sluice.database.warehouse.StagedFile;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.config.Settings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Google's clients for BigQuery and Cloud Storage, with credentials and retries. Safe for many threads. */
+final class GoogleApi {
+    private static final String SCOPE = "https://www.googleapis.com/auth/cloud-platform";
+
+    /** Builds and sends a request that is safe to send twice. */
+    interface Call<T> {
+        T send() throws IOException;
+    }
+
+    /** Builds and sends the request for a page of a listing. The first page has no token. */
+    interface Listing<P> {
+        P send(@Nullable String token) throws IOException;
+    }
+
+    private final Settings settings;
+    private final Duration timeout;
+    private final Bigquery bigQuery;
+    private final Storage storage;
+    private @Nullable GoogleCredentials credentials;
+
+    /** Until a request has succeeded, silence means a wrong address, which is not worth retrying. */
+    private volatile boolean reached;
+
+    GoogleApi(Settings settings) {
+        this.settings = settings;
+        this.timeout = settings.get(BigQueryType.TIMEOUT);
+        HttpTransport http = new NetHttpTransport();
+        Bigquery.Builder bigQueryBuilder = new Bigquery.Builder(http, GsonFactory.getDefaultInstance(), this::prepare);
+        Storage.Builder storageBuilder = new Storage.Builder(http, GsonFactory.getDefaultInstance(), this::prepare);
+        configure(bigQueryBuilder);
+        configure(storageBuilder);
+        this.bigQuery = bigQueryBuilder.build();
+        this.storage = storageBuilder.build();
+    }
+
+    private void configure(AbstractGoogleClient.Builder builder) {
+        builder.setApplicationName("Sluice");
+        settings.find(BigQueryType.ENDPOINT).ifPresent(endpoint -> builder.setRootUrl(endpoint.toString()));
+    }
+
+    Bigquery bigQuery() {
+        return bigQuery;
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    /** Sends a request, and again while it fails in a way that may pass. */
+    <T> T call(Execution execution, Call<T> call) {
+        return Objects.requireNonNull(send(execution, 0, call));
+    }
+
+    /** As {@link #call}, but empty if the reply has the given status, or no body. */
+    <T> Optional<T> callUnless(int status, Execution execution, Call<T> call) {
+        return Optional.ofNullable(send(execution, status, call));
+    }
+
+    /** The items of every page. The API leaves out a list that is empty. */
+    <P extends GenericJson, T> List<T> list(
+            Execution execution, Listing<P> listing, Function<P, @Nullable List<T>> items) {
+        List<T> all = new ArrayList<>();
+        String token = null;
+        do {
+            String from = token;
+            P page = call(execution, () -> listing.send(from));
+            all.addAll(Objects.requireNonNullElse(items.apply(page), List.of()));
+            token = (String) page.get("nextPageToken");
+        } while (token != null);
+        return all;
+    }
+
+    private <T> @Nullable T send(Execution execution, int harmlessStatus, Call<T> call) {
+        GoogleBackoff backoff = new GoogleBackoff(timeout, execution);
+        while (true) {
+            execution.checkRunning();
+            try {
+                T reply = call.send();
+                reached = true;
+                return reply;
+            } catch (HttpResponseException e) {
+                if (e.getStatusCode() == harmlessStatus) {
+                    return null;
+                }
+                if (!mayPass(e) || !backoff.retry("Google is busy")) {
+                    throw refusal(e);
+                }
+            } catch (IOException e) {
+                if (!reached || !backoff.retry("no reply from Google")) {
+                    throw new SluiceException(
+                            reached ? ErrorCode.CONNECTION_LOST : ErrorCode.UNREACHABLE,
+                            "No reply from " + bigQuery.getRootUrl() + " (" + e + ").",
+                            e);
+                }
+            }
+        }
+    }
+
+    private static boolean mayPass(HttpResponseException e) {
+        return e.getStatusCode() >= 500
+                || e.getStatusCode() == 429
+                || (e.getStatusCode() == 403 && String.valueOf(e.getContent()).contains("rateLimitExceeded"));
+    }
+
+    private static SluiceException refusal(HttpResponseException e) {
+        String message = e instanceof GoogleJsonResponseException json && json.getDetails() != null
+                ? json.getDetails().getMessage()
+                : e.getStatusMessage();
+        ErrorCode code = switch (e.getStatusCode()) {
+            case 401 -> ErrorCode.AUTHENTICATION;
+            case 403 -> ErrorCode.PERMISSION;
+            default -> ErrorCode.REMOTE_ERROR;
+        };
+        return new SluiceException(code, "Google answered " + e.getStatusCode() + ": " + message, e);
+    }
+
+    static AbstractInputStreamContent content(StagedFile part) {
+        return new AbstractInputStreamContent("application/octet-stream") {
+            @Override
+            public InputStream getInputStream() {
+                return part.open();
+            }
+
+            @Override
+            public long getLength() {
+                return part.size();
+            }
+
+            @Override
+            public boolean retrySupported() {
+                return true;
+            }
+        };
+    }
+
+    private void prepare(HttpRequest request) {
+        int millis = (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
+        request.setConnectTimeout(millis).setReadTimeout(millis).setFollowRedirects(false);
+        GoogleCredentials signedIn = signIn();
+        request.getHeaders()
+                .setAuthorization("Bearer "
+                        + Objects.requireNonNull(signedIn.getAccessToken()).getTokenValue())
+                .set("x-goog-user-project", signedIn.getQuotaProjectId());
+    }
+
+    private synchronized GoogleCredentials signIn() {
+        if (credentials == null) {
+            credentials = settings.find(BigQueryType.CREDENTIALS)
+                    .map(GoogleApi::readKey)
+                    .orElseGet(GoogleApi::applicationDefault)
+                    .createScoped(SCOPE);
+        }
+        try {
+            credentials.refreshIfExpired();
+            return credentials;
+        } catch (IOException e) {
+            boolean refused = e.getCause() instanceof HttpResponseException
+                    && !(e instanceof Retryable retryable && retryable.isRetryable());
+            throw new SluiceException(
+                    refused ? ErrorCode.AUTHENTICATION : ErrorCode.UNREACHABLE,
+                    "Cannot sign in to Google: "
+                            + String.valueOf(e.getMessage()).replaceAll("\\s+", " "));
+        }
+    }
+
+    private static GoogleCredentials readKey(Path file) {
+        if (!Files.isReadable(file)) {
+            // Without the value, which may be the key itself.
+            throw new SluiceException(ErrorCode.CONFIGURATION, "credentials names no file that can be read.");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return ServiceAccountCredentials.fromStream(in);
+        } catch (IOException | IllegalArgumentException e) {
+            // Without the cause, which may quote the key.
+            throw new SluiceException(ErrorCode.CONFIGURATION, file + " is not a service account's key in JSON.");
+        }
+    }
+
+    private static GoogleCredentials applicationDefault() {
+        try {
+            return GoogleCredentials.getApplicationDefault();
+        } catch (IOException e) {
+            throw new SluiceException(
+                    ErrorCode.AUTHENTICATION,
+                    "There are no application default credentials. Set credentials to a service account's key file.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sluice.database.warehouse;
+
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What one transaction does.
+ *
+ * @param changes to the table's layout. They come first, and where DDL cannot be rolled back none may lose a value
+ *     before the commit.
+ * @param statements DML
+ * @param claim writes the last statement, which must change exactly one row or nothing is committed
+ */
+public record Publication(List<TableChange> changes, List<String> statements, Optional<Supplier<String>> claim) {
+    public static final String CLAIM_LOST = "The log no longer shows this load as running.";
+
+    public Publication {
+        changes = List.copyOf(changes);
+        statements = List.copyOf(statements);
+    }
+
+    /** Throws unless the claim changed one row. */
+    static void checkClaim(long rows) {
+        if (rows != 1) {
+            throw new SluiceException(ErrorCode.LOCKED, CLAIM_LOST);
+        }
+    }
+}

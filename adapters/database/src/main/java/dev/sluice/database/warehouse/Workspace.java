@@ -1,0 +1,41 @@
+package dev.sluice.database.warehouse;
+
+import dev.sluice.database.DatabaseSession;
+import dev.sluice.database.TableName;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.RowStream;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** One load's use of a warehouse, on one thread. */
+public interface Workspace extends AutoCloseable {
+    DatabaseSession session();
+
+    /** Shows that the load is running, until this is closed or the process dies. */
+    void hold(String load);
+
+    /**
+     * Copies rows in bulk to a new table, in bounded memory. The columns have plain names and no JSON, each decimal has
+     * a scale, and each value is within the warehouse's {@link WarehouseLimits}.
+     *
+     * @return the table's name in SQL
+     */
+    String stage(String load, List<Column> columns, RowStream rows);
+
+    /** As the other, with the rows of a query in the warehouse's own SQL. */
+    String stage(String load, List<Column> columns, String select);
+
+    /** Runs a statement that commits by itself. */
+    void execute(String sql);
+
+    /**
+     * Changes the rows of a table and of the log in one transaction, which overlaps no other for the same table. If this
+     * throws, the commit may still have happened, but can no longer happen once the claim has ceased to match.
+     *
+     * @param plan reads the table's present layout. It may be called more than once.
+     */
+    void publish(TableName table, Supplier<Publication> plan);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,128 @@
+package dev.sluice.postgres;
+
+import dev.sluice.database.StoredColumn;
+import dev.sluice.database.jdbc.JdbcLogin;
+import dev.sluice.database.jdbc.TypeNames;
+import dev.sluice.database.sql.PredicateWriter;
+import dev.sluice.database.sql.SqlTerm;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.DataType.Kind;
+import dev.sluice.spi.Filter;
+import dev.sluice.spi.engine.Declined;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** PostgreSQL's SQL and its driver. */
+final class PostgresDialect extends PostgresFamilyDialect {
+    private static final TypeNames TYPES = new TypeNames(Map.of("text", "varchar", "bpchar", "character", "jsonb", "json", "bytea", "blob"));
+
+    private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+    /** In any other encoding, bytes are not in the order of code points, and a literal may have no equivalent. */
+    private volatile boolean utf8 = true;
+
+PostgresDialect() {
+super(TYPES);
+}
+
+    @Override
+    protected Optional<Driver> bundledDriver() {
+        return Optional.of(new org.postgresql.Driver());
+    }
+
+    /** With {@code read committed}, what a load reads after it is granted a lock is up to date. */
+    @Override
+    protected void setUp(Connection connection, JdbcLogin login) throws SQLException {
+        long millis = Math.min(Integer.MAX_VALUE, Math.max(1, login.lockTimeout().toMillis()));
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET TIME ZONE 'UTC'; SET default_transaction_isolation = 'read committed'; SET lock_timeout = " + millis);
+            try (ResultSet encoding = statement.executeQuery("SHOW server_encoding")) {
+                utf8 = encoding.next() && encoding.getString(1).equals("UTF8");
+            }
+        }
+    }
+
+    /** An escape string means the same whatever the server's {@code standard_conforming_strings}. */
+    @Override
+    public String text(String text) {
+        return (text.contains("\\") ? "E" : "") + super.text(text.replace("\\", "\\\\"));
+    }
+
+    @Override
+    public boolean hasLiteral(Object value) {
+        return utf8 || !(value instanceof String text) || text.chars().allMatch(c -> c < 128);
+    }
+
+    /** A cast drops CHAR's padding. */
+    @Override
+    public String readable(StoredColumn column) {
+        if (!isPadded(column)) {
+            return super.readable(column);
+        }
+        String name = quote(column.name());
+        return column.trimmed() ? "CAST(" + name + " AS VARCHAR)" : "textin(bpcharout(" + name + "))";
+    }
+
+    /** CHAR and UUID are often keys. Text that is not a UUID would be an error. */
+    @Override
+    public Optional<String> wider(StoredColumn column, Filter.Leaf leaf) {
+        List<Object> values = PredicateWriter.equalTo(leaf);
+        boolean uuids = column.declared().equals("uuid")
+                && values.stream()
+                        .allMatch(value -> UUID.matcher((String) value).matches());
+        return !values.isEmpty() && (uuids || isPadded(column))
+                ? Optional.of(asItStands(quote(column.name()), leaf))
+                : super.wider(column, leaf);
+    }
+
+    /** A domain is shown as the type under it. */
+    @Override
+protected String columnType() {
+        return "CASE t.typtype WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod)"
+                + " ELSE pg_catalog.format_type(a.atttypid, a.atttypmod) END";
+    }
+
+    @Override
+    public boolean has(Feature feature) {
+        return super.has(feature) && (utf8 || feature == Feature.LIMIT);
+    }
+
+    @Override
+    public String typeName(DataType type) {
+        return type.equals(DataType.VARCHAR) ? "TEXT" : type.kind() == Kind.BINARY ? "BYTEA" : super.typeName(type);
+    }
+
+    @Override
+    protected String cast(String sql, DataType type) throws Declined {
+        return type.kind() == Kind.DECIMAL ? "CAST(" + sql + " AS " + type + ")" : super.cast(sql, type);
+    }
+
+    @Override
+    protected String uncollated(StoredColumn column) throws Declined {
+        if (!utf8) {
+            throw new Declined("the database is not in UTF-8");
+        }
+        return "(" + (column.isPlainText() ? readable(column) : cast(readable(column), DataType.VARCHAR)) + " COLLATE \"C\")";
+    }
+
+    /** Text that comes from no column would otherwise have the database's collation. */
+    @Override
+    protected String ordered(SqlTerm term) {
+        return term.kind().isText() ? "(" + term + " COLLATE \"C\")" : term.sql();
+    }
+
+    @Override
+    protected String quotient(SqlTerm left, SqlTerm right) throws Declined {
+        String places = "GREATEST(" + QUOTIENT_SCALE + ", SCALE(" + cast(left.sql(), DataType.ANY_DECIMAL) + "))";
+        return "TRIM_SCALE(ROUND(ROUND(" + cast(left.sql(), DataType.ANY_DECIMAL) + ", " + places + " + 40) / " + right
+                + ", " + places + "))";
+    }
+}

@@ -1,0 +1,125 @@
+package dev.sluice.redshift;
+
+import dev.sluice.database.StoredColumn;
+import dev.sluice.database.jdbc.JdbcLogin;
+import dev.sluice.database.jdbc.TypeNames;
+import dev.sluice.database.sql.PredicateWriter;
+import dev.sluice.database.sql.SqlTerm;
+import dev.sluice.postgres.PostgresFamilyDialect;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.Filter;
+import dev.sluice.spi.Values;
+import dev.sluice.spi.engine.Declined;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Redshift's SQL and its driver. Comparisons ignore trailing blanks, and may ignore case. */
+final class RedshiftDialect extends PostgresFamilyDialect {
+    static final int MAX_VARCHAR = 65_535;
+    static final int MAX_VARBYTE = 1_024_000;
+
+    RedshiftDialect() {
+        super(new TypeNames(Map.of("text", "varchar", "bpchar", "character", "super", "json", "varbyte", "blob")));
+    }
+
+    /** A backslash is an escape in every string. */
+    @Override
+    public String text(String text) {
+        return Values.toSql(text.replace("\\", "\\\\"));
+    }
+
+    /** Few of Redshift's own types can be cast to text, and the driver prints them all. */
+    @Override
+    public String readable(StoredColumn column) {
+        String name = quote(column.name());
+        return column.trimmed() && isText(column) ? "RTRIM(" + name + ")" : name;
+    }
+
+    @Override
+    protected Optional<Driver> bundledDriver() {
+        return Optional.of(new com.amazon.redshift.Driver());
+    }
+
+    /** The ring buffer would hold up to a gigabyte of a result. */
+    @Override
+    protected Map<String, String> driverOptions() {
+        Map<String, String> options = new HashMap<>(super.driverOptions());
+        options.put("enableFetchRingBuffer", "false");
+        return options;
+    }
+
+    @Override
+    protected void setUp(Connection connection, JdbcLogin login) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET timezone TO 'UTC'");
+        }
+    }
+
+    @Override
+    public Optional<String> wider(StoredColumn column, Filter.Leaf leaf) {
+        boolean matches = leaf instanceof Filter.Like && (column.trimmed() || !isPadded(column));
+        return isText(column) && (matches || !PredicateWriter.equalTo(leaf).isEmpty())
+                ? Optional.of(asItStands(readable(column), leaf))
+                : Optional.empty();
+    }
+
+    private static boolean isText(StoredColumn column) {
+        return column.isPlainText() || column.declared().matches("character.*|text");
+    }
+
+
+    @Override
+    public boolean has(Feature feature) {
+        return feature == Feature.EXPRESSIONS || feature == Feature.LIMIT;
+    }
+
+    @Override
+    protected String uncollated(StoredColumn column) throws Declined {
+        return "COLLATE(" + super.uncollated(column) + ", 'case_sensitive')";
+    }
+
+    @Override
+    public String typeName(DataType type) {
+        return switch (type.kind()) {
+            case VARCHAR -> "VARCHAR(" + (type.equals(DataType.VARCHAR) ? MAX_VARCHAR : type.precision()) + ")";
+            case JSON -> "SUPER";
+            case BINARY -> "VARBYTE(" + MAX_VARBYTE + ")";
+            default -> super.typeName(type);
+        };
+    }
+
+        /** A last character below any other keeps the blanks before it, and keeps the order. */
+        @Override
+        protected String equatable(SqlTerm term) {
+            return term.kind().isText() ? "(" + term + " || CHR(1))" : term.sql();
+        }
+
+        @Override
+        protected String extreme(boolean highest, SqlTerm term) throws Declined {
+            if (term.kind().isText()) {
+                throw new Declined("Redshift's MIN and MAX ignore trailing blanks");
+            }
+            return super.extreme(highest, term);
+        }
+
+        @Override
+        protected String product(SqlTerm left, SqlTerm right, DataType type, int scale) throws Declined {
+            if (type.equals(DataType.ANY_DECIMAL)) {
+                throw inexactProduct();
+            }
+            return super.product(left, right, type, scale);
+        }
+
+        /** An interval of months cannot be added to a column. */
+        @Override
+        protected String add(String unit, long amount, String timestamp) {
+            return unit.equals("month")
+                    ? "DATEADD(month, " + amount + ", " + timestamp + ")"
+                    : super.add(unit, amount, timestamp);
+        }
+}

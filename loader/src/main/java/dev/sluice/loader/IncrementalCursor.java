@@ -1,0 +1,123 @@
+package dev.sluice.loader;
+
+import static java.time.temporal.ChronoUnit.MICROS;
+
+import dev.sluice.database.PrintedValues;
+import dev.sluice.database.Utc;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.DataType.Kind;
+import dev.sluice.spi.Filter;
+import dev.sluice.spi.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The column of INCREMENTAL BY, and the bounds of one load. Each choice errs low: a row read twice is merged, but a row
+ * skipped is lost. All values here have the column's own type.
+ */
+final class IncrementalCursor {
+    private final LoadField field;
+    private final DataType type;
+    private final Optional<Duration> lookback;
+    private @Nullable Object resumedAt;
+    private @Nullable Object highest;
+
+    IncrementalCursor(LoadField field, Optional<Duration> lookback) {
+        this.field = field;
+        this.type = field.source().type();
+        this.lookback = lookback;
+        String name = field.source().name();
+        if (!type.kind().isDated() && !isExact(type)) {
+            throw LoadJob.invalid("INCREMENTAL BY needs a timestamp, a date or an exact number, and " + name + " is " + type
+                    + ". CAST it in the query.");
+        }
+        if (field.isOverridden()) {
+            throw LoadJob.invalid("types cannot change " + name + ", the column of INCREMENTAL BY. CAST it in the query.");
+        }
+        if (lookback.isPresent() && (!type.kind().isDated() || lookback.get().isNegative())) {
+            throw LoadJob.invalid("LOOKBACK needs a positive interval, and a column that is a timestamp or a date.");
+        }
+    }
+
+    LoadField field() {
+        return field;
+    }
+
+    /** Whether a table's column of this type has values that can be compared with the cursor's. */
+    boolean comparesWith(DataType other) {
+        return type.kind().isDated() ? other.kind().isDated() : isExact(other);
+    }
+
+    /**
+     * Starts where an earlier load left off, or lower if the table has since lost rows.
+     *
+     * @param logged what {@link #nextBound} gave that load
+     */
+    void resume(String logged, Object highestInTable) {
+        Object bound = PrintedValues.parse(logged, type);
+        resumedAt = Values.compare(position(highestInTable), position(bound)) < 0 ? floor(highestInTable) : bound;
+        highest = resumedAt;
+    }
+
+    /** Whether the table still has all that the earlier load left in it, as far as its highest value tells. */
+    boolean resumesAt(String logged) {
+        return resumedAt != null && Values.compare(resumedAt, PrintedValues.parse(logged, type)) == 0;
+    }
+
+    /** The lowest value to read; empty to read all. */
+    Optional<Object> bound() {
+        return Optional.ofNullable(resumedAt)
+                .map(at ->
+                        lookback.map(by -> floor(Utc.timestamp(at).minus(by))).orElse(at));
+    }
+
+    Optional<Filter> filter() {
+        return bound().map(bound -> new Filter.Or(List.of(
+                new Filter.Comparison(field.source(), Filter.Operator.GE, bound), new Filter.IsNull(field.source()))));
+    }
+
+    void observe(@Nullable Object value) {
+        if (value != null && (highest == null || Values.compare(value, highest) > 0)) {
+            highest = value;
+        }
+    }
+
+    /**
+     * Where the next load may start. A time is held back to this load's start, less its duration, since a row that was
+     * changed meanwhile may have been passed, and a row dated in the future would hide all before it.
+     */
+    Optional<String> nextBound(Instant start, Duration duration) {
+        return Optional.ofNullable(highest)
+                .map(value -> {
+                    if (!type.kind().isDated()) {
+                        return value;
+                    }
+                    Object safe = floor(start.minus(duration));
+                    return Values.compare(value, safe) > 0 ? safe : value;
+                })
+                .map(Values::toText);
+    }
+
+    private static boolean isExact(DataType type) {
+        return type.kind().isInteger() || type.kind() == Kind.DECIMAL;
+    }
+
+    private static Object position(Object value) {
+        return value instanceof Number ? new BigDecimal(value.toString()) : Utc.timestamp(value);
+    }
+
+    /** The highest value of the cursor's type that is not above the given one. */
+    private Object floor(Object value) {
+        if (position(value) instanceof BigDecimal number) {
+            int scale = type.kind().isInteger() ? 0 : type.equals(DataType.ANY_DECIMAL) ? number.scale() : type.scale();
+            return PrintedValues.parse(
+                    number.setScale(scale, RoundingMode.FLOOR).toPlainString(), type);
+        }
+        return Utc.as(type, Utc.timestamp(value).truncatedTo(MICROS));
+    }
+}

@@ -1,0 +1,160 @@
+package dev.sluice.loader;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.loader.LoadOptions.MissingColumns;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Names;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.config.Setting;
+import dev.sluice.spi.config.Settings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A LOAD INTO statement, checked as far as it can be without the warehouse. Its fields and its cursor gather figures
+ * as rows pass, so it serves one load.
+ *
+ * @param fields one for each column of the query
+ * @param arrangement the fields given to each of the warehouse's {@link Warehouse#arrangements}
+ */
+record LoadJob(
+        LoadRequest request,
+        LoadQuery query,
+        Settings options,
+        List<LoadField> fields,
+        Optional<IncrementalCursor> cursor,
+        Map<String, List<LoadField>> arrangement) {
+
+    static LoadJob of(LoadRequest request, LoadQuery query, Warehouse warehouse) {
+        List<Setting<List<String>>> arrangements =
+                warehouse.arrangements().stream().map(LoadOptions::columns).toList();
+        List<Setting<?>> declared = new ArrayList<>(LoadOptions.ALL);
+        declared.addAll(arrangements);
+        Settings options;
+        try {
+            options = Settings.parse(declared, request.options(), ErrorCode.INVALID_QUERY);
+        } catch (SluiceException e) {
+            throw e.in("OPTIONS");
+        }
+
+        Optional<LoadRequest.Merge> merge =
+                request.mode() instanceof LoadRequest.Merge mode ? Optional.of(mode) : Optional.empty();
+        List<String> names = query.columns().stream().map(Column::name).toList();
+        List<LoadField> fields = fields(query, merge.map(LoadRequest.Merge::keys).orElse(List.of()), options, warehouse);
+        Optional<IncrementalCursor> cursor = merge.flatMap(LoadRequest.Merge::incremental)
+                .map(by -> new IncrementalCursor(fields.get(indexOf(by.column(), names, "INCREMENTAL BY")), by.lookback()));
+        Map<String, List<LoadField>> arrangement = new HashMap<>();
+        for (Setting<List<String>> option : arrangements) {
+            options.find(option)
+                    .ifPresent(columns -> arrangement.put(
+                            option.name(),
+                            columns.stream()
+                                    .map(column -> fields.get(indexOf(column, names, option.name())))
+                                    .toList()));
+        }
+        LoadJob job = new LoadJob(request, query, options, fields, cursor, arrangement);
+        job.validate();
+        return job;
+    }
+
+    private static List<LoadField> fields(LoadQuery query, List<String> keys, Settings options, Warehouse warehouse) {
+        List<String> names = query.columns().stream().map(Column::name).toList();
+        List<Integer> keyIndexes =
+                keys.stream().map(key -> indexOf(key, names, "MERGE ON")).toList();
+        Map<Integer, DataType> overrides = new HashMap<>();
+        options.find(LoadOptions.TYPES)
+                .ifPresent(types -> types.forEach((name, type) -> overrides.put(indexOf(name, names, "types"), type)));
+        List<String> targetNames = new WarehouseNames(warehouse).columns(names);
+        List<LoadField> fields = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            fields.add(new LoadField(
+                    i,
+                    query.columns().get(i),
+                    targetNames.get(i),
+                    Optional.ofNullable(overrides.get(i)),
+                    keyIndexes.contains(i),
+                    warehouse));
+        }
+        return fields;
+    }
+
+    private static int indexOf(String name, List<String> names, String clause) {
+        return names.indexOf(Names.match(name, names)
+                .orElseThrow(() -> new SluiceException(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        clause + " names " + name + ", which the query does not give."
+                                + Names.suggestion(name, names))));
+    }
+
+    static void checkName(String table) {
+        if (Names.fold(table).startsWith(Warehouse.RESERVED)) {
+            throw invalid("Names that start with " + Warehouse.RESERVED + " are kept for Sluice's own tables.");
+        }
+    }
+
+    private void validate() {
+        checkName(request.table());
+        if (cursor.isPresent() && query.isLimited()) {
+            throw invalid("INCREMENTAL BY cannot go with LIMIT or OFFSET: the rows left out would never be loaded.");
+        }
+        if (deletesMissing() && keys().isEmpty()) {
+            throw invalid("delete_missing needs MERGE ON.");
+        }
+        if (deletesMissing() && cursor.isPresent() && !options.get(LoadOptions.FULL)) {
+            throw invalid("delete_missing needs every row, so with INCREMENTAL BY it needs full = true.");
+        }
+        for (LoadField key : keys()) {
+            if (key.type().kind() == DataType.Kind.JSON) {
+                throw invalid(key.source().name() + " is JSON, which cannot be a key.");
+            }
+        }
+    }
+
+    static SluiceException invalid(String message) {
+        return new SluiceException(ErrorCode.INVALID_QUERY, message);
+    }
+
+    List<LoadField> keys() {
+        return fields.stream().filter(LoadField::isKey).toList();
+    }
+
+    boolean isStaging() {
+        return request.mode() instanceof LoadRequest.Staging;
+    }
+
+    boolean replaces() {
+        return isStaging() || request.mode() instanceof LoadRequest.Replace;
+    }
+
+    boolean deletesMissing() {
+        return options.get(LoadOptions.DELETE_MISSING);
+    }
+
+    MissingColumns missingColumns() {
+        return options.find(LoadOptions.MISSING_COLUMNS).orElse(replaces() ? MissingColumns.DROP : MissingColumns.KEEP);
+    }
+
+    /** The mode, as the log has it. */
+    String mode() {
+        if (replaces()) {
+            return isStaging() ? "staging" : "replace";
+        }
+        return keys().isEmpty() ? "append" : cursor.isPresent() ? "incremental" : "merge";
+    }
+
+    /** The same for two loads exactly when the second may start from the first one's bound. */
+    String identity() {
+        return Digests.of(query.fingerprint() + "\n"
+                + cursor.map(by -> by.field().name()).orElse("") + "\n"
+                + fields.stream()
+                        .map(field -> field.name() + " " + field.type() + (field.isKey() ? " key" : ""))
+                        .collect(joining("\n")));
+    }
+}
