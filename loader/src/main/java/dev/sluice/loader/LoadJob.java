@@ -149,12 +149,32 @@ record LoadJob(
         return keys().isEmpty() ? "append" : cursor.isPresent() ? "incremental" : "merge";
     }
 
-    /** The same for two loads exactly when the second may start from the first one's bound. */
+    /**
+     * The same for two loads exactly when the second may start from the first one's bound. Users' logs hold these digests,
+     * so the text that goes into one can never change.
+     */
     String identity() {
-        return Digests.of(query.fingerprint() + "\n"
-                + cursor.map(by -> by.field().name()).orElse("") + "\n"
-                + fields.stream()
-                        .map(field -> field.name() + " " + field.type() + (field.isKey() ? " key" : ""))
-                        .collect(joining("\n")));
+        return Digests.of(query.fingerprint() + "\n" + cursor.map(by -> by.field().name()).orElse("") + "\n"
+                + fields.stream().map(field -> field.name() + " " + inIdentity(field.type()) + (field.isKey() ? " key" : "")).collect(joining("\n")));
+    }
+
+    private static String inIdentity(DataType type) {
+        String name = switch (type.kind()) {
+case BOOLEAN -> "BOOLEAN";
+case SMALLINT -> "SMALLINT";
+case INTEGER -> "INTEGER";
+case BIGINT -> "BIGINT";
+case DECIMAL -> "DECIMAL";
+case REAL -> "REAL";
+case DOUBLE -> "DOUBLE";
+case VARCHAR -> "VARCHAR";
+case JSON -> "JSON";
+case BINARY -> "BINARY";
+case DATE -> "DATE";
+case TIME -> "TIME";
+case TIMESTAMP -> "TIMESTAMP";
+case INSTANT -> "TIMESTAMP WITH TIME ZONE";
+        };
+        return type.precision() < 0 ? name : name + "(" + type.precision() + (type.scale() < 0 ? "" : "," + type.scale()) + ")";
     }
 }

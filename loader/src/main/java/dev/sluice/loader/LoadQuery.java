@@ -14,7 +14,10 @@ public interface LoadQuery {
     /** The result's columns. Their names are unique in any letter case. */
     List<Column> columns();
 
-    /** A digest that changes with the query, its parameters' values or the address of a source that it reads. */
+    /**
+     * A digest that changes with the query, its parameters' values or the address of a source that it reads. It is part of
+     * a job's identity in users' logs, so a query's digest must stay the same from release to release.
+     */
     String fingerprint();
 
     /** Whether the query has a LIMIT or an OFFSET anywhere. */

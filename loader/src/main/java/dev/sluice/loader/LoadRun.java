@@ -16,6 +16,7 @@ import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
 import dev.sluice.spi.engine.Declined;
+import dev.sluice.spi.run.RowChannel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One load: log it, stage the rows, check them, publish them with the log's entry, and clean up. */
 final class LoadRun {
-    private final String id = UUID.randomUUID().toString().replace("-", "");
+    /** How far the source is read ahead of the warehouse, so that both work at once. */
+private static final long READ_AHEAD_BYTES = 8 << 20;
+
+private final String id = UUID.randomUUID().toString().replace("-", "");
     private final Instant start = Instant.now();
     private final long startNanos = System.nanoTime();
     private final String warehouseName;
@@ -155,7 +159,7 @@ final class LoadRun {
     private String stageRows(Workspace workspace) {
         CheckedRows checked = new CheckedRows(job.query().open(job.cursor().flatMap(IncrementalCursor::filter)), job);
         String table;
-        try (RowStream ahead = new ReadAhead(checked, execution)) {
+        try (RowStream ahead = RowChannel.takeOver(execution, READ_AHEAD_BYTES, checked)) {
             table = workspace.stage(id, job.fields().stream().map(LoadField::staged).toList(), ahead);
         }
         rows = checked.count();

@@ -7,7 +7,6 @@ import com.google.api.services.bigquery.model.TableFieldSchema;
 import com.google.api.services.bigquery.model.TableReference;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
-import dev.sluice.database.warehouse.Heartbeat;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.StagingArea;
 import dev.sluice.database.warehouse.TableChange;
@@ -18,6 +17,7 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.ChildTask;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,7 @@ final class BigQueryWorkspace implements Workspace {
     public void hold(String load) {
         String table = Warehouse.holdTable(load);
         scratch.create(table, fields(List.of(Column.of("held", DataType.BOOLEAN))), HOLD_LIFE, jobs.execution());
-        Heartbeat heartbeat = new Heartbeat(() -> scratch.renew(table, HOLD_LIFE));
+        ChildTask<?> heartbeat = Workspace.heartbeat(() -> scratch.renew(table, HOLD_LIFE));
         release = () -> {
             heartbeat.close();
             scratch.drop(table);

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.postgresql.PGConnection;
 
 /** PostgreSQL's SQL and its driver. */
 final class PostgresDialect extends PostgresFamilyDialect {
@@ -32,6 +33,15 @@ final class PostgresDialect extends PostgresFamilyDialect {
 PostgresDialect() {
 super(TYPES);
 }
+
+    @Override
+    protected boolean cancelQuery(Connection connection) throws SQLException {
+        if (connection instanceof PGConnection bundled) {
+            bundled.cancelQuery();
+            return true;
+        }
+        return false;
+    }
 
     @Override
     protected Optional<Driver> bundledDriver() {

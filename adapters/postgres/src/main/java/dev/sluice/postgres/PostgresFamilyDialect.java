@@ -15,9 +15,11 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TableInfo;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.util.List;
 import java.util.Map;
@@ -146,4 +148,17 @@ return listColumns(session, query, types);
         return session.count("pg_catalog.pg_class WHERE relname = " + sql.text(Warehouse.holdTable(load))) > 0;
     }
 
+
+    /** The driver ignores a statement's cancel between fetches, so the connection's is used, or else it is cut. */
+    @Override
+    protected final void cancel(Statement statement) throws SQLException {
+        Connection connection = statement.getConnection();
+        if (!cancelQuery(connection)) {
+            statement.cancel();
+            connection.abort(Runnable::run);
+        }
+    }
+
+    /** Cancels whatever the server is doing for the connection. Returns false if that is not the bundled driver's. */
+    protected abstract boolean cancelQuery(Connection connection) throws SQLException;
 }

@@ -1,5 +1,6 @@
 package dev.sluice.redshift;
 
+import com.amazon.redshift.RedshiftConnection;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.jdbc.JdbcLogin;
 import dev.sluice.database.jdbc.TypeNames;
@@ -38,6 +39,15 @@ final class RedshiftDialect extends PostgresFamilyDialect {
     public String readable(StoredColumn column) {
         String name = quote(column.name());
         return column.trimmed() && isText(column) ? "RTRIM(" + name + ")" : name;
+    }
+
+    @Override
+    protected boolean cancelQuery(Connection connection) throws SQLException {
+        if (connection instanceof RedshiftConnection bundled) {
+            bundled.cancelQuery();
+            return true;
+        }
+        return false;
     }
 
     @Override

@@ -3,14 +3,15 @@ package dev.sluice.redshift;
 import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.sql.SqlDialect;
-import dev.sluice.database.warehouse.Heartbeat;
 import dev.sluice.database.warehouse.JdbcWorkspace;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.StagingArea;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.ChildTask;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -37,7 +38,7 @@ final class RedshiftWorkspace extends JdbcWorkspace {
         CsvFiles files = new CsvFiles(staging, load, session().execution());
         Optional<String> manifest;
         // Redshift ends a session that has been idle for an hour.
-        Heartbeat keepAlive = new Heartbeat(() -> session().execute("SELECT 1"));
+        ChildTask<?> keepAlive = Workspace.heartbeat(() -> session().execute("SELECT 1"));
         try (keepAlive) {
             manifest = files.upload(rows);
         }

@@ -15,10 +15,13 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -187,6 +190,22 @@ class JdbcSourceTest {
                         .message()
                         .satisfies(message ->
                                 assertThat(message.toLowerCase(Locale.ROOT)).doesNotContain("hunter22"));
+            }
+        }
+    }
+
+    /** The first rows come at once. Without a cancel, the fetch after them would take a day. */
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aTimeoutStopsAPostgresFetchThatIsWaitingForRows() throws Exception {
+        Map<String, String> settings = Sources.create("postgres", folder,
+                "CREATE VIEW slow AS SELECT n, pg_sleep(CASE WHEN n > 50 THEN 86400 ELSE 0 END)::text AS z FROM generate_series(1, 99) n");
+        for (String setting : List.of("pushdown=safe", "driverJar=" + Sources.jarOf(org.postgresql.Driver.class))) {
+            try (Connection sluice = Sources.connect(folder, settings, setting);
+                    Statement statement = sluice.createStatement()) {
+                statement.setQueryTimeout(2);
+                assertThatThrownBy(() -> rows(statement.executeQuery("SELECT * FROM slow"))).isInstanceOf(SQLTimeoutException.class);
+                assertThat(rows(sluice, "SELECT n FROM slow LIMIT 1")).containsExactly("1");
             }
         }
     }

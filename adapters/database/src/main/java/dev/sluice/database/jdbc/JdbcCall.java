@@ -62,11 +62,13 @@ final class JdbcCall implements AutoCloseable {
         return changed;
     }
 
-    @Override
-    public void close() throws SQLException {
+    /** Waits for a cancel that is under way, which could otherwise hit the connection's next statement. */
+@Override
+public synchronized void close() throws SQLException {
         cancellation.close();
         Statement open = statement;
-        if (open != null) {
+        statement = null;
+if (open != null) {
             open.close();
         }
     }
@@ -90,11 +92,11 @@ final class JdbcCall implements AutoCloseable {
         return prepared;
     }
 
-    private void cancel() {
+    private synchronized void cancel() {
         Statement running = statement;
         try {
             if (running != null) {
-                running.cancel();
+                dialect.cancel(running);
             }
         } catch (SQLException ignored) {
             // The statement has ended, or will be stopped at its next check.

@@ -17,6 +17,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -85,6 +86,11 @@ public abstract class JdbcDialect extends SqlDialect {
     /** Whether a procedure can end transactions, provided that it is not called inside one. */
     public boolean proceduresCommit() {
         return false;
+    }
+
+    /** Stops a statement from another thread, whether it is still running or is fetching its next rows. */
+    protected void cancel(Statement statement) throws SQLException {
+        statement.cancel();
     }
 
     /** Leaves auto-commit. */

@@ -1,10 +1,10 @@
 package dev.sluice.database.jdbc;
 
-import dev.sluice.database.Sizes;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.RowSize;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ final class JdbcRows implements RowStream {
     /** A fetch is a few rows at first, then about {@link #FETCH_BYTES} of the widest row so far. */
     static final int FIRST_FETCH_ROWS = 10;
 
-    private static final int FETCH_BYTES = 4 << 20;
+    private static final int FETCH_BYTES = 8 << 20;
     private static final int MOST_FETCH_ROWS = 5_000;
 
     private final JdbcSession session;
@@ -60,7 +60,7 @@ final class JdbcRows implements RowStream {
                     throw e.in("column " + results.getMetaData().getColumnLabel(i + 1));
                 }
             }
-            long size = Sizes.ofRow(row);
+            long size = RowSize.of(row);
             if (size > widest) {
                 widest = size;
                 results.setFetchSize((int) Math.min(mostFetchRows, 1 + FETCH_BYTES / widest));

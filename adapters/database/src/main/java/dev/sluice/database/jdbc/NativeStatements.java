@@ -1,5 +1,6 @@
 package dev.sluice.database.jdbc;
 
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.spi.DataType;

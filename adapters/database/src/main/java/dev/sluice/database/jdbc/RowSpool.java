@@ -4,10 +4,10 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.sluice.database.Sizes;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.RowSize;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class RowSpool {
                 bytes = 0;
             }
             last.add(row);
-            bytes += Sizes.ofRow(row);
+            bytes += RowSize.of(row);
             size++;
         }
     }

@@ -3,7 +3,11 @@ package dev.sluice.database.warehouse;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.ChildTask;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -38,4 +42,18 @@ public interface Workspace extends AutoCloseable {
 
     @Override
     void close();
+
+    /** Gives a sign of life every few minutes until the task is closed, for while a load waits for its source. */
+    static ChildTask<?> heartbeat(Runnable beat) {
+        return Execution.detached().<Boolean>fork(task -> {
+            while (true) {
+                task.sleep(Duration.ofMinutes(5), "heartbeat");
+                try {
+                    beat.run();
+                } catch (SluiceException ignored) {
+                    // The next beat may succeed, and a lasting failure fails the load's own next call.
+                }
+            }
+        });
+    }
 }
