@@ -33,11 +33,12 @@ final class IncrementalCursor {
         this.lookback = lookback;
         String name = field.source().name();
         if (!type.kind().isDated() && !isExact(type)) {
-            throw LoadJob.invalid("INCREMENTAL BY needs a timestamp, a date or an exact number, and " + name + " is " + type
-                    + ". CAST it in the query.");
+            throw LoadJob.invalid("INCREMENTAL BY needs a timestamp, a date or an exact number, and " + name + " is "
+                    + type + ". CAST it in the query.");
         }
         if (field.isOverridden()) {
-            throw LoadJob.invalid("types cannot change " + name + ", the column of INCREMENTAL BY. CAST it in the query.");
+            throw LoadJob.invalid(
+                    "types cannot change " + name + ", the column of INCREMENTAL BY. CAST it in the query.");
         }
         if (lookback.isPresent() && (!type.kind().isDated() || lookback.get().isNegative())) {
             throw LoadJob.invalid("LOOKBACK needs a positive interval, and a column that is a timestamp or a date.");

@@ -54,7 +54,8 @@ final class LoadField {
         this.firstSecond = startOf(limits.firstYear());
         this.endSecond = startOf(limits.lastYear() + 1);
         if (!type.equals(loosen(type, limits)) && type.kind() == Kind.DECIMAL) {
-            throw LoadJob.invalid("types gives " + source.name() + " the type " + type + ", which the warehouse lacks.");
+            throw LoadJob.invalid(
+                    "types gives " + source.name() + " the type " + type + ", which the warehouse lacks.");
         }
     }
 

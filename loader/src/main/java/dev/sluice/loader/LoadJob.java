@@ -47,9 +47,11 @@ record LoadJob(
         Optional<LoadRequest.Merge> merge =
                 request.mode() instanceof LoadRequest.Merge mode ? Optional.of(mode) : Optional.empty();
         List<String> names = query.columns().stream().map(Column::name).toList();
-        List<LoadField> fields = fields(query, merge.map(LoadRequest.Merge::keys).orElse(List.of()), options, warehouse);
+        List<LoadField> fields =
+                fields(query, merge.map(LoadRequest.Merge::keys).orElse(List.of()), options, warehouse);
         Optional<IncrementalCursor> cursor = merge.flatMap(LoadRequest.Merge::incremental)
-                .map(by -> new IncrementalCursor(fields.get(indexOf(by.column(), names, "INCREMENTAL BY")), by.lookback()));
+                .map(by -> new IncrementalCursor(
+                        fields.get(indexOf(by.column(), names, "INCREMENTAL BY")), by.lookback()));
         Map<String, List<LoadField>> arrangement = new HashMap<>();
         for (Setting<List<String>> option : arrangements) {
             options.find(option)
@@ -154,27 +156,32 @@ record LoadJob(
      * so the text that goes into one can never change.
      */
     String identity() {
-        return Digests.of(query.fingerprint() + "\n" + cursor.map(by -> by.field().name()).orElse("") + "\n"
-                + fields.stream().map(field -> field.name() + " " + inIdentity(field.type()) + (field.isKey() ? " key" : "")).collect(joining("\n")));
+        return Digests.of(query.fingerprint() + "\n"
+                + cursor.map(by -> by.field().name()).orElse("") + "\n"
+                + fields.stream()
+                        .map(field -> field.name() + " " + inIdentity(field.type()) + (field.isKey() ? " key" : ""))
+                        .collect(joining("\n")));
     }
 
     private static String inIdentity(DataType type) {
         String name = switch (type.kind()) {
-case BOOLEAN -> "BOOLEAN";
-case SMALLINT -> "SMALLINT";
-case INTEGER -> "INTEGER";
-case BIGINT -> "BIGINT";
-case DECIMAL -> "DECIMAL";
-case REAL -> "REAL";
-case DOUBLE -> "DOUBLE";
-case VARCHAR -> "VARCHAR";
-case JSON -> "JSON";
-case BINARY -> "BINARY";
-case DATE -> "DATE";
-case TIME -> "TIME";
-case TIMESTAMP -> "TIMESTAMP";
-case INSTANT -> "TIMESTAMP WITH TIME ZONE";
+            case BOOLEAN -> "BOOLEAN";
+            case SMALLINT -> "SMALLINT";
+            case INTEGER -> "INTEGER";
+            case BIGINT -> "BIGINT";
+            case DECIMAL -> "DECIMAL";
+            case REAL -> "REAL";
+            case DOUBLE -> "DOUBLE";
+            case VARCHAR -> "VARCHAR";
+            case JSON -> "JSON";
+            case BINARY -> "BINARY";
+            case DATE -> "DATE";
+            case TIME -> "TIME";
+            case TIMESTAMP -> "TIMESTAMP";
+            case INSTANT -> "TIMESTAMP WITH TIME ZONE";
         };
-        return type.precision() < 0 ? name : name + "(" + type.precision() + (type.scale() < 0 ? "" : "," + type.scale()) + ")";
+        return type.precision() < 0
+                ? name
+                : name + "(" + type.precision() + (type.scale() < 0 ? "" : "," + type.scale()) + ")";
     }
 }

@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** One load: log it, stage the rows, check them, publish them with the log's entry, and clean up. */
 final class LoadRun {
     /** How far the source is read ahead of the warehouse, so that both work at once. */
-private static final long READ_AHEAD_BYTES = 8 << 20;
+    private static final long READ_AHEAD_BYTES = 8 << 20;
 
-private final String id = UUID.randomUUID().toString().replace("-", "");
+    private final String id = UUID.randomUUID().toString().replace("-", "");
     private final Instant start = Instant.now();
     private final long startNanos = System.nanoTime();
     private final String warehouseName;
     private final Warehouse warehouse;
-    
+
     private final LoadJob job;
     private final Execution execution;
 
@@ -50,14 +50,15 @@ private final String id = UUID.randomUUID().toString().replace("-", "");
     LoadRun(String warehouseName, Warehouse warehouse, LoadJob job, Execution execution) {
         this.warehouseName = warehouseName;
         this.warehouse = warehouse;
-        
+
         this.job = job;
         this.execution = execution;
     }
 
     long run() {
         try (Workspace workspace = open()) {
-            LoadTarget target = LoadTarget.resolve(job.request().schema(), job.request().table(), workspace.session(), warehouse);
+            LoadTarget target =
+                    LoadTarget.resolve(job.request().schema(), job.request().table(), workspace.session(), warehouse);
             Outcome outcome;
             try {
                 outcome = attempt(workspace, target);
@@ -119,7 +120,8 @@ private final String id = UUID.randomUUID().toString().replace("-", "");
     }
 
     /** Starts from the job's last bound, if the table still has every column that the job loaded. */
-    private void resume(IncrementalCursor cursor, TableLayout layout, DatabaseSession session, LoadLog log, LoadTarget target) {
+    private void resume(
+            IncrementalCursor cursor, TableLayout layout, DatabaseSession session, LoadLog log, LoadTarget target) {
         Optional<StoredColumn> column = layout.existing(cursor.field()).filter(has -> cursor.comparesWith(has.type()));
         if (job.options().get(LoadOptions.FULL)
                 || column.isEmpty()
@@ -129,8 +131,9 @@ private final String id = UUID.randomUUID().toString().replace("-", "");
         }
         log.bookmark(target, job).ifPresent(bookmark -> {
             String max = "MAX(" + warehouse.sql().quote(column.get().name()) + ")";
-            String query = "SELECT " + warehouse.sql().readable(max, column.get().type()) + " FROM "
-                    + warehouse.sql().from(target.table());
+            String query =
+                    "SELECT " + warehouse.sql().readable(max, column.get().type()) + " FROM "
+                            + warehouse.sql().from(target.table());
             Object highest = session.list(query, List.of(column.get().type())).get(0)[0];
             if (highest != null) {
                 cursor.resume(bookmark.bound(), highest);
@@ -160,7 +163,8 @@ private final String id = UUID.randomUUID().toString().replace("-", "");
         CheckedRows checked = new CheckedRows(job.query().open(job.cursor().flatMap(IncrementalCursor::filter)), job);
         String table;
         try (RowStream ahead = RowChannel.takeOver(execution, READ_AHEAD_BYTES, checked)) {
-            table = workspace.stage(id, job.fields().stream().map(LoadField::staged).toList(), ahead);
+            table = workspace.stage(
+                    id, job.fields().stream().map(LoadField::staged).toList(), ahead);
         }
         rows = checked.count();
         long staged = workspace.session().count(table);
@@ -270,7 +274,10 @@ private final String id = UUID.randomUUID().toString().replace("-", "");
     }
 
     private @Nullable String bound() {
-        return job.cursor().flatMap(IncrementalCursor::bound).map(Values::toText).orElse(null);
+        return job.cursor()
+                .flatMap(IncrementalCursor::bound)
+                .map(Values::toText)
+                .orElse(null);
     }
 
     private Duration elapsed() {

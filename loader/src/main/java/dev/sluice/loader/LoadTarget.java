@@ -16,7 +16,8 @@ import java.util.Optional;
  */
 record LoadTarget(TableName table, String label, boolean schemaExists) {
     /** Finds a table whose name matches in any letter case, or names a new one. */
-    static LoadTarget resolve(Optional<String> writtenSchema, String name, DatabaseSession session, Warehouse warehouse) {
+    static LoadTarget resolve(
+            Optional<String> writtenSchema, String name, DatabaseSession session, Warehouse warehouse) {
         WarehouseNames names = new WarehouseNames(warehouse);
         SchemaName main = session.defaultSchema();
         SchemaName schema = main;

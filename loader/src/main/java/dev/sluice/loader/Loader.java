@@ -28,27 +28,27 @@ public final class Loader {
     }
 
     /** The warehouse as a schema. Closing it releases everything that the warehouse holds. */
-public Source source() {
+    public Source source() {
         return source;
     }
 
     /** Throws if a load's mode or options do not suit its query. It contacts nothing. */
-public void check(LoadRequest request, LoadQuery query) {
+    public void check(LoadRequest request, LoadQuery query) {
         LoadJob.of(request, query, warehouse);
     }
 
     /** Runs a load, all or nothing, and returns the number of rows that the query gave. */
-public long load(LoadRequest request, LoadQuery query, Execution execution) {
+    public long load(LoadRequest request, LoadQuery query, Execution execution) {
         return new LoadRun(name, warehouse, LoadJob.of(request, query, warehouse), execution).run();
     }
 
     /** For EXPLAIN: the query that the warehouse would run for a load. Declines if the rows would pass through Sluice. */
-public String ownQuery(LoadRequest request, LoadQuery query) throws Declined {
+    public String ownQuery(LoadRequest request, LoadQuery query) throws Declined {
         return new StagedQuery(LoadJob.of(request, query, warehouse), warehouse).select();
     }
 
     /** Creates a view, with names made legal as a load's are. Declines if its query cannot be written in the warehouse's SQL. */
-public void createView(ViewRequest request, Execution execution) throws Declined {
+    public void createView(ViewRequest request, Execution execution) throws Declined {
         try {
             writeView(request, execution);
         } catch (SluiceException e) {
@@ -57,7 +57,7 @@ public void createView(ViewRequest request, Execution execution) throws Declined
     }
 
     /** The warehouse's log, oldest first; empty, and with nothing created, if there has been no load. */
-public List<LoadEntry> log(Execution execution) {
+    public List<LoadEntry> log(Execution execution) {
         if (!warehouse.database().exists()) {
             return List.of();
         }
@@ -65,7 +65,6 @@ public List<LoadEntry> log(Execution execution) {
             return new LoadLog(warehouse, session).entries();
         }
     }
-
 
     private void writeView(ViewRequest request, Execution execution) throws Declined {
         LoadJob.checkName(request.name());
@@ -76,7 +75,9 @@ public List<LoadEntry> log(Execution execution) {
             DatabaseSession session = workspace.session();
             LoadTarget target = LoadTarget.resolve(request.schema(), request.name(), session, warehouse);
             if (!target.schemaExists()) {
-                warehouse.statements(target.table(), new TableChange.CreateSchema()).forEach(workspace::execute);
+                warehouse
+                        .statements(target.table(), new TableChange.CreateSchema())
+                        .forEach(workspace::execute);
             }
             session.describe(target.table()).ifPresent(existing -> {
                 boolean view = existing.info().kind() == TableInfo.Kind.VIEW;

@@ -58,7 +58,9 @@ final class RowStatements {
         String subject = warehouse.subject(table);
         String insert = "INSERT INTO " + sql.quote(table)
                 + assignments.stream().map(TableLayout.Assignment::column).collect(joining(", ", " (", ")"))
-                + assignments.stream().map(TableLayout.Assignment::value).collect(joining(", ", " SELECT ", " FROM " + from));
+                + assignments.stream()
+                        .map(TableLayout.Assignment::value)
+                        .collect(joining(", ", " SELECT ", " FROM " + from));
         if (job.keys().isEmpty()) {
             // Not TRUNCATE, which shows some readers an empty table, and which commits in some warehouses.
             return job.replaces() ? List.of("DELETE FROM " + subject + " WHERE TRUE", insert) : List.of(insert);
@@ -112,7 +114,8 @@ final class RowStatements {
 
     /** For each key, the distinct rows that have its highest cursor. Paging can deliver one row twice. */
     private String latest(String rows, LoadField cursor) {
-        String order = warehouse.cast(staged(cursor), cursor.columnType(), warehouse.sql().typeName(cursor.columnType()));
+        String order = warehouse.cast(
+                staged(cursor), cursor.columnType(), warehouse.sql().typeName(cursor.columnType()));
         String columns = job.fields().stream().map(this::staged).collect(joining(", "));
         String distinct = job.fields().stream()
                 .flatMap(field -> warehouse.keyTerms(staged(field), field.type()).stream())

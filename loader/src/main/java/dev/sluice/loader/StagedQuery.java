@@ -80,7 +80,8 @@ final class StagedQuery {
         }
         job.cursor().ifPresent(cursor -> {
             LoadField field = cursor.field();
-            String highest = warehouse.sql()
+            String highest = warehouse
+                    .sql()
                     .readable(
                             "MAX(" + cast(field, field.columnType()) + ")",
                             field.source().type());
@@ -110,7 +111,10 @@ final class StagedQuery {
     }
 
     private String cast(LoadField field, DataType type) {
-        return warehouse.cast(warehouse.sql().quote(field.staged().name()), type, warehouse.sql().typeName(type));
+        return warehouse.cast(
+                warehouse.sql().quote(field.staged().name()),
+                type,
+                warehouse.sql().typeName(type));
     }
 
     private static long figure(@Nullable Object[] row, int index) {

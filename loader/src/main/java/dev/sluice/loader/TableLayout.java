@@ -121,7 +121,10 @@ final class TableLayout {
                 column.form() == StoredColumn.Form.COARSE && field.type().kind() != DataType.Kind.DATE;
         boolean dictated = job.replaces()
                 && field.isOverridden()
-                && !warehouse.sql().typeName(field.columnType()).equals(warehouse.sql().typeName(column.type()));
+                && !warehouse
+                        .sql()
+                        .typeName(field.columnType())
+                        .equals(warehouse.sql().typeName(column.type()));
         if (common.isPresent() && (rounds || !common.get().equals(column.type()))) {
             changes.add(new TableChange.Widen(column, common.get()));
             assign(field, column.name(), common.get());

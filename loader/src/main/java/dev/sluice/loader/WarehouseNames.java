@@ -48,7 +48,10 @@ record WarehouseNames(Warehouse warehouse) {
         }
         CharBuffer rest = CharBuffer.wrap(legal);
         UTF_8.newEncoder()
-                .encode(rest, ByteBuffer.allocate(Math.min(bytes, warehouse.limits().nameBytes() - DIGEST_LENGTH - 1)), true);
+                .encode(
+                        rest,
+                        ByteBuffer.allocate(Math.min(bytes, warehouse.limits().nameBytes() - DIGEST_LENGTH - 1)),
+                        true);
         return legal.substring(0, rest.position()) + "_"
                 + Digests.of(Names.fold(original)).substring(0, DIGEST_LENGTH);
     }

@@ -17,17 +17,18 @@ final class BigQueryDatabase implements Database {
     private final BigQueryJobOptions options;
     private volatile @Nullable String location;
 
-    BigQueryDatabase(Settings settings) { this.api = new GoogleApi(settings);
+    BigQueryDatabase(Settings settings) {
+        this.api = new GoogleApi(settings);
         this.dataset = new SchemaName(settings.get(BigQueryType.PROJECT), settings.get(BigQueryType.DATASET));
         this.billingProject = settings.find(BigQueryType.BILLING_PROJECT).orElse(dataset.catalog());
         this.options = BigQueryJobOptions.of(api, settings);
     }
 
     GoogleApi api() {
-return api;
-}
+        return api;
+    }
 
-SchemaName dataset() {
+    SchemaName dataset() {
         return dataset;
     }
 

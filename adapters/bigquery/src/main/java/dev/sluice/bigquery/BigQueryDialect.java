@@ -64,9 +64,7 @@ final class BigQueryDialect extends SqlDialect {
         if (value instanceof LocalDateTime) {
             return "DATETIME " + text(Values.toText(value));
         }
-        return value instanceof Instant
-                ? "TIMESTAMP " + text(Values.toText(value) + "+00")
-                : super.literal(value);
+        return value instanceof Instant ? "TIMESTAMP " + text(Values.toText(value) + "+00") : super.literal(value);
     }
 
     /** BigQuery's NaN equals nothing, not even itself. */
@@ -76,7 +74,8 @@ final class BigQueryDialect extends SqlDialect {
     }
 
     @Override
-    public String pattern(LikePattern pattern, UnaryOperator<String> adapt) { return adapt.apply(text(pattern.escapedWith('\\')));
+    public String pattern(LikePattern pattern, UnaryOperator<String> adapt) {
+        return adapt.apply(text(pattern.escapedWith('\\')));
     }
 
     /** In Sluice, NaN is the highest number. */
@@ -97,7 +96,6 @@ final class BigQueryDialect extends SqlDialect {
                 column.form() == StoredColumn.Form.CONVERTED && column.type().equals(DataType.JSON);
         return nested ? "NULLIF(TO_JSON_STRING(" + name + "), 'null')" : name;
     }
-
 
     @Override
     public boolean has(Feature feature) {
@@ -123,78 +121,79 @@ final class BigQueryDialect extends SqlDialect {
         return "COLLATE(" + super.uncollated(column) + ", '')";
     }
 
-        @Override
-        protected String equatable(SqlTerm term) throws Declined {
-            if (term.kind().isFloatingPoint()) {
-                throw new Declined("BigQuery compares floating-point numbers differently where they are NaN");
-            }
-            return term.sql();
+    @Override
+    protected String equatable(SqlTerm term) throws Declined {
+        if (term.kind().isFloatingPoint()) {
+            throw new Declined("BigQuery compares floating-point numbers differently where they are NaN");
         }
+        return term.sql();
+    }
 
-        @Override
-        protected String extreme(boolean highest, SqlTerm term) throws Declined {
-            return (highest ? "MAX(" : "MIN(") + ordered(term) + ")";
-        }
+    @Override
+    protected String extreme(boolean highest, SqlTerm term) throws Declined {
+        return (highest ? "MAX(" : "MIN(") + ordered(term) + ")";
+    }
 
-        @Override
-        protected String product(SqlTerm left, SqlTerm right, DataType type, int scale) throws Declined {
-            if (scale > BigQueryTypes.BIGNUMERIC.scale()) {
-                throw inexactProduct();
-            }
-            return "(" + (scale > BigQueryTypes.NUMERIC.scale() ? cast(left.sql(), DataType.ANY_DECIMAL) : left) + " * " + right + ")";
+    @Override
+    protected String product(SqlTerm left, SqlTerm right, DataType type, int scale) throws Declined {
+        if (scale > BigQueryTypes.BIGNUMERIC.scale()) {
+            throw inexactProduct();
         }
+        return "(" + (scale > BigQueryTypes.NUMERIC.scale() ? cast(left.sql(), DataType.ANY_DECIMAL) : left) + " * "
+                + right + ")";
+    }
 
-        @Override
-        protected String divide(SqlTerm left, String operator, SqlTerm right) {
-            return left.kind().isInteger()
-                    ? (operator.equals("/") ? "DIV(" : "MOD(") + left + ", " + right + ")"
-                    : super.divide(left, operator, right);
-        }
+    @Override
+    protected String divide(SqlTerm left, String operator, SqlTerm right) {
+        return left.kind().isInteger()
+                ? (operator.equals("/") ? "DIV(" : "MOD(") + left + ", " + right + ")"
+                : super.divide(left, operator, right);
+    }
 
-        @Override
-        protected String quotient(SqlTerm left, SqlTerm right) throws Declined {
-            if (left.scale() > QUOTIENT_SCALE) {
-                return super.quotient(left, right);
-            }
-            return "ROUND(" + cast(left.sql(), DataType.ANY_DECIMAL) + " / " + right + ", " + QUOTIENT_SCALE + ")";
+    @Override
+    protected String quotient(SqlTerm left, SqlTerm right) throws Declined {
+        if (left.scale() > QUOTIENT_SCALE) {
+            return super.quotient(left, right);
         }
+        return "ROUND(" + cast(left.sql(), DataType.ANY_DECIMAL) + " / " + right + ", " + QUOTIENT_SCALE + ")";
+    }
 
-        @Override
-        protected String inUtc(String sql, DataType to) throws Declined {
-            return cast(sql, to);
-        }
+    @Override
+    protected String inUtc(String sql, DataType to) throws Declined {
+        return cast(sql, to);
+    }
 
-        @Override
-        protected String truncate(String unit, String timestamp) {
-            return "DATETIME_TRUNC(" + timestamp + ", " + part(unit) + ")";
-        }
+    @Override
+    protected String truncate(String unit, String timestamp) {
+        return "DATETIME_TRUNC(" + timestamp + ", " + part(unit) + ")";
+    }
 
-        @Override
-        protected String extract(String field, String timestamp) {
-            return "(EXTRACT(" + part(field) + " FROM " + timestamp + ")" + (field.equals("dow") ? " - 1)" : ")");
-        }
+    @Override
+    protected String extract(String field, String timestamp) {
+        return "(EXTRACT(" + part(field) + " FROM " + timestamp + ")" + (field.equals("dow") ? " - 1)" : ")");
+    }
 
-        private static String part(String name) {
-            return switch (name) {
-                case "week" -> "ISOWEEK";
-                case "dow" -> "DAYOFWEEK";
-                case "doy" -> "DAYOFYEAR";
-                default -> name.toUpperCase(Locale.ROOT);
-            };
-        }
+    private static String part(String name) {
+        return switch (name) {
+            case "week" -> "ISOWEEK";
+            case "dow" -> "DAYOFWEEK";
+            case "doy" -> "DAYOFYEAR";
+            default -> name.toUpperCase(Locale.ROOT);
+        };
+    }
 
-        @Override
-        protected String add(String unit, long amount, String timestamp) {
-            return "DATETIME_ADD(" + timestamp + ", INTERVAL " + amount + " " + part(unit) + ")";
-        }
+    @Override
+    protected String add(String unit, long amount, String timestamp) {
+        return "DATETIME_ADD(" + timestamp + ", INTERVAL " + amount + " " + part(unit) + ")";
+    }
 
-        @Override
-        protected String daysSinceEpoch(String date) {
-            return "UNIX_DATE(" + date + ")";
-        }
+    @Override
+    protected String daysSinceEpoch(String date) {
+        return "UNIX_DATE(" + date + ")";
+    }
 
-        @Override
-        protected String distinctRows() {
-            return " DISTINCT";
-        }
+    @Override
+    protected String distinctRows() {
+        return " DISTINCT";
+    }
 }

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** How a user's queries and statements become jobs. A warehouse has none of a source's settings for them. */
 record BigQueryJobOptions(
-        DatasetReference dataset, boolean legacy, Optional<Long> maximumBytesBilled, Optional<BigQueryExports> exports) {
+        DatasetReference dataset,
+        boolean legacy,
+        Optional<Long> maximumBytesBilled,
+        Optional<BigQueryExports> exports) {
     private static final Pattern PREFIX = Pattern.compile("\\s*#(legacy|standard)SQL\\b", Pattern.CASE_INSENSITIVE);
 
     static BigQueryJobOptions of(GoogleApi api, Settings settings) {

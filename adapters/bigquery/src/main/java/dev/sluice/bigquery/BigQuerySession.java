@@ -29,7 +29,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the catalogue through the REST API, which costs nothing, and rows through query jobs. */
-record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobOptions options) implements DatabaseSession {
+record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobOptions options)
+        implements DatabaseSession {
     static final int NOT_FOUND = 404;
     private static final long PAGE = 1_000;
 

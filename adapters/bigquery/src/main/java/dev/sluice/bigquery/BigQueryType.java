@@ -36,7 +36,9 @@ public final class BigQueryType implements DatabaseType {
 
     @Override
     public Optional<WarehouseFactory> warehouse() {
-        return Optional.of(new WarehouseFactory(List.of(PROJECT, DATASET, BILLING_PROJECT, CREDENTIALS, STAGING, ENDPOINT, TIMEOUT), settings -> new BigQueryWarehouse(new BigQueryDatabase(settings), settings)));
+        return Optional.of(new WarehouseFactory(
+                List.of(PROJECT, DATASET, BILLING_PROJECT, CREDENTIALS, STAGING, ENDPOINT, TIMEOUT),
+                settings -> new BigQueryWarehouse(new BigQueryDatabase(settings), settings)));
     }
 
     @Override

@@ -13,7 +13,7 @@ final class BigQueryTypes {
     static final DataType NUMERIC = DataType.decimal(38, 9);
     static final DataType BIGNUMERIC = DataType.decimal(76, 38);
 
- private BigQueryTypes() {}
+    private BigQueryTypes() {}
 
     /** Whether NUMERIC has this many digits before and after the point. */
     static boolean isNumeric(int whole, int scale) {
@@ -81,14 +81,14 @@ final class BigQueryTypes {
     }
 
     /** The type in DDL. */
- static String name(DataType type) {
+    static String name(DataType type) {
         return switch (type.kind()) {
             case BOOLEAN -> "BOOL";
             case SMALLINT, INTEGER, BIGINT -> "INT64";
             case DECIMAL -> {
-if (type.equals(DataType.ANY_DECIMAL)) {
-yield "BIGNUMERIC";
-}
+                if (type.equals(DataType.ANY_DECIMAL)) {
+                    yield "BIGNUMERIC";
+                }
                 boolean small = isNumeric(type.precision() - type.scale(), type.scale());
                 boolean plain = type.equals(NUMERIC) || type.equals(BIGNUMERIC);
                 yield (small ? "NUMERIC" : "BIGNUMERIC")
@@ -102,5 +102,4 @@ yield "BIGNUMERIC";
             case INSTANT -> "TIMESTAMP";
         };
     }
-
 }

@@ -43,24 +43,32 @@ final class BigQueryWarehouse extends Warehouse {
 
     private static final JsonFactory JSON = new JsonFactory();
 
-
     private final BigQueryDatabase database;
     private final ScratchTables scratch;
     private final Optional<StagingArea> staging;
 
     BigQueryWarehouse(BigQueryDatabase database, Settings settings) {
- super(database);
- GoogleApi api = database.api();
- this.database = database;
+        super(database);
+        GoogleApi api = database.api();
+        this.database = database;
         this.scratch = new ScratchTables(api, database.dataset());
         this.staging = settings.find(BigQueryType.STAGING)
                 .map(location -> new StagingArea(location, new CloudStorage(api, location)));
     }
 
     @Override
- public WarehouseLimits limits() {
-return new WarehouseLimits(76, 38, 1, 9999, MAX_VALUE_BYTES, MAX_VALUE_BYTES, 300, /* lengthInBytes= */ false, /* nulInText= */ true);
-}
+    public WarehouseLimits limits() {
+        return new WarehouseLimits(
+                76,
+                38,
+                1,
+                9999,
+                MAX_VALUE_BYTES,
+                MAX_VALUE_BYTES,
+                300,
+                /* lengthInBytes= */ false,
+                /* nulInText= */ true);
+    }
 
     @Override
     public Workspace open(Execution execution) {

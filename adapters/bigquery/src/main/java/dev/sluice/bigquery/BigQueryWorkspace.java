@@ -156,7 +156,9 @@ final class BigQueryWorkspace implements Workspace {
                         .ifPresent(found -> checkDroppable(found, drop.column().name()));
             }
         }
-        changes.stream().filter(change -> !(change instanceof TableChange.Drop)).forEach(change -> apply(table, change));
+        changes.stream()
+                .filter(change -> !(change instanceof TableChange.Drop))
+                .forEach(change -> apply(table, change));
     }
 
     private static void checkDroppable(Table table, String column) {

@@ -13,9 +13,9 @@ public interface Database extends AutoCloseable {
     }
 
     /** Throws if this jar cannot use the database at all. Such a database lists no tables. */
-default void checkUsable() {}
+    default void checkUsable() {}
 
-/** A session for reading, whose calls end when the execution is stopped. */
+    /** A session for reading, whose calls end when the execution is stopped. */
     DatabaseSession open(Execution execution);
 
     /** A session that can write, and that leaves nothing behind for a later one. */

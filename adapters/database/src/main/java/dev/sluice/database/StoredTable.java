@@ -4,5 +4,4 @@ import dev.sluice.spi.TableInfo;
 import java.util.List;
 
 /** A table or view as the database's catalogue has it. */
-public record StoredTable(TableInfo info, List<StoredColumn> columns) {
-}
+public record StoredTable(TableInfo info, List<StoredColumn> columns) {}

@@ -27,22 +27,32 @@ import java.util.regex.Pattern;
 
 /** DuckDB. Names include the catalog, since a file may be named like one of its schemas. */
 final class DuckDbDialect extends JdbcDialect {
-    private static final TypeNames TYPES = new TypeNames(Map.ofEntries(Map.entry("tinyint", "smallint"), Map.entry("utinyint", "smallint"), Map.entry("usmallint", "integer"), Map.entry("uinteger", "bigint"), Map.entry("ubigint", "decimal(20)"), Map.entry("hugeint", "decimal(39)"), Map.entry("uhugeint", "decimal(39)"), Map.entry("float", "real"), Map.entry("double", "double precision"), Map.entry("timestamp_s", "timestamp(0)"), Map.entry("timestamp_ms", "timestamp(3)"), Map.entry("timestamp_ns", "timestamp(9)")));
+    private static final TypeNames TYPES = new TypeNames(Map.ofEntries(
+            Map.entry("tinyint", "smallint"),
+            Map.entry("utinyint", "smallint"),
+            Map.entry("usmallint", "integer"),
+            Map.entry("uinteger", "bigint"),
+            Map.entry("ubigint", "decimal(20)"),
+            Map.entry("hugeint", "decimal(39)"),
+            Map.entry("uhugeint", "decimal(39)"),
+            Map.entry("float", "real"),
+            Map.entry("double", "double precision"),
+            Map.entry("timestamp_s", "timestamp(0)"),
+            Map.entry("timestamp_ms", "timestamp(3)"),
+            Map.entry("timestamp_ns", "timestamp(9)")));
 
-        /** A quoted name and a dot, unless the schema that follows has the same name and would be ambiguous. */
-        private static final Pattern CATALOG = Pattern.compile("^(\"(?:[^\"]|\"\")*+\"\\.)(?!\\1)");
+    /** A quoted name and a dot, unless the schema that follows has the same name and would be ambiguous. */
+    private static final Pattern CATALOG = Pattern.compile("^(\"(?:[^\"]|\"\")*+\"\\.)(?!\\1)");
 
-        /** Leaves 20 digits before the point. */
-        private static final int MAX_PRODUCT_SCALE = 18;
-
+    /** Leaves 20 digits before the point. */
+    private static final int MAX_PRODUCT_SCALE = 18;
 
     /** Macros cannot write, so these are all that can. */
     private static final Set<String> WITH_EFFECTS = Set.of("nextval", "setseed", "checkpoint", "force_checkpoint");
 
     @Override
     public String readable(String expression, DataType type) {
-        boolean asText =
-                isTemporal(type) || type.kind() == DataType.Kind.JSON;
+        boolean asText = isTemporal(type) || type.kind() == DataType.Kind.JSON;
         return asText ? "CAST(" + expression + " AS VARCHAR)" : expression;
     }
 
@@ -54,19 +64,24 @@ final class DuckDbDialect extends JdbcDialect {
 
     @Override
     protected List<String> schemas(JdbcSession session) {
-return session.texts("SELECT schema_name FROM duckdb_schemas() WHERE database_name = current_database() ORDER BY 1");
+        return session.texts(
+                "SELECT schema_name FROM duckdb_schemas() WHERE database_name = current_database() ORDER BY 1");
     }
 
     @Override
     protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
-return listTables(session, "SELECT table_name, false, comment FROM duckdb_tables()" + within(schema)
-                + " UNION ALL SELECT view_name, true, comment FROM duckdb_views()" + within(schema) + " ORDER BY 1");
+        return listTables(
+                session,
+                "SELECT table_name, false, comment FROM duckdb_tables()" + within(schema)
+                        + " UNION ALL SELECT view_name, true, comment FROM duckdb_views()" + within(schema)
+                        + " ORDER BY 1");
     }
 
     @Override
     protected List<StoredColumn> columns(JdbcSession session, TableName table) {
-String query = "SELECT name, type, NOT \"notnull\" FROM pragma_table_info(" + text(quote(table)) + ") ORDER BY cid";
-return listColumns(session, query, TYPES);
+        String query =
+                "SELECT name, type, NOT \"notnull\" FROM pragma_table_info(" + text(quote(table)) + ") ORDER BY cid";
+        return listColumns(session, query, TYPES);
     }
 
     @Override
@@ -129,26 +144,26 @@ return listColumns(session, query, TYPES);
         return "(" + cast(readable(column), DataType.VARCHAR) + " COLLATE \"C\")";
     }
 
-        /** Without its catalog, which is named after the file and changes with it. */
-        @Override
-        protected String nameInView(String from) {
-            return CATALOG.matcher(from).replaceFirst("");
-        }
+    /** Without its catalog, which is named after the file and changes with it. */
+    @Override
+    protected String nameInView(String from) {
+        return CATALOG.matcher(from).replaceFirst("");
+    }
 
-        @Override
-        protected String product(SqlTerm left, SqlTerm right, DataType type, int scale) throws Declined {
-            if (scale > MAX_PRODUCT_SCALE) {
-                throw inexactProduct();
-            }
-            // Left alone, DuckDB would keep a product of narrow decimals within 18 digits.
-            return "(" + cast(left.sql(), DataType.decimal(38, left.scale())) + " * " + right + ")";
+    @Override
+    protected String product(SqlTerm left, SqlTerm right, DataType type, int scale) throws Declined {
+        if (scale > MAX_PRODUCT_SCALE) {
+            throw inexactProduct();
         }
+        // Left alone, DuckDB would keep a product of narrow decimals within 18 digits.
+        return "(" + cast(left.sql(), DataType.decimal(38, left.scale())) + " * " + right + ")";
+    }
 
-/** Left alone, DuckDB divides whole numbers as doubles, and by zero without an error. */
-@Override
-protected String divide(SqlTerm left, String operator, SqlTerm right) {
-            String whole = operator.equals("/") && left.kind().isInteger() ? "//" : operator;
-            return "CASE WHEN " + right + " = 0 AND " + left + " IS NOT NULL THEN error('Division by zero') ELSE "
-                    + super.divide(left, whole, right) + " END";
-        }
+    /** Left alone, DuckDB divides whole numbers as doubles, and by zero without an error. */
+    @Override
+    protected String divide(SqlTerm left, String operator, SqlTerm right) {
+        String whole = operator.equals("/") && left.kind().isInteger() ? "//" : operator;
+        return "CASE WHEN " + right + " = 0 AND " + left + " IS NOT NULL THEN error('Division by zero') ELSE "
+                + super.divide(left, whole, right) + " END";
+    }
 }

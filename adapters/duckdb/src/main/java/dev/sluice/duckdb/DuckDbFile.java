@@ -144,7 +144,7 @@ final class DuckDbFile implements Database {
         Properties properties = new Properties();
         properties.putAll(options);
         properties.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, String.valueOf(readOnly));
-        
+
         try {
             return new DuckDBDriver().connect("jdbc:duckdb:" + file, properties);
         } catch (LinkageError e) {

@@ -32,7 +32,10 @@ public final class DuckDbType implements DatabaseType {
 
     @Override
     public Optional<WarehouseFactory> warehouse() {
-        return Optional.of(new WarehouseFactory(List.of(PATH, TIMEOUT, MEMORY_LIMIT), settings -> new DuckDbWarehouse(new DuckDbFile(settings.get(PATH), settings.get(TIMEOUT), settings.get(MEMORY_LIMIT)))));
+        return Optional.of(new WarehouseFactory(
+                List.of(PATH, TIMEOUT, MEMORY_LIMIT),
+                settings -> new DuckDbWarehouse(
+                        new DuckDbFile(settings.get(PATH), settings.get(TIMEOUT), settings.get(MEMORY_LIMIT)))));
     }
 
     @Override
@@ -43,10 +46,12 @@ public final class DuckDbType implements DatabaseType {
     @Override
     public Database connect(JdbcLogin login) {
         if (login.driver().isPresent()) {
-  throw new SluiceException(ErrorCode.CONFIGURATION, "A DuckDB file is read with the bundled driver. Remove driverJar.");
- }
- Path file = login.folder().resolve(login.url().reveal().substring("jdbc:duckdb:".length()));
- return new ExistingFile(new DuckDbFile(file.toAbsolutePath().normalize(), login.lockTimeout(), DuckDbFile.DEFAULT_MEMORY));
+            throw new SluiceException(
+                    ErrorCode.CONFIGURATION, "A DuckDB file is read with the bundled driver. Remove driverJar.");
+        }
+        Path file = login.folder().resolve(login.url().reveal().substring("jdbc:duckdb:".length()));
+        return new ExistingFile(
+                new DuckDbFile(file.toAbsolutePath().normalize(), login.lockTimeout(), DuckDbFile.DEFAULT_MEMORY));
     }
 
     /** Someone else's DuckDB file: it is never created, and is opened read-only for a query. */
@@ -73,5 +78,4 @@ public final class DuckDbType implements DatabaseType {
             return file;
         }
     }
-
 }

@@ -19,9 +19,10 @@ final class DuckDbWarehouse extends Warehouse {
     }
 
     @Override
- public WarehouseLimits limits() {
-return new WarehouseLimits(38, 38, -200_000, 200_000, ANY, ANY, ANY, /* lengthInBytes= */ false, /* nulInText= */ true);
-}
+    public WarehouseLimits limits() {
+        return new WarehouseLimits(
+                38, 38, -200_000, 200_000, ANY, ANY, ANY, /* lengthInBytes= */ false, /* nulInText= */ true);
+    }
 
     @Override
     public Workspace open(Execution execution) {
@@ -33,5 +34,4 @@ return new WarehouseLimits(38, 38, -200_000, 200_000, ANY, ANY, ANY, /* lengthIn
     public boolean isHeld(DatabaseSession session, String load) {
         return DuckDbWorkspace.isHeld(load);
     }
-
 }

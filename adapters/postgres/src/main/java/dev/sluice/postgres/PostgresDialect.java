@@ -23,16 +23,17 @@ import org.postgresql.PGConnection;
 
 /** PostgreSQL's SQL and its driver. */
 final class PostgresDialect extends PostgresFamilyDialect {
-    private static final TypeNames TYPES = new TypeNames(Map.of("text", "varchar", "bpchar", "character", "jsonb", "json", "bytea", "blob"));
+    private static final TypeNames TYPES =
+            new TypeNames(Map.of("text", "varchar", "bpchar", "character", "jsonb", "json", "bytea", "blob"));
 
     private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     /** In any other encoding, bytes are not in the order of code points, and a literal may have no equivalent. */
     private volatile boolean utf8 = true;
 
-PostgresDialect() {
-super(TYPES);
-}
+    PostgresDialect() {
+        super(TYPES);
+    }
 
     @Override
     protected boolean cancelQuery(Connection connection) throws SQLException {
@@ -51,9 +52,12 @@ super(TYPES);
     /** With {@code read committed}, what a load reads after it is granted a lock is up to date. */
     @Override
     protected void setUp(Connection connection, JdbcLogin login) throws SQLException {
-        long millis = Math.min(Integer.MAX_VALUE, Math.max(1, login.lockTimeout().toMillis()));
+        long millis =
+                Math.min(Integer.MAX_VALUE, Math.max(1, login.lockTimeout().toMillis()));
         try (Statement statement = connection.createStatement()) {
-            statement.execute("SET TIME ZONE 'UTC'; SET default_transaction_isolation = 'read committed'; SET lock_timeout = " + millis);
+            statement.execute(
+                    "SET TIME ZONE 'UTC'; SET default_transaction_isolation = 'read committed'; SET lock_timeout = "
+                            + millis);
             try (ResultSet encoding = statement.executeQuery("SHOW server_encoding")) {
                 utf8 = encoding.next() && encoding.getString(1).equals("UTF8");
             }
@@ -95,7 +99,7 @@ super(TYPES);
 
     /** A domain is shown as the type under it. */
     @Override
-protected String columnType() {
+    protected String columnType() {
         return "CASE t.typtype WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod)"
                 + " ELSE pg_catalog.format_type(a.atttypid, a.atttypmod) END";
     }
@@ -120,7 +124,8 @@ protected String columnType() {
         if (!utf8) {
             throw new Declined("the database is not in UTF-8");
         }
-        return "(" + (column.isPlainText() ? readable(column) : cast(readable(column), DataType.VARCHAR)) + " COLLATE \"C\")";
+        return "(" + (column.isPlainText() ? readable(column) : cast(readable(column), DataType.VARCHAR))
+                + " COLLATE \"C\")";
     }
 
     /** Text that comes from no column would otherwise have the database's collation. */

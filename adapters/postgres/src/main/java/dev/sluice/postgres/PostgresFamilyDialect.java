@@ -50,7 +50,8 @@ public abstract class PostgresFamilyDialect extends JdbcDialect {
     /** A statement that is prepared on the server would have its values sent in binary, and not as they are printed. */
     @Override
     protected Map<String, String> driverOptions() {
-        return Map.of("ApplicationName", "Sluice", "tcpKeepAlive", "true", "loginTimeout", "30", "prepareThreshold", "0");
+        return Map.of(
+                "ApplicationName", "Sluice", "tcpKeepAlive", "true", "loginTimeout", "30", "prepareThreshold", "0");
     }
 
     protected static boolean isPadded(StoredColumn column) {
@@ -59,32 +60,39 @@ public abstract class PostgresFamilyDialect extends JdbcDialect {
 
     @Override
     protected SchemaName defaultSchema(JdbcSession session) {
-        return new SchemaName("", session.texts("SELECT current_schema()").stream().findFirst()
-                .orElseThrow(() -> new SluiceException(ErrorCode.CONFIGURATION, "No schema on the search path exists and is open to this user.")));
+        return new SchemaName(
+                "",
+                session.texts("SELECT current_schema()").stream()
+                        .findFirst()
+                        .orElseThrow(() -> new SluiceException(
+                                ErrorCode.CONFIGURATION,
+                                "No schema on the search path exists and is open to this user.")));
     }
 
     @Override
     protected List<String> schemas(JdbcSession session) {
-return session.texts("SELECT nspname FROM pg_catalog.pg_namespace"
+        return session.texts("SELECT nspname FROM pg_catalog.pg_namespace"
                 + " WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1");
     }
 
     @Override
     protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
-return listTables(session, "SELECT c.relname, c.relkind IN ('v', 'm'), pg_catalog.obj_description(c.oid, 'pg_class')" + RELATIONS
-                + " WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname = " + text(schema.name())
-                + " ORDER BY 1");
+        return listTables(
+                session,
+                "SELECT c.relname, c.relkind IN ('v', 'm'), pg_catalog.obj_description(c.oid, 'pg_class')" + RELATIONS
+                        + " WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname = " + text(schema.name())
+                        + " ORDER BY 1");
     }
 
     @Override
     protected List<StoredColumn> columns(JdbcSession session, TableName table) {
-String query = "SELECT a.attname, " + columnType() + ", NOT a.attnotnull" + RELATIONS
+        String query = "SELECT a.attname, " + columnType() + ", NOT a.attnotnull" + RELATIONS
                 + " JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid"
                 + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
                 + " WHERE a.attnum > 0 AND NOT a.attisdropped AND n.nspname = "
                 + text(table.schema().name())
                 + " AND c.relname = " + text(table.name()) + " ORDER BY a.attnum";
-return listColumns(session, query, types);
+        return listColumns(session, query, types);
     }
 
     @Override
@@ -147,7 +155,6 @@ return listColumns(session, query, types);
     public static boolean isHeld(DatabaseSession session, SqlDialect sql, String load) {
         return session.count("pg_catalog.pg_class WHERE relname = " + sql.text(Warehouse.holdTable(load))) > 0;
     }
-
 
     /** The driver ignores a statement's cancel between fetches, so the connection's is used, or else it is cut. */
     @Override

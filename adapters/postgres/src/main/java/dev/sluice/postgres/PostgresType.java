@@ -24,7 +24,10 @@ public final class PostgresType implements DatabaseType {
 
     @Override
     public Optional<WarehouseFactory> warehouse() {
-        return Optional.of(new WarehouseFactory(List.of(SERVER.url(), SERVER.user(), SERVER.password(), TIMEOUT), settings -> new PostgresWarehouse(new DatabaseServer(SERVER.login(settings, settings.get(TIMEOUT)), new PostgresDialect()))));
+        return Optional.of(new WarehouseFactory(
+                List.of(SERVER.url(), SERVER.user(), SERVER.password(), TIMEOUT),
+                settings -> new PostgresWarehouse(
+                        new DatabaseServer(SERVER.login(settings, settings.get(TIMEOUT)), new PostgresDialect()))));
     }
 
     @Override

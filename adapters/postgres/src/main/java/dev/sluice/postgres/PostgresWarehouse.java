@@ -19,20 +19,29 @@ final class PostgresWarehouse extends Warehouse {
         this.server = server;
     }
 
-        @Override
- public WarehouseLimits limits() {
-return new WarehouseLimits(1_000, 1_000, -4_712, 200_000, GIGABYTE, GIGABYTE, 63, /* lengthInBytes= */ false, /* nulInText= */ false);
-}
+    @Override
+    public WarehouseLimits limits() {
+        return new WarehouseLimits(
+                1_000,
+                1_000,
+                -4_712,
+                200_000,
+                GIGABYTE,
+                GIGABYTE,
+                63,
+                /* lengthInBytes= */ false,
+                /* nulInText= */ false);
+    }
 
     @Override
-        public String legalName(String name) {
-            return PostgresFamilyDialect.fold(name);
-        }
+    public String legalName(String name) {
+        return PostgresFamilyDialect.fold(name);
+    }
 
-        @Override
-        public String legalColumnName(String name) {
-            return PostgresFamilyDialect.columnName(name, Set.of());
-        }
+    @Override
+    public String legalColumnName(String name) {
+        return PostgresFamilyDialect.columnName(name, Set.of());
+    }
 
     @Override
     public Workspace open(Execution execution) {
@@ -43,5 +52,4 @@ return new WarehouseLimits(1_000, 1_000, -4_712, 200_000, GIGABYTE, GIGABYTE, 63
     public boolean isHeld(DatabaseSession session, String load) {
         return PostgresFamilyDialect.isHeld(session, sql(), load);
     }
-
 }

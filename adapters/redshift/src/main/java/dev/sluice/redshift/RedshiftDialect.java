@@ -82,7 +82,6 @@ final class RedshiftDialect extends PostgresFamilyDialect {
         return column.isPlainText() || column.declared().matches("character.*|text");
     }
 
-
     @Override
     public boolean has(Feature feature) {
         return feature == Feature.EXPRESSIONS || feature == Feature.LIMIT;
@@ -103,33 +102,33 @@ final class RedshiftDialect extends PostgresFamilyDialect {
         };
     }
 
-        /** A last character below any other keeps the blanks before it, and keeps the order. */
-        @Override
-        protected String equatable(SqlTerm term) {
-            return term.kind().isText() ? "(" + term + " || CHR(1))" : term.sql();
-        }
+    /** A last character below any other keeps the blanks before it, and keeps the order. */
+    @Override
+    protected String equatable(SqlTerm term) {
+        return term.kind().isText() ? "(" + term + " || CHR(1))" : term.sql();
+    }
 
-        @Override
-        protected String extreme(boolean highest, SqlTerm term) throws Declined {
-            if (term.kind().isText()) {
-                throw new Declined("Redshift's MIN and MAX ignore trailing blanks");
-            }
-            return super.extreme(highest, term);
+    @Override
+    protected String extreme(boolean highest, SqlTerm term) throws Declined {
+        if (term.kind().isText()) {
+            throw new Declined("Redshift's MIN and MAX ignore trailing blanks");
         }
+        return super.extreme(highest, term);
+    }
 
-        @Override
-        protected String product(SqlTerm left, SqlTerm right, DataType type, int scale) throws Declined {
-            if (type.equals(DataType.ANY_DECIMAL)) {
-                throw inexactProduct();
-            }
-            return super.product(left, right, type, scale);
+    @Override
+    protected String product(SqlTerm left, SqlTerm right, DataType type, int scale) throws Declined {
+        if (type.equals(DataType.ANY_DECIMAL)) {
+            throw inexactProduct();
         }
+        return super.product(left, right, type, scale);
+    }
 
-        /** An interval of months cannot be added to a column. */
-        @Override
-        protected String add(String unit, long amount, String timestamp) {
-            return unit.equals("month")
-                    ? "DATEADD(month, " + amount + ", " + timestamp + ")"
-                    : super.add(unit, amount, timestamp);
-        }
+    /** An interval of months cannot be added to a column. */
+    @Override
+    protected String add(String unit, long amount, String timestamp) {
+        return unit.equals("month")
+                ? "DATEADD(month, " + amount + ", " + timestamp + ")"
+                : super.add(unit, amount, timestamp);
+    }
 }

@@ -36,7 +36,19 @@ public final class RedshiftType implements DatabaseType {
 
     @Override
     public Optional<WarehouseFactory> warehouse() {
-        return Optional.of(new WarehouseFactory(List.of(SERVER.url(), SERVER.user(), SERVER.password(), STAGING, IAM_ROLE, REGION, S3_ENDPOINT, ACCESS_KEY_ID, SECRET_ACCESS_KEY), settings -> new RedshiftWarehouse(new DatabaseServer(SERVER.login(settings, Duration.ZERO), new RedshiftDialect()), settings)));
+        return Optional.of(new WarehouseFactory(
+                List.of(
+                        SERVER.url(),
+                        SERVER.user(),
+                        SERVER.password(),
+                        STAGING,
+                        IAM_ROLE,
+                        REGION,
+                        S3_ENDPOINT,
+                        ACCESS_KEY_ID,
+                        SECRET_ACCESS_KEY),
+                settings -> new RedshiftWarehouse(
+                        new DatabaseServer(SERVER.login(settings, Duration.ZERO), new RedshiftDialect()), settings)));
     }
 
     @Override

@@ -33,7 +33,7 @@ final class RedshiftWarehouse extends Warehouse {
 
     RedshiftWarehouse(DatabaseServer server, Settings settings) {
         super(server);
-this.server = server;
+        this.server = server;
         this.store = new S3Store(settings);
         this.staging = new StagingArea(settings.get(RedshiftType.STAGING), store);
         String role = settings.get(RedshiftType.IAM_ROLE);
@@ -45,9 +45,18 @@ this.server = server;
     }
 
     @Override
- public WarehouseLimits limits() {
-return new WarehouseLimits(38, 38, 1, 9999, RedshiftDialect.MAX_VARCHAR, RedshiftDialect.MAX_VARBYTE, 127, /* lengthInBytes= */ true, /* nulInText= */ false);
-}
+    public WarehouseLimits limits() {
+        return new WarehouseLimits(
+                38,
+                38,
+                1,
+                9999,
+                RedshiftDialect.MAX_VARCHAR,
+                RedshiftDialect.MAX_VARBYTE,
+                127,
+                /* lengthInBytes= */ true,
+                /* nulInText= */ false);
+    }
 
     @Override
     public Workspace open(Execution execution) {

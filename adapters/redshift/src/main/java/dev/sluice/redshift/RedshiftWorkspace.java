@@ -69,9 +69,7 @@ final class RedshiftWorkspace extends JdbcWorkspace {
      */
     @Override
     public void publish(TableName table, Supplier<Publication> plan) {
-        plan.get().changes().stream()
-                .filter(RedshiftWarehouse::lengthens)
-                .forEach(change -> apply(table, change));
+        plan.get().changes().stream().filter(RedshiftWarehouse::lengthens).forEach(change -> apply(table, change));
         TableName log = session().defaultSchema().table(Warehouse.LOG);
         boolean logExists = session().describe(log).isPresent();
         session().inTransaction(() -> {

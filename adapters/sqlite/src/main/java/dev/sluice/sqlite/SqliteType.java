@@ -41,7 +41,8 @@ public final class SqliteType implements DatabaseType {
          * is whatever text or number was stored.
          */
         @Override
-protected StoredColumn column(String name, int code, String declared, int precision, int scale, boolean nullable) {
+        protected StoredColumn column(
+                String name, int code, String declared, int precision, int scale, boolean nullable) {
             String type = Names.fold(declared);
             DataType shown = DataType.VARCHAR;
             StoredColumn.Form form = StoredColumn.Form.CONVERTED;
@@ -62,6 +63,5 @@ protected StoredColumn column(String name, int code, String declared, int precis
             }
             return new StoredColumn(new Column(name, shown, nullable), declared, form);
         }
-
-}
+    }
 }

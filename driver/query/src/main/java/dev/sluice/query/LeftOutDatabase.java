@@ -97,12 +97,12 @@ public abstract class LeftOutDatabase implements DatabaseType, SourceType, Datab
     }
 
     @Override
-public void checkUsable() {
-throw refusal();
-}
+    public void checkUsable() {
+        throw refusal();
+    }
 
-@Override
-public SqlDialect dialect() {
+    @Override
+    public SqlDialect dialect() {
         throw refusal();
     }
 
@@ -112,6 +112,8 @@ public SqlDialect dialect() {
     }
 
     private static SluiceException refusal() {
-        return new SluiceException(ErrorCode.NOT_SUPPORTED, "This is sluice-query.jar, which cannot reach DuckDB, Redshift or BigQuery. Use sluice.jar for that.");
+        return new SluiceException(
+                ErrorCode.NOT_SUPPORTED,
+                "This is sluice-query.jar, which cannot reach DuckDB, Redshift or BigQuery. Use sluice.jar for that.");
     }
 }

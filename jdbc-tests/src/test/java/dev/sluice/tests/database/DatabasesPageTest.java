@@ -64,7 +64,9 @@ class DatabasesPageTest {
         DriverManager.getConnection("jdbc:sluice:config=" + Files.writeString(folder.resolve("sluice.yaml"), yaml))
                 .close();
         assertThat(page())
-                .contains(Stream.of(new JdbcSourceType(), new BigQueryType().source().orElseThrow())
+                .contains(Stream.of(
+                                new JdbcSourceType(),
+                                new BigQueryType().source().orElseThrow())
                         .flatMap(type -> type.settings().stream())
                         .map(setting -> "`" + setting.name() + "`")
                         .toList());

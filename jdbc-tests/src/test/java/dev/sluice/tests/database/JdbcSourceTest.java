@@ -198,13 +198,16 @@ class JdbcSourceTest {
     @Test
     @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aTimeoutStopsAPostgresFetchThatIsWaitingForRows() throws Exception {
-        Map<String, String> settings = Sources.create("postgres", folder,
+        Map<String, String> settings = Sources.create(
+                "postgres",
+                folder,
                 "CREATE VIEW slow AS SELECT n, pg_sleep(CASE WHEN n > 50 THEN 86400 ELSE 0 END)::text AS z FROM generate_series(1, 99) n");
         for (String setting : List.of("pushdown=safe", "driverJar=" + Sources.jarOf(org.postgresql.Driver.class))) {
             try (Connection sluice = Sources.connect(folder, settings, setting);
                     Statement statement = sluice.createStatement()) {
                 statement.setQueryTimeout(2);
-                assertThatThrownBy(() -> rows(statement.executeQuery("SELECT * FROM slow"))).isInstanceOf(SQLTimeoutException.class);
+                assertThatThrownBy(() -> rows(statement.executeQuery("SELECT * FROM slow")))
+                        .isInstanceOf(SQLTimeoutException.class);
                 assertThat(rows(sluice, "SELECT n FROM slow LIMIT 1")).containsExactly("1");
             }
         }

@@ -29,7 +29,8 @@ final class RedshiftShim implements PostgresWire.Rewriter {
             "TRUNCATE.*", "TRUNCATE commits the open transaction",
             "DELETE FROM \\S+ AS .*", "DELETE takes no alias",
             "ALTER TABLE \\S+ ALTER COLUMN (?!\\S+ TYPE VARCHAR\\(\\d+\\)$).*", "only a VARCHAR's size can be altered",
-            ".*\\b(pg_advisory\\w*|lock_timeout|ON CONFLICT|RETURNING|DISTINCT ON|STDIN|COLLATE(?!\\())\\b.*", "not supported",
+            ".*\\b(pg_advisory\\w*|lock_timeout|ON CONFLICT|RETURNING|DISTINCT ON|STDIN|COLLATE(?!\\())\\b.*",
+                    "not supported",
             ".*\\bE\\?.*", "no escape strings");
 
     /** Redshift's names have up to 127 bytes and PostgreSQL's 63, so a longer column goes by an alias there. */
@@ -107,7 +108,7 @@ final class RedshiftShim implements PostgresWire.Rewriter {
                         "CAST\\((" + NAME + ") AS VARCHAR\\((\\d+)\\)\\)",
                         "CAST(convert_from(substring(convert_to(CAST($1 AS text), 'UTF8') FOR $2), 'UTF8') AS VARCHAR)")
                 .replace("COLLATE(", "collated(")
-.replaceAll("VARBYTE\\(\\d+\\)", "varbyte")
+                .replaceAll("VARBYTE\\(\\d+\\)", "varbyte")
                 .replace("sys_load_error_detail", "(SELECT " + copy.lastError() + ") AS errors");
     }
 }

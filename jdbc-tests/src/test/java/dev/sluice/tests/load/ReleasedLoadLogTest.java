@@ -30,12 +30,15 @@ class ReleasedLoadLogTest {
         try (InputStream in = new GZIPInputStream(Files.newInputStream(FIXTURE.resolve("warehouse.duckdb.gz")))) {
             Files.copy(in, folder.resolve("warehouse.duckdb"));
         }
-        TestWarehouse.run(DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("shop.duckdb")),
+        TestWarehouse.run(
+                DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("shop.duckdb")),
                 Files.readString(FIXTURE.resolve("shop.sql")).replace("range(1, 6)", "range(1, 7)"));
         Path config = Files.copy(FIXTURE.resolve("sluice.yaml"), folder.resolve("sluice.yaml"));
 
         try (Connection sluice = DriverManager.getConnection("jdbc:sluice:config=" + config)) {
-            assertThat(Sql.rows(sluice, "SELECT outcome FROM sys.loads")).hasSize(5).containsOnly("succeeded");
+            assertThat(Sql.rows(sluice, "SELECT outcome FROM sys.loads"))
+                    .hasSize(5)
+                    .containsOnly("succeeded");
             List<Long> counts = new ArrayList<>();
             for (String load : Files.readString(FIXTURE.resolve("loads.sql")).split(";\n", -1)) {
                 if (!load.isEmpty()) {
@@ -45,7 +48,8 @@ class ReleasedLoadLogTest {
             // Each incremental job reads the row at its bound and the new one, and the load_id loads nothing.
             assertThat(counts).containsExactly(2L, 2L, 2L, 0L, 6L);
             for (String table : List.of("every_type", "by_id", "joined", "staged")) {
-                assertThat(Sql.rows(sluice, "SELECT id FROM wh." + table + " ORDER BY id")).containsExactly("1", "2", "3", "4", "5", "6");
+                assertThat(Sql.rows(sluice, "SELECT id FROM wh." + table + " ORDER BY id"))
+                        .containsExactly("1", "2", "3", "4", "5", "6");
             }
             assertThat(Sql.rows(sluice, "SELECT id FROM wh.history")).hasSize(5);
         }

@@ -83,12 +83,16 @@ public final class DatabaseServer implements Database {
         login.user().ifPresent(user -> properties.setProperty("user", user));
         login.password().ifPresent(password -> properties.setProperty("password", password.reveal()));
         try {
-            Connection connection = login.driver().map(Supplier::get).or(dialect::bundledDriver).orElseThrow(this::noDriver).connect(url.reveal(), properties);
+            Connection connection = login.driver()
+                    .map(Supplier::get)
+                    .or(dialect::bundledDriver)
+                    .orElseThrow(this::noDriver)
+                    .connect(url.reveal(), properties);
             if (connection == null) {
                 throw new SluiceException(ErrorCode.CONFIGURATION, "The database's driver does not accept url.");
             }
             try {
- dialect.setUp(connection, login);
+                dialect.setUp(connection, login);
             } catch (SQLException e) {
                 JdbcSession.discard(connection);
                 throw e;
@@ -103,9 +107,9 @@ public final class DatabaseServer implements Database {
         }
     }
 
-
     private SluiceException noDriver() {
         String subprotocol = login.url().reveal().replaceFirst("(?s)^(jdbc:[^:]*).*", "$1");
-        return new SluiceException(ErrorCode.CONFIGURATION, "No driver for " + subprotocol + " is bundled. Set driverJar to its jar.");
+        return new SluiceException(
+                ErrorCode.CONFIGURATION, "No driver for " + subprotocol + " is bundled. Set driverJar to its jar.");
     }
 }

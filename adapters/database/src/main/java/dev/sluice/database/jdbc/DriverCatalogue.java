@@ -29,7 +29,7 @@ record DriverCatalogue(Connection connection) {
         T read(ResultSet row) throws SQLException;
     }
 
-        SchemaName defaultSchema() throws SQLException {
+    SchemaName defaultSchema() throws SQLException {
         boolean named = connection.getMetaData().supportsSchemasInDataManipulation();
         return new SchemaName("", named ? requireNonNullElse(connection.getSchema(), "") : "");
     }
@@ -66,7 +66,8 @@ record DriverCatalogue(Connection connection) {
                         row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls));
     }
 
-static <T> List<T> eachColumn(Connection connection, TableName table, MetadataRowReader<T> reader) throws SQLException {
+    static <T> List<T> eachColumn(Connection connection, TableName table, MetadataRowReader<T> reader)
+            throws SQLException {
         String pattern = table.name().replace('\\', '_');
         return list(
                 connection.getMetaData().getColumns(connection.getCatalog(), name(table.schema()), pattern, "%"),

@@ -58,7 +58,11 @@ public class GenericDialect extends JdbcDialect {
     protected void setUp(Connection connection, JdbcLogin login) throws SQLException {
         DatabaseMetaData driver = connection.getMetaData();
         quote = driver.getIdentifierQuoteString().strip();
-        builtIn = Stream.of(STANDARD, driver.getNumericFunctions(), driver.getStringFunctions(), driver.getTimeDateFunctions())
+        builtIn = Stream.of(
+                        STANDARD,
+                        driver.getNumericFunctions(),
+                        driver.getStringFunctions(),
+                        driver.getTimeDateFunctions())
                 .flatMap(list -> Pattern.compile(",\\s*").splitAsStream(Names.fold(String.valueOf(list))))
                 .filter(name -> !name.contains("rand"))
                 .collect(toSet());
@@ -166,26 +170,26 @@ public class GenericDialect extends JdbcDialect {
         return (nullable ? nulls : "") + expression + (descending ? " DESC" : "");
     }
 
-        @Override
-        public boolean has(Feature feature) {
-            return false;
-        }
+    @Override
+    public boolean has(Feature feature) {
+        return false;
+    }
 
-        @Override
-        protected String cast(String sql, DataType type) throws Declined {
-            if (!type.kind().isInteger() && type.kind() != Kind.DECIMAL) {
-                throw new Declined("Sluice does not know this database's types");
-            }
-            return "CAST(" + sql + " AS DECIMAL(38, " + Math.max(0, type.scale()) + "))";
+    @Override
+    protected String cast(String sql, DataType type) throws Declined {
+        if (!type.kind().isInteger() && type.kind() != Kind.DECIMAL) {
+            throw new Declined("Sluice does not know this database's types");
         }
+        return "CAST(" + sql + " AS DECIMAL(38, " + Math.max(0, type.scale()) + "))";
+    }
 
-        @Override
-        protected String equatable(SqlTerm term) throws Declined {
-            if (!term.isExact()) {
-                throw new Declined("Sluice does not know how this database compares " + term.kind() + " values");
-            }
-            return term.sql();
+    @Override
+    protected String equatable(SqlTerm term) throws Declined {
+        if (!term.isExact()) {
+            throw new Declined("Sluice does not know how this database compares " + term.kind() + " values");
         }
+        return term.sql();
+    }
 
     @Override
     public boolean writesEscapes() {
@@ -211,7 +215,7 @@ public class GenericDialect extends JdbcDialect {
     /** Some drivers run a query to learn its columns. */
     @Override
     public boolean describes(NativeSql sql) {
-        return  sql.isQuery() && builtIn.containsAll(sql.functions());
+        return sql.isQuery() && builtIn.containsAll(sql.functions());
     }
 
     @Override
@@ -252,41 +256,41 @@ public class GenericDialect extends JdbcDialect {
         return super.getter(results, index, type);
     }
 
-        /** Takes one of {@link Types}, and the database's own name for the type. Any that Sluice lacks is shown as text. */
- protected StoredColumn column(String name, int code, String declared, int precision, int scale, boolean nullable) {
-            DataType type = type(code, Names.fold(declared), precision, scale);
-            if (type == null) {
-                return new StoredColumn(new Column(name, DataType.VARCHAR, nullable), declared, StoredColumn.Form.CONVERTED);
-            }
-            return new StoredColumn(new Column(name, type, nullable), declared, StoredColumn.Form.SAME)
-                    .trimmed(code == Types.CHAR || code == Types.NCHAR);
+    /** Takes one of {@link Types}, and the database's own name for the type. Any that Sluice lacks is shown as text. */
+    protected StoredColumn column(String name, int code, String declared, int precision, int scale, boolean nullable) {
+        DataType type = type(code, Names.fold(declared), precision, scale);
+        if (type == null) {
+            return new StoredColumn(
+                    new Column(name, DataType.VARCHAR, nullable), declared, StoredColumn.Form.CONVERTED);
         }
+        return new StoredColumn(new Column(name, type, nullable), declared, StoredColumn.Form.SAME)
+                .trimmed(code == Types.CHAR || code == Types.NCHAR);
+    }
 
-        private static @Nullable DataType type(int code, String declared, int precision, int scale) {
-            boolean unsigned = declared.contains("unsigned");
-            return switch (code) {
-                case Types.BOOLEAN -> DataType.BOOLEAN;
-                case Types.BIT -> precision <= 1 ? DataType.BOOLEAN : null;
-                case Types.TINYINT -> DataType.SMALLINT;
-                case Types.SMALLINT -> unsigned ? DataType.INTEGER : DataType.SMALLINT;
-                case Types.INTEGER -> unsigned ? DataType.BIGINT : DataType.INTEGER;
-                case Types.BIGINT -> unsigned ? DataType.decimal(20, 0) : DataType.BIGINT;
-                case Types.DECIMAL, Types.NUMERIC ->
-                    precision < 1 || scale < 0 || scale > precision || declared.contains("float")
-                            ? DataType.ANY_DECIMAL
-                            : DataType.decimal(precision, scale);
-                case Types.REAL -> DataType.REAL;
-                case Types.FLOAT, Types.DOUBLE -> DataType.DOUBLE;
-                case Types.CHAR, Types.NCHAR, Types.VARCHAR, Types.NVARCHAR ->
-                    declared.contains("char") || declared.matches("text|string") ? DataType.VARCHAR : null;
-                case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
-                    declared.equals("uuid") ? null : DataType.BINARY;
-                case Types.DATE -> declared.equals("year") ? null : DataType.DATE;
-                case Types.TIME -> DataType.TIME;
-                case Types.TIMESTAMP ->
-                    declared.matches(".*(tz|with time zone)") ? DataType.INSTANT : DataType.TIMESTAMP;
-                case Types.TIMESTAMP_WITH_TIMEZONE -> DataType.INSTANT;
-                default -> null;
-            };
-        }
+    private static @Nullable DataType type(int code, String declared, int precision, int scale) {
+        boolean unsigned = declared.contains("unsigned");
+        return switch (code) {
+            case Types.BOOLEAN -> DataType.BOOLEAN;
+            case Types.BIT -> precision <= 1 ? DataType.BOOLEAN : null;
+            case Types.TINYINT -> DataType.SMALLINT;
+            case Types.SMALLINT -> unsigned ? DataType.INTEGER : DataType.SMALLINT;
+            case Types.INTEGER -> unsigned ? DataType.BIGINT : DataType.INTEGER;
+            case Types.BIGINT -> unsigned ? DataType.decimal(20, 0) : DataType.BIGINT;
+            case Types.DECIMAL, Types.NUMERIC ->
+                precision < 1 || scale < 0 || scale > precision || declared.contains("float")
+                        ? DataType.ANY_DECIMAL
+                        : DataType.decimal(precision, scale);
+            case Types.REAL -> DataType.REAL;
+            case Types.FLOAT, Types.DOUBLE -> DataType.DOUBLE;
+            case Types.CHAR, Types.NCHAR, Types.VARCHAR, Types.NVARCHAR ->
+                declared.contains("char") || declared.matches("text|string") ? DataType.VARCHAR : null;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
+                declared.equals("uuid") ? null : DataType.BINARY;
+            case Types.DATE -> declared.equals("year") ? null : DataType.DATE;
+            case Types.TIME -> DataType.TIME;
+            case Types.TIMESTAMP -> declared.matches(".*(tz|with time zone)") ? DataType.INSTANT : DataType.TIMESTAMP;
+            case Types.TIMESTAMP_WITH_TIMEZONE -> DataType.INSTANT;
+            default -> null;
+        };
+    }
 }

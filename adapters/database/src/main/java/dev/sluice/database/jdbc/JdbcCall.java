@@ -63,12 +63,12 @@ final class JdbcCall implements AutoCloseable {
     }
 
     /** Waits for a cancel that is under way, which could otherwise hit the connection's next statement. */
-@Override
-public synchronized void close() throws SQLException {
+    @Override
+    public synchronized void close() throws SQLException {
         cancellation.close();
         Statement open = statement;
         statement = null;
-if (open != null) {
+        if (open != null) {
             open.close();
         }
     }

@@ -124,9 +124,18 @@ public abstract class JdbcDialect extends SqlDialect {
     /** Reads a date or a time through JDBC's {@code java.time} classes, which no zone or calendar touches. */
     protected static Getter temporalGetter(ResultSet results, int index, DataType type) {
         return () -> switch (type.kind()) {
-            case INSTANT -> Optional.ofNullable(results.getObject(index, OffsetDateTime.class)).map(at -> at.toInstant().truncatedTo(MICROS)).orElse(null);
-            case TIMESTAMP -> Optional.ofNullable(results.getObject(index, LocalDateTime.class)).map(at -> at.truncatedTo(MICROS)).orElse(null);
-            case TIME -> Optional.ofNullable(results.getObject(index, LocalTime.class)).map(at -> at.truncatedTo(MICROS)).orElse(null);
+            case INSTANT ->
+                Optional.ofNullable(results.getObject(index, OffsetDateTime.class))
+                        .map(at -> at.toInstant().truncatedTo(MICROS))
+                        .orElse(null);
+            case TIMESTAMP ->
+                Optional.ofNullable(results.getObject(index, LocalDateTime.class))
+                        .map(at -> at.truncatedTo(MICROS))
+                        .orElse(null);
+            case TIME ->
+                Optional.ofNullable(results.getObject(index, LocalTime.class))
+                        .map(at -> at.truncatedTo(MICROS))
+                        .orElse(null);
             default -> results.getObject(index, LocalDate.class);
         };
     }
@@ -138,7 +147,10 @@ public abstract class JdbcDialect extends SqlDialect {
     /** Runs a query that gives each table's name, whether it is a view, and its comment. */
     protected static List<TableInfo> listTables(JdbcSession session, String query) {
         return session.list(query, List.of(DataType.VARCHAR, DataType.BOOLEAN, DataType.VARCHAR)).stream()
-                .map(row -> new TableInfo(String.valueOf(row[0]), Objects.equals(row[1], true) ? TableInfo.Kind.VIEW : TableInfo.Kind.TABLE, Objects.toString(row[2], "")))
+                .map(row -> new TableInfo(
+                        String.valueOf(row[0]),
+                        Objects.equals(row[1], true) ? TableInfo.Kind.VIEW : TableInfo.Kind.TABLE,
+                        Objects.toString(row[2], "")))
                 .toList();
     }
 

@@ -15,7 +15,13 @@ import java.util.function.Supplier;
  * @param folder where a relative path in the URL starts
  * @param lockTimeout how long a statement may wait for a lock
  */
-public record JdbcLogin(Secret url, Optional<String> user, Optional<Secret> password, Optional<Supplier<Driver>> driver, Path folder, Duration lockTimeout) {
+public record JdbcLogin(
+        Secret url,
+        Optional<String> user,
+        Optional<Secret> password,
+        Optional<Supplier<Driver>> driver,
+        Path folder,
+        Duration lockTimeout) {
     /** Throws as a setting's parser does. A driver may print a URL that it cannot parse, password and all. */
     public static String checkUrl(String subprotocol, String url) {
         String start = "jdbc:" + subprotocol + "://";

@@ -75,8 +75,7 @@ public final class JdbcSession implements DatabaseSession {
         return tables(table.schema()).stream()
                 .filter(info -> info.name().equals(table.name()))
                 .findFirst()
-                .map(info -> new StoredTable(
-                        info, attempt(() -> dialect.columns(this, table))));
+                .map(info -> new StoredTable(info, attempt(() -> dialect.columns(this, table))));
     }
 
     @Override

@@ -26,8 +26,8 @@ public final class JdbcSourceType implements SourceType {
             new Setting<>("url", "the database's JDBC URL", JdbcUrl::parse, Optional.empty(), true, List.of());
     private static final Setting<String> USER = Setting.text("user", "the database user");
     private static final Setting<Secret> PASSWORD = Setting.secret("password", "the user's password");
-    private static final Setting<Path> DRIVER_JAR = Setting.path(
-            "driverJar", "the driver's jar, or a folder of jars, if Sluice does not bundle it");
+    private static final Setting<Path> DRIVER_JAR =
+            Setting.path("driverJar", "the driver's jar, or a folder of jars, if Sluice does not bundle it");
     private static final Setting<String> DRIVER_CLASS =
             Setting.text("driverClass", "the driver's class, if its jar does not announce it");
     private static final Setting<Duration> TIMEOUT = Setting.duration(
@@ -50,11 +50,12 @@ public final class JdbcSourceType implements SourceType {
             if (!form.matches()) {
                 throw new IllegalArgumentException("must name a database, as jdbc:DRIVER://host/database does");
             }
-            Optional<DatabaseType> type = DatabaseType.ALL.stream().filter(known -> known.subprotocols().contains(form.group(1))).findFirst();
- type.ifPresent(known -> known.checkUrl(text.text()));
- return new JdbcUrl(new Secret(text.text()), type, text.folder());
+            Optional<DatabaseType> type = DatabaseType.ALL.stream()
+                    .filter(known -> known.subprotocols().contains(form.group(1)))
+                    .findFirst();
+            type.ifPresent(known -> known.checkUrl(text.text()));
+            return new JdbcUrl(new Secret(text.text()), type, text.folder());
         }
-
     }
 
     @Override
@@ -70,10 +71,19 @@ public final class JdbcSourceType implements SourceType {
     @Override
     public Source create(String name, Settings settings) {
         JdbcUrl url = settings.get(URL);
- Optional<Supplier<Driver>> supplied = settings.find(DRIVER_JAR).map(path -> () -> new DriverJar(path, settings.find(DRIVER_CLASS)).driverFor(url.text().reveal()));
- JdbcLogin login = new JdbcLogin(url.text(), settings.find(USER), settings.find(PASSWORD), supplied, url.folder(), settings.get(TIMEOUT));
- Database database = url.type().map(type -> type.connect(login)).orElseGet(() -> new DatabaseServer(login, new GenericDialect()));
- return new DatabaseSource(name, database, Trimming.of(settings));
+        Optional<Supplier<Driver>> supplied = settings.find(DRIVER_JAR)
+                .map(path -> () -> new DriverJar(path, settings.find(DRIVER_CLASS))
+                        .driverFor(url.text().reveal()));
+        JdbcLogin login = new JdbcLogin(
+                url.text(),
+                settings.find(USER),
+                settings.find(PASSWORD),
+                supplied,
+                url.folder(),
+                settings.get(TIMEOUT));
+        Database database = url.type()
+                .map(type -> type.connect(login))
+                .orElseGet(() -> new DatabaseServer(login, new GenericDialect()));
+        return new DatabaseSource(name, database, Trimming.of(settings));
     }
-
 }

@@ -23,8 +23,8 @@ record NativeStatements(JdbcSession session) {
         if (columns.isEmpty() || cursor(columns) >= 0) {
             return Optional.empty();
         }
-        return Optional.of(
-                new DatabaseSession.PreparedQuery(columns, sql.isQuery() && !session.dialect().mayHaveEffects(sql.functions(), session)));
+        return Optional.of(new DatabaseSession.PreparedQuery(
+                columns, sql.isQuery() && !session.dialect().mayHaveEffects(sql.functions(), session)));
     }
 
     /** The columns of a statement that is only prepared; none if the driver cannot say. */

@@ -31,7 +31,8 @@ public record TypeNames(Map<String, String> aliases) {
             case "smallint" -> DataType.SMALLINT;
             case "integer" -> DataType.INTEGER;
             case "bigint" -> DataType.BIGINT;
-            case "decimal", "numeric" -> sized ? DataType.decimal(Math.max(first, second), second) : DataType.ANY_DECIMAL;
+            case "decimal", "numeric" ->
+                sized ? DataType.decimal(Math.max(first, second), second) : DataType.ANY_DECIMAL;
             case "real" -> DataType.REAL;
             case "double precision" -> DataType.DOUBLE;
             case "varchar", "character varying", "character" -> DataType.varchar(first);
@@ -44,7 +45,9 @@ public record TypeNames(Map<String, String> aliases) {
             default -> null;
         };
         int digits = sized && base.startsWith("time") ? first : 6;
-        StoredColumn.Form form = type == null || digits > 6 ? StoredColumn.Form.CONVERTED : digits < 6 ? StoredColumn.Form.COARSE : StoredColumn.Form.SAME;
+        StoredColumn.Form form = type == null || digits > 6
+                ? StoredColumn.Form.CONVERTED
+                : digits < 6 ? StoredColumn.Form.COARSE : StoredColumn.Form.SAME;
         return new StoredColumn(new Column(name, requireNonNullElse(type, DataType.VARCHAR), nullable), declared, form)
                 .trimmed(base.equals("character"));
     }

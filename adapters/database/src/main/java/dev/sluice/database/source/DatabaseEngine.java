@@ -47,8 +47,9 @@ record DatabaseEngine(StatementGateway gateway) implements Engine {
         Optional<DatabaseSession.PreparedQuery> description;
         try (DatabaseSession session = gateway.database().open(execution)) {
             description = session.describe(sql);
-            Optional<Table> subquery =
-                    description.filter(DatabaseSession.PreparedQuery::onlyReads).flatMap(known -> subquery(sql, known, session));
+            Optional<Table> subquery = description
+                    .filter(DatabaseSession.PreparedQuery::onlyReads)
+                    .flatMap(known -> subquery(sql, known, session));
             if (subquery.isPresent()) {
                 return subquery.get();
             }
@@ -64,7 +65,8 @@ record DatabaseEngine(StatementGateway gateway) implements Engine {
     }
 
     /** The query as a table that filters and limits can be put around, if the database takes it so. */
-    private Optional<Table> subquery(NativeSql sql, DatabaseSession.PreparedQuery description, DatabaseSession session) {
+    private Optional<Table> subquery(
+            NativeSql sql, DatabaseSession.PreparedQuery description, DatabaseSession session) {
         List<StoredColumn> columns = StoredColumn.uniquelyNamed(description.columns());
         String from = gateway.dialect()
                 .subquery(sql.body(), columns.stream().map(StoredColumn::name).toList());

@@ -43,7 +43,6 @@ public class DatabaseSource implements Source {
         return main.table(name, execution);
     }
 
-    
     @Override
     public Optional<Table> unlisted(String name, Execution execution) {
         database.checkUsable();
@@ -73,7 +72,7 @@ public class DatabaseSource implements Source {
     @Override
     public String check(Execution execution) {
         database.checkUsable();
-return database.exists() ? Source.super.check(execution) : "not created yet; the first load creates it";
+        return database.exists() ? Source.super.check(execution) : "not created yet; the first load creates it";
     }
 
     @Override
@@ -81,7 +80,8 @@ return database.exists() ? Source.super.check(execution) : "not created yet; the
         database.close();
     }
 
-    private record DatabaseSchema(StatementGateway gateway, Function<DatabaseSession, SchemaName> schema, boolean isDefault)
+    private record DatabaseSchema(
+            StatementGateway gateway, Function<DatabaseSession, SchemaName> schema, boolean isDefault)
             implements Schema {
         @Override
         public List<TableInfo> tables(Execution execution) {

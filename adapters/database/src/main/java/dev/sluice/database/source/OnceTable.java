@@ -32,7 +32,12 @@ final class OnceTable implements Table {
     private DatabaseSession.@Nullable StoredResult result;
     private @Nullable SluiceException failure;
 
-    OnceTable(StatementGateway gateway, NativeSql sql, Permit permit, Optional<List<Column>> described, Execution execution) {
+    OnceTable(
+            StatementGateway gateway,
+            NativeSql sql,
+            Permit permit,
+            Optional<List<Column>> described,
+            Execution execution) {
         this.gateway = gateway;
         this.sql = sql;
         this.permit = permit;

@@ -41,7 +41,9 @@ record ArithmeticWriter(ExpressionWriter terms) {
             case "*" -> {
                 int scale = left.scale() + right.scale();
                 yield new SqlTerm(
-                        exactOr(() -> terms.dialect().product(left, right, type, scale), left, "*", right), type, scale);
+                        exactOr(() -> terms.dialect().product(left, right, type, scale), left, "*", right),
+                        type,
+                        scale);
             }
             case "/" ->
                 new SqlTerm(

@@ -23,7 +23,8 @@ record CallWriter(ExpressionWriter terms) {
     SqlTerm write(Call call) throws Declined {
         String name = call.name();
         if (PredicateWriter.OPERATORS.contains(name)) {
-            List<SqlTerm> operands = terms.write(call.arguments().stream().map(CallWriter::unwidened).toList());
+            List<SqlTerm> operands = terms.write(
+                    call.arguments().stream().map(CallWriter::unwidened).toList());
             return term(call, "(" + predicates().exact(name, operands) + ")");
         }
         List<SqlTerm> args = terms.write(call.arguments());
@@ -180,7 +181,9 @@ record CallWriter(ExpressionWriter terms) {
 
     private SqlTerm like(Call call, SqlTerm text) throws Declined {
         String written = string(call, 1);
-        OptionalInt escape = (call.arguments().size() > 2 ? string(call, 2) : "").codePoints().findFirst();
+        OptionalInt escape = (call.arguments().size() > 2 ? string(call, 2) : "")
+                .codePoints()
+                .findFirst();
         boolean anyCase = call.name().equals("ILIKE");
         if (anyCase) {
             terms.requireTrust("letter case");
@@ -190,7 +193,9 @@ record CallWriter(ExpressionWriter terms) {
         }
         try {
             LikePattern pattern = LikePattern.parse(written, escape);
-            return term(call, "(" + predicates().like(text.sql(), pattern, sql -> anyCase ? "LOWER(" + sql + ")" : sql) + ")");
+            return term(
+                    call,
+                    "(" + predicates().like(text.sql(), pattern, sql -> anyCase ? "LOWER(" + sql + ")" : sql) + ")");
         } catch (SluiceException e) {
             throw new Declined("a LIKE pattern ends with its escape character");
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields what each field of the input is
  * @param trusting whether the database's own rounding, casts and letter case will do
  */
-record ExpressionWriter(SqlDialect dialect,  boolean trusting, List<SqlTerm> fields) {
+record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fields) {
     SqlTerm write(Expression expression) throws Declined {
         if (expression instanceof Expression.Field field) {
             return fields.get(field.index());
@@ -46,7 +46,8 @@ record ExpressionWriter(SqlDialect dialect,  boolean trusting, List<SqlTerm> fie
         List<String> written = new ArrayList<>();
         for (Expression.SortKey key : keys) {
             if (!(key.value() instanceof Expression.Constant)) {
-                written.add(dialect.sortKey(dialect.ordered(write(key.value())), key.descending(), key.nullsFirst(), true));
+                written.add(
+                        dialect.sortKey(dialect.ordered(write(key.value())), key.descending(), key.nullsFirst(), true));
             }
         }
         return written.isEmpty() ? "" : written.stream().collect(joining(", ", " ORDER BY ", ""));
@@ -64,9 +65,9 @@ record ExpressionWriter(SqlDialect dialect,  boolean trusting, List<SqlTerm> fie
                     dialect.cast("NULL", type.equals(DataType.ANY_DECIMAL) ? DataType.decimal(1, 0) : type), type, 0);
         }
         if (!new PredicateWriter(dialect).canWrite(value)) {
- throw new Declined("one of its constants cannot be written for the database");
- }
- if (value instanceof BigDecimal decimal) {
+            throw new Declined("one of its constants cannot be written for the database");
+        }
+        if (value instanceof BigDecimal decimal) {
             return new SqlTerm("(" + dialect.literal(decimal) + ")", type, Math.max(0, decimal.scale()));
         }
         if (type.kind().isInteger()) {
@@ -76,7 +77,11 @@ record ExpressionWriter(SqlDialect dialect,  boolean trusting, List<SqlTerm> fie
             return SqlTerm.of(truth ? "(1 = 1)" : "(1 = 0)", type);
         }
         dialect.require(SqlDialect.Feature.EXPRESSIONS, "a " + type.kind() + " constant");
-        return SqlTerm.of(type.kind().isFloatingPoint() || type.kind().isText() ? dialect.cast(dialect.text(Values.toText(value)), type) : dialect.literal(value), type);
+        return SqlTerm.of(
+                type.kind().isFloatingPoint() || type.kind().isText()
+                        ? dialect.cast(dialect.text(Values.toText(value)), type)
+                        : dialect.literal(value),
+                type);
     }
 
     SqlTerm cast(SqlTerm term, DataType type) throws Declined {

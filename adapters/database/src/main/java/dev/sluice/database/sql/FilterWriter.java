@@ -23,7 +23,7 @@ public final class FilterWriter {
     private static final int MAX_LENGTH = 400_000;
 
     /** A condition, and whether it passes only the rows that its filter does. */
-public record WrittenFilter(String sql, boolean exact) {
+    public record WrittenFilter(String sql, boolean exact) {
         public Verdict verdict() {
             return exact ? Verdict.exact() : Verdict.recheck("the database may match more rows");
         }
@@ -31,13 +31,13 @@ public record WrittenFilter(String sql, boolean exact) {
 
     private final SqlDialect dialect;
     private final PredicateWriter predicates;
-private final ScanRequest request;
+    private final ScanRequest request;
     private final Map<String, StoredColumn> columns = new HashMap<>();
 
     public FilterWriter(SqlDialect dialect, List<StoredColumn> columns, ScanRequest request) {
         this.dialect = dialect;
         this.predicates = new PredicateWriter(dialect);
-this.request = request;
+        this.request = request;
         columns.forEach(column -> this.columns.put(column.name(), column));
     }
 
@@ -89,9 +89,9 @@ this.request = request;
             return Optional.empty();
         }
         if (isTrusted(column) || (values.isEmpty() && stored(column).form() != StoredColumn.Form.CONVERTED)) {
-   return Optional.of(new WrittenFilter(predicates.asItStands(dialect.quote(column.name()), leaf), true));
- }
- Optional<String> exact = unlessDeclined(() -> predicates.exact(term(column), leaf));
+            return Optional.of(new WrittenFilter(predicates.asItStands(dialect.quote(column.name()), leaf), true));
+        }
+        Optional<String> exact = unlessDeclined(() -> predicates.exact(term(column), leaf));
         Optional<String> wider = dialect.wider(stored(column), leaf);
         if (wider.isEmpty()) {
             return exact.map(sql -> new WrittenFilter(sql, true));
@@ -110,8 +110,11 @@ this.request = request;
 
     /** Whether the database can compare a decimal with the column without rounding either. */
     private static boolean fits(Object value, DataType column) {
-        return !(value instanceof BigDecimal decimal) || column.scale() == DataType.UNSPECIFIED
-                || (decimal.scale() <= column.scale() && Math.max(1, decimal.precision() - decimal.scale()) + column.scale() <= PredicateWriter.MAX_DIGITS);
+        return !(value instanceof BigDecimal decimal)
+                || column.scale() == DataType.UNSPECIFIED
+                || (decimal.scale() <= column.scale()
+                        && Math.max(1, decimal.precision() - decimal.scale()) + column.scale()
+                                <= PredicateWriter.MAX_DIGITS);
     }
 
     private SqlTerm term(Column column) throws Declined {

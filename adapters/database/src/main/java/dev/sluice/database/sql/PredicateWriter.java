@@ -38,7 +38,8 @@ public record PredicateWriter(SqlDialect dialect) {
 
     /** Whether the database reads the value's literal exactly. */
     boolean canWrite(Object value) {
-        if (value instanceof String text && text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
+        if (value instanceof String text
+                && text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
             return false;
         }
         if (value instanceof BigDecimal decimal) {
@@ -56,7 +57,10 @@ public record PredicateWriter(SqlDialect dialect) {
         boolean equality = Set.of("=", "<>", "IN").contains(operator);
         List<String> written = new ArrayList<>();
         for (SqlTerm operand : operands) {
-            written.add(operands.size() == 1 ? operand.sql() : equality ? dialect.equatable(operand) : dialect.ordered(operand));
+            written.add(
+                    operands.size() == 1
+                            ? operand.sql()
+                            : equality ? dialect.equatable(operand) : dialect.ordered(operand));
         }
         return write(operator, written.get(0), written.subList(1, written.size()));
     }
@@ -75,7 +79,10 @@ public record PredicateWriter(SqlDialect dialect) {
     String asItStands(String operand, Filter.Leaf leaf) {
         return leaf instanceof Filter.Like like
                 ? like(operand, like.pattern(), UnaryOperator.identity())
-                : write(operator(leaf), operand, values(leaf).stream().map(dialect::literal).toList());
+                : write(
+                        operator(leaf),
+                        operand,
+                        values(leaf).stream().map(dialect::literal).toList());
     }
 
     /** The text and the pattern's literal both pass through {@code adapt}. */
@@ -85,7 +92,8 @@ public record PredicateWriter(SqlDialect dialect) {
 
     private static String write(String operator, String subject, List<String> others) {
         String list = String.join(", ", others);
-        return subject + " " + operator + (others.isEmpty() ? "" : operator.equals("IN") ? " (" + list + ")" : " " + list);
+        return subject + " " + operator
+                + (others.isEmpty() ? "" : operator.equals("IN") ? " (" + list + ")" : " " + list);
     }
 
     private static String operator(Filter.Leaf leaf) {

@@ -27,14 +27,14 @@ public final class SelectWriter {
     }
 
     private final SqlDialect dialect;
-    
+
     private final Use use;
     private final boolean trusting;
     private int aliases;
 
     private SelectWriter(SqlDialect dialect, Use use) {
         this.dialect = dialect;
-        
+
         this.use = use;
         this.trusting = use != Use.QUERY;
     }
@@ -89,9 +89,11 @@ public final class SelectWriter {
         List<String> hints = new ArrayList<>();
         for (Column column : read.columns()) {
             StoredColumn stored = table.stored().get(read.table().columns().indexOf(column));
-            conditions.forEach(condition -> equality(condition, columns.size(), column).flatMap(leaf -> dialect.wider(stored, leaf)).ifPresent(hints::add));
- columns.add(SqlTerm.of(stored, dialect));
- }
+            conditions.forEach(condition -> equality(condition, columns.size(), column)
+                    .flatMap(leaf -> dialect.wider(stored, leaf))
+                    .ifPresent(hints::add));
+            columns.add(SqlTerm.of(stored, dialect));
+        }
         return nest(new SelectClauses(
                 columns, List.of(use == Use.VIEW ? dialect.nameInView(table.from()) : table.from()), hints, "", true));
     }
@@ -190,7 +192,8 @@ public final class SelectWriter {
         List<SqlTerm> fields = new ArrayList<>(terms.write(keys));
         List<String> groups = new ArrayList<>();
         for (SqlTerm key : fields) {
-            groups.addAll(Stream.of(key.sql(), dialect.equatable(key)).distinct().toList());
+            groups.addAll(
+                    Stream.of(key.sql(), dialect.equatable(key)).distinct().toList());
         }
         for (Expression.Aggregate measure : measures) {
             fields.add(new AggregateWriter(terms).write(measure));
@@ -219,7 +222,8 @@ public final class SelectWriter {
                 throw new Declined("the database may match other text in " + set.kind());
             }
         }
-        SelectClauses all = combine(inputs, " " + set.kind() + (union || set.all() ? " ALL" : dialect.distinctRows()) + " ");
+        SelectClauses all =
+                combine(inputs, " " + set.kind() + (union || set.all() ? " ALL" : dialect.distinctRows()) + " ");
         List<Expression.Field> keys = IntStream.range(0, set.types().size())
                 .mapToObj(i -> new Expression.Field(i, set.types().get(i)))
                 .toList();

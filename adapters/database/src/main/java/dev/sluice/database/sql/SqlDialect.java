@@ -40,7 +40,6 @@ public abstract class SqlDialect {
     /** The digits after the point that Sluice gives a quotient. */
     protected static final int QUOTIENT_SCALE = 20;
 
-
     public String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
@@ -94,7 +93,9 @@ public abstract class SqlDialect {
     /** What follows LIKE. The pattern's literal passes through {@code adapt}. */
     public String pattern(LikePattern pattern, UnaryOperator<String> adapt) {
         String escaped = pattern.escapedWith('\\');
-        return escaped.contains("\\") ? adapt.apply(text(pattern.escapedWith('!'))) + " ESCAPE '!'" : adapt.apply(text(escaped));
+        return escaped.contains("\\")
+                ? adapt.apply(text(pattern.escapedWith('!'))) + " ESCAPE '!'"
+                : adapt.apply(text(escaped));
     }
 
     /**
@@ -131,7 +132,6 @@ public abstract class SqlDialect {
         String text = "CAST(" + name + " AS VARCHAR)";
         return column.trimmed() ? "RTRIM(" + text + ", ' ')" : text;
     }
-
 
     /** The leaf's test of an expression, by the database's own rules of comparison. */
     protected final String asItStands(String operand, Filter.Leaf leaf) {

@@ -34,6 +34,12 @@ public record ServerSettings(Setting<String> url, Setting<String> user, Setting<
     }
 
     public JdbcLogin login(Settings settings, Duration lockTimeout) {
-        return new JdbcLogin(new Secret(settings.get(url)), settings.find(user), settings.find(password), Optional.empty(), Path.of(""), lockTimeout);
+        return new JdbcLogin(
+                new Secret(settings.get(url)),
+                settings.find(user),
+                settings.find(password),
+                Optional.empty(),
+                Path.of(""),
+                lockTimeout);
     }
 }

@@ -27,9 +27,9 @@ public abstract class Warehouse {
     public static final String LOG = RESERVED + "_loads";
 
     private final Database database;
+
     protected Warehouse(Database database) {
         this.database = database;
-        
     }
 
     public abstract Workspace open(Execution execution);
@@ -46,7 +46,7 @@ public abstract class Warehouse {
     public void removeStaged(String load) {}
 
     /** Releases what the warehouse holds. */
-protected void close() {
+    protected void close() {
         database.close();
     }
 
@@ -117,7 +117,8 @@ protected void close() {
     }
 
     protected final String createTable(TableName table, TableChange.Create create) {
-        return "CREATE TABLE " + sql().quote(table) + " " + definitions(create.columns()) + arrange(create.arrangement());
+        return "CREATE TABLE " + sql().quote(table) + " " + definitions(create.columns())
+                + arrange(create.arrangement());
     }
 
     protected final String alter(TableName table) {
@@ -176,5 +177,4 @@ protected void close() {
     public static String holdTable(String load) {
         return RESERVED + "_" + load + "_hold";
     }
-
 }

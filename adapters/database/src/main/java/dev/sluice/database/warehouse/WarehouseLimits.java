@@ -6,7 +6,7 @@ package dev.sluice.database.warehouse;
  * @param digits the most digits of a decimal
  * @param digitsOnOneSide the most before its point, and the most after
  * @param textBytes the longest text, in UTF-8
-  * @param nameBytes the longest name, in UTF-8
+ * @param nameBytes the longest name, in UTF-8
  * @param lengthInBytes whether the n of VARCHAR(n) counts bytes, not characters
  */
 public record WarehouseLimits(
@@ -15,7 +15,8 @@ public record WarehouseLimits(
         int firstYear,
         int lastYear,
         int textBytes,
-        int binaryBytes, int nameBytes,
+        int binaryBytes,
+        int nameBytes,
         boolean lengthInBytes,
         boolean nulInText) {
     public boolean holdsDecimal(long whole, long scale) {

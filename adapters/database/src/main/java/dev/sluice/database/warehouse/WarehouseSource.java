@@ -16,25 +16,24 @@ public final class WarehouseSource extends DatabaseSource {
         this.warehouse = warehouse;
     }
 
-        @Override
-        public List<TableInfo> tables(Execution execution) {
-            return super.tables(execution).stream()
-                    .filter(table -> table.name().equals(Warehouse.LOG)
-                            || !Names.fold(table.name()).startsWith(Warehouse.RESERVED))
-                    .toList();
-        }
+    @Override
+    public List<TableInfo> tables(Execution execution) {
+        return super.tables(execution).stream()
+                .filter(table -> table.name().equals(Warehouse.LOG)
+                        || !Names.fold(table.name()).startsWith(Warehouse.RESERVED))
+                .toList();
+    }
 
-        /** Lists the staging area too, so that a wrong bucket shows before a load needs it. */
-        @Override
-        public String check(Execution execution) {
-            String found = super.check(execution);
-            int staged = warehouse.stagedLoads().size();
-            return staged == 0 ? found : found + ", and the staged rows of " + staged + " loads";
-        }
+    /** Lists the staging area too, so that a wrong bucket shows before a load needs it. */
+    @Override
+    public String check(Execution execution) {
+        String found = super.check(execution);
+        int staged = warehouse.stagedLoads().size();
+        return staged == 0 ? found : found + ", and the staged rows of " + staged + " loads";
+    }
 
-        @Override
-        public void close() {
-            warehouse.close();
-        }
-
+    @Override
+    public void close() {
+        warehouse.close();
+    }
 }

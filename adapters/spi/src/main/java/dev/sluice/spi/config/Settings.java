@@ -40,8 +40,9 @@ public final class Settings {
                     Names.match(name, byName.keySet()).map(byName::get).orElse(null);
             if (setting == null) {
                 if (!declared.contains(Setting.ANY_OTHER)) {
-mistakes.accept(name, "There is no setting " + name + "." + Names.suggestion(name, byName.keySet()));
-}
+                    mistakes.accept(
+                            name, "There is no setting " + name + "." + Names.suggestion(name, byName.keySet()));
+                }
             } else if (unset.remove(setting.name()) == null) {
                 mistakes.accept(name, setting.name() + " is given twice.");
             } else {

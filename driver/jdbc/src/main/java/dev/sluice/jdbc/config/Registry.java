@@ -13,9 +13,12 @@ import java.util.stream.Stream;
 /** The kinds of source and warehouse on the driver's class path. */
 public final class Registry {
     /** Found by the driver's own class loader, which in a BI tool is not the thread's. */
-public static final List<SourceType> SOURCES = Stream.concat(
- ServiceLoader.load(SourceType.class, Registry.class.getClassLoader()).stream().map(ServiceLoader.Provider::get),
- DatabaseType.ALL.stream().flatMap(type -> type.source().stream())).sorted(Comparator.comparing(SourceType::name)).toList();
+    public static final List<SourceType> SOURCES = Stream.concat(
+                    ServiceLoader.load(SourceType.class, Registry.class.getClassLoader()).stream()
+                            .map(ServiceLoader.Provider::get),
+                    DatabaseType.ALL.stream().flatMap(type -> type.source().stream()))
+            .sorted(Comparator.comparing(SourceType::name))
+            .toList();
 
     public static final List<WarehouseType> WAREHOUSES = WarehouseType.all();
 
