@@ -1,0 +1,171 @@
+package dev.sluice.planner.parser;
+
+import dev.sluice.planner.parser.SqlToken.Kind;
+import dev.sluice.planner.syntax.TextPosition;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Splits a statement into tokens, leaving out space and comments. */
+final class SqlLexer {
+    private static final int MAX_NAME_LENGTH = 1_024;
+
+    private static final Pattern BLANK =
+            Pattern.compile("[\\s\\h\\uFEFF\\u200B]++|(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/", Pattern.DOTALL);
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{So}_][\\p{L}\\p{M}\\p{N}\\p{So}_$]*+");
+    private static final Pattern NUMBER = Pattern.compile(
+            "0[xX][\\p{XDigit}_]++|0[oO][0-7_]++|0[bB][01_]++|(?:\\d[\\d_]*+(?:\\.[\\d_]*+)?|\\.\\d[\\d_]*+)(?:[eE][-+]?\\d++)?");
+    private static final Pattern TEXT_START = Pattern.compile("(?i)(?:[enx]|u&)?'");
+    private static final Pattern CONTINUATION = Pattern.compile("\\h*+\\R\\s*+'");
+    private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\p{N}_]*+)?\\$");
+    private static final Pattern SYMBOL = Pattern.compile("\\|\\|?/(?!\\*)|!?~~?\\*?|[-#]>>?|#-|<[>=@<]|>[=>]|!=|\\|\\||::|=>|:="
+            + "|@>|&&|\\^@|[-+*/%^<>=|&#@?.,;:(){}\\[\\]]");
+    private static final Pattern C_ESCAPE = Pattern.compile(
+            "\\\\(?:([0-7]{1,3})|(?:x(\\p{XDigit}{1,2})|u(\\p{XDigit}{4})|U(\\p{XDigit}{8}))|(.))", Pattern.DOTALL);
+    private static final Pattern UNICODE_ESCAPE = Pattern.compile("\\\\(?:(\\p{XDigit}{4}|\\+\\p{XDigit}{6})|\\\\)");
+
+    private final String sql;
+    private final Matcher matcher;
+    private int start;
+    private int end;
+
+    private SqlLexer(String sql) {
+        this.sql = sql;
+        this.matcher = BLANK.matcher(sql);
+    }
+
+    /** The last token is of kind END. */
+    static List<SqlToken> tokens(String sql) {
+        SqlLexer lexer = new SqlLexer(sql);
+        List<SqlToken> tokens = new ArrayList<>();
+        while (lexer.end < sql.length()) {
+            lexer.start = lexer.end;
+            if (!lexer.take(BLANK)) {
+                tokens.add(lexer.next());
+            }
+        }
+        int last = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end() - 1;
+        tokens.add(new SqlToken(Kind.END, "", new TextPosition(sql, last), last));
+        return tokens;
+    }
+
+    private SqlToken next() {
+        if (take(TEXT_START)) {
+            return text(matcher.group().toUpperCase(Locale.ROOT));
+        }
+        if (take(WORD)) {
+            return name(Kind.WORD, matcher.group().toUpperCase(Locale.ROOT));
+        }
+        if (take(NUMBER)) {
+            return token(Kind.NUMBER, matcher.group().replace("_", ""));
+        }
+        if (sql.startsWith("/*", end)) {
+            throw error("This comment is not closed.");
+        }
+        if (take(SYMBOL)) {
+            return token(Kind.SYMBOL, matcher.group());
+        }
+        if (take(DOLLAR_QUOTE)) {
+            return dollarQuoted(matcher.group());
+        }
+        if (sql.charAt(end++) == '"') {
+            return name(Kind.QUOTED_NAME, quoted('"', false));
+        }
+        throw error("This character is out of place. Text goes in single quotes, and names in double quotes.");
+    }
+
+    private SqlToken name(Kind kind, String value) {
+        if (value.isEmpty() || value.length() > MAX_NAME_LENGTH) {
+            throw error("A name has from 1 to " + MAX_NAME_LENGTH + " characters.");
+        }
+        return token(kind, value);
+    }
+
+    /** Pieces of text on successive lines are one text. */
+    private SqlToken text(String opening) {
+        StringBuilder text = new StringBuilder();
+        do {
+            text.append(quoted('\'', opening.equals("E'")));
+        } while (take(CONTINUATION));
+        return switch (opening) {
+            case "X'" -> token(Kind.BINARY, text.toString());
+            case "E'" -> token(Kind.TEXT, unescape(text, C_ESCAPE, this::cEscape));
+            case "U&'" ->
+                token(Kind.TEXT, unescape(text, UNICODE_ESCAPE, found -> found.group(1) == null ? "\\" : character(found.group(1), 16)));
+            default -> token(Kind.TEXT, text.toString());
+        };
+    }
+
+    /** Reads to the closing quote. A doubled quote stands for one. */
+    private String quoted(char quote, boolean backslashes) {
+        StringBuilder text = new StringBuilder();
+        while (end < sql.length()) {
+            char next = sql.charAt(end++);
+            boolean more = end < sql.length();
+            if (next == quote && !(more && sql.charAt(end) == quote)) {
+                return text.toString();
+            }
+            text.append(next);
+            if (next == quote) {
+                end++;
+            } else if (backslashes && next == '\\' && more) {
+                text.append(sql.charAt(end++));
+            }
+        }
+        throw error("This quote is not closed.");
+    }
+
+    private SqlToken dollarQuoted(String quote) {
+        int closing = sql.indexOf(quote, end);
+        if (closing < 0) {
+            throw error("This quote is not closed.");
+        }
+        String text = sql.substring(end, closing);
+        end = closing + quote.length();
+        return token(Kind.TEXT, text);
+    }
+
+    private static String unescape(CharSequence text, Pattern escape, Function<java.util.regex.MatchResult, String> meaning) {
+        return escape.matcher(text).replaceAll(found -> Matcher.quoteReplacement(meaning.apply(found)));
+    }
+
+    private String cEscape(java.util.regex.MatchResult found) {
+        String letter = found.group(5);
+        if (letter != null) {
+            int known = "bfnrt".indexOf(letter);
+            return known < 0 ? letter : "\b\f\n\r\t".substring(known, known + 1);
+        }
+        String character = found.group(1) != null ? character(found.group(1), 8) : character(found.group().substring(2), 16);
+        if (character.charAt(0) > 127 && (found.group(1) != null || found.group(2) != null)) {
+            throw error("Write a character outside ASCII as itself or as \\uXXXX, and not as its bytes.");
+        }
+        return character;
+    }
+
+    private String character(String digits, int radix) {
+        long code = Long.parseLong(digits, radix);
+        if (code == 0 || code > Character.MAX_CODE_POINT) {
+            throw error("This text has an escape that stands for no character.");
+        }
+        return Character.toString((int) code);
+    }
+
+    private boolean take(Pattern pattern) {
+        boolean found = matcher.usePattern(pattern).region(end, sql.length()).lookingAt();
+        end = found ? matcher.end() : end;
+        return found;
+    }
+
+    private SqlToken token(Kind kind, String value) {
+        return new SqlToken(kind, value, new TextPosition(sql, start), end);
+    }
+
+    private SluiceException error(String message) {
+        return new TextPosition(sql, start).error(ErrorCode.SYNTAX, message);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sluice.planner.parser;
+
+import dev.sluice.planner.syntax.TextPosition;
+import java.util.Set;
+
+/**
+ * One word, value or symbol of a statement.
+ *
+ * @param value a word in upper case, or what a quoted name or text says, or else the token as written
+ */
+public record SqlToken(Kind kind, String value, TextPosition at, int end) {
+    public enum Kind {
+        WORD,
+        QUOTED_NAME,
+        TEXT,
+        BINARY,
+        NUMBER,
+        SYMBOL,
+        END
+    }
+
+    /** Whether this is the given symbol or keyword. */
+    public boolean is(String wordOrSymbol) {
+        return (kind == Kind.WORD || kind == Kind.SYMBOL) && value.equals(wordOrSymbol);
+    }
+
+    public boolean isAny(Set<String> wordsOrSymbols) {
+        return (kind == Kind.WORD || kind == Kind.SYMBOL) && wordsOrSymbols.contains(value);
+    }
+
+    /** Whether it can be a name wherever one may stand. */
+    public boolean isName() {
+        return kind == Kind.QUOTED_NAME || (kind == Kind.WORD && !Keywords.RESERVED.contains(value));
+    }
+
+    /** Whether it can be a name after AS or a dot, where a reserved word can too. */
+    public boolean isLabel() {
+        return kind == Kind.QUOTED_NAME || kind == Kind.WORD;
+    }
+
+    public String written() {
+        return at.sql().substring(at.offset(), end);
+    }
+
+    /** The name that it spells, in the letter case that was written. */
+    public String name() {
+        return kind == Kind.WORD ? written() : value;
+    }
+}

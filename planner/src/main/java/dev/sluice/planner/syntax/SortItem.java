@@ -1,0 +1,4 @@
+package dev.sluice.planner.syntax;
+
+/** One key of an ORDER BY. */
+public record SortItem(ExpressionNode value, boolean descending, boolean nullsFirst) {}
