@@ -1,65 +1,39 @@
 package dev.sluice.planner.catalog;
 
+import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
 import java.util.List;
-import java.util.Set;
-import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.RelWriter;
-import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.tools.RelBuilder;
-import org.apache.calcite.util.ImmutableBitSet;
 
 /** The one scan node, for every kind of source. It narrows to the columns in use; filters and limits are negotiated when it runs. */
-public final class SourceScan extends TableScan {
-    private final ImmutableBitSet fields;
+public final class SourceScan extends AbstractRelNode {
+    private final SourceTable source;
+    private final List<Column> columns;
 
-    SourceScan(RelOptCluster cluster, RelOptTable table, ImmutableBitSet fields) {
-        super(cluster, cluster.traitSetOf(Convention.NONE), List.of(), table);
-        this.fields = fields;
+    public SourceScan(RelOptCluster cluster, SourceTable source, List<Column> columns) {
+        super(cluster, cluster.traitSet());
+        this.source = source;
+        this.columns = columns;
     }
 
     public SourceTable source() {
-        return table.unwrapOrThrow(SourceTable.class);
+        return source;
     }
 
     /** The column behind each field. */
     public List<Column> columns() {
-        return select(source().columns());
+        return columns;
     }
 
-    public Column column(int field) {
-        return source().columns().get(fields.nth(field));
-    }
-
-    @Override
-    public RelDataType deriveRowType() {
-        return Types.FACTORY
-                .builder()
-                .addAll(select(table.getRowType().getFieldList()))
-                .build();
+    public boolean takesInputs() {
+        return !source.table().inputs().columns().isEmpty();
     }
 
     @Override
-    public RelNode project(ImmutableBitSet used, Set<RelDataTypeField> extraFields, RelBuilder builder) {
-        List<Integer> current = fields.asList();
-        return new SourceScan(
-                getCluster(),
-                table,
-                ImmutableBitSet.of(used.asList().stream().map(current::get).toList()));
-    }
-
-    @Override
-    public RelWriter explainTerms(RelWriter writer) {
-        return super.explainTerms(writer).item("fields", fields);
-    }
-
-    private <T> List<T> select(List<T> all) {
-        return fields.toList().stream().map(all::get).toList();
+    protected RelDataType deriveRowType() {
+        return Rels.rowType(columns.stream().map(column -> Types.toCalcite(column.type())).toList());
     }
 }

@@ -1,20 +1,11 @@
 package dev.sluice.planner.catalog;
 
-import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Table;
 import java.util.List;
-import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.schema.TranslatableTable;
-import org.apache.calcite.schema.impl.AbstractTable;
-import org.apache.calcite.util.ImmutableBitSet;
 
-/** A source's table, as Calcite sees it. It declares no key, since a plan that relied on one would be only as right as the service. */
-public final class SourceTable extends AbstractTable implements TranslatableTable {
+/** A source's table, with where it is mounted. */
+public final class SourceTable {
     private final Mount mount;
     private final String name;
     private final Table table;
@@ -42,17 +33,5 @@ public final class SourceTable extends AbstractTable implements TranslatableTabl
 
     public List<Column> columns() {
         return columns;
-    }
-
-    @Override
-    public RelDataType getRowType(RelDataTypeFactory factory) {
-        return factory.createStructType(
-                columns.stream().map(column -> Types.toCalcite(column.type())).toList(),
-                Names.unique(columns.stream().map(Column::name).toList()));
-    }
-
-    @Override
-    public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable relOptTable) {
-        return new SourceScan(context.getCluster(), relOptTable, ImmutableBitSet.range(columns.size()));
     }
 }

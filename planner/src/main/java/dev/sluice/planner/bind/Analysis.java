@@ -1,4 +1,4 @@
-package dev.sluice.planner.sql;
+package dev.sluice.planner.bind;
 
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;

@@ -1,0 +1,124 @@
+package dev.sluice.planner.bind;
+
+import dev.sluice.planner.algebra.Rels;
+import dev.sluice.planner.algebra.RexTrees;
+import dev.sluice.planner.algebra.ValueRows;
+import dev.sluice.planner.algebra.Variable;
+import dev.sluice.planner.catalog.StatementCatalog;
+import dev.sluice.planner.rel.Lineage;
+import dev.sluice.planner.rel.Optimizer;
+import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ParsedQuery;
+import dev.sluice.planner.type.Types;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.Execution;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one query, and holds what all of its parts share. */
+public final class Analyzer {
+    private final StatementCatalog catalog;
+    private final Parameters parameters;
+    private final Execution execution;
+    private final Function<RelNode, List<@Nullable Object>> evaluator;
+    private final RelOptCluster cluster = Optimizer.newCluster();
+    private boolean limited;
+
+    /** The evaluator runs a rel that has one row, and gives that row. */
+    public Analyzer(
+            StatementCatalog catalog, Parameters parameters, Execution execution, Function<RelNode, List<@Nullable Object>> evaluator) {
+        this.catalog = catalog;
+        this.parameters = parameters;
+        this.execution = execution;
+        this.evaluator = evaluator;
+    }
+
+    public Analysis analyze(ParsedQuery parsed) {
+        parsed.statedValues().forEach(this::state);
+        BoundQuery query = new QueryBinder(Environment.top(this)).bind(parsed.root()).typed();
+        RelNode rel = Rels.project(query.rel(), Rels.fields(query.rel()).stream().map(Calls::shown).toList());
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < query.names().size(); i++) {
+            DataType computed = Types.of(Rels.types(rel).get(i));
+            // A source's column also knows what the algebra's type does not, such as how long its text is.
+            DataType type = Lineage.of(rel, i).map(Column::type).orElse(computed);
+            String label = query.names().get(i).label();
+            columns.add(Column.of(label.isEmpty() ? "column" + (i + 1) : label, type));
+        }
+        return new Analysis(rel, columns, parameterTypes(rel), limited);
+    }
+
+    /** Passes on a constant that a column is compared with, for a source that needs its inputs to learn its columns. */
+    private void state(ParsedQuery.StatedValue stated) {
+        Optional<Object> value = stated.value() instanceof ExpressionNode.Placeholder placeholder
+                ? parameters.known(placeholder.index())
+                : Optional.ofNullable(((ExpressionNode.Literal) stated.value()).value());
+        value.ifPresent(known -> execution.stateValue(stated.column(), dev.sluice.spi.Values.toText(known)));
+    }
+
+    /** A {@code ?} with no value has the type that it is cast to. */
+    private Map<Integer, DataType> parameterTypes(RelNode rel) {
+        Map<Integer, DataType> types = new HashMap<>();
+        if (parameters == Parameters.Unbound.KEPT) {
+            Rels.treeWithSubqueries(rel).stream()
+                    .flatMap(part -> Rels.expressions(part).stream())
+                    .forEach(expression -> RexTrees.walk(expression, node -> {
+                        if (node.isA(SqlKind.CAST) && isUnbound(((RexCall) node).getOperands().get(0))) {
+                            types.put(((RexDynamicParam) ((RexCall) node).getOperands().get(0)).getIndex(), Types.of(node.getType()));
+                        }
+                        return true;
+                    }));
+        }
+        return types;
+    }
+
+    private static boolean isUnbound(RexNode node) {
+        return node instanceof RexDynamicParam && !(node instanceof Variable);
+    }
+
+    /** The values of expressions that read no row. A {@code ?} with no value is NULL. */
+    List<@Nullable Object> evaluate(List<RexNode> expressions) {
+        List<RexNode> known = expressions.stream()
+                .map(expression -> RexTrees.replace(expression, node -> isUnbound(node) ? Calls.untyped(null) : null))
+                .map(Calls::shown)
+                .toList();
+        return known.isEmpty() ? List.of() : evaluator.apply(new ValueRows(cluster, List.of(known)));
+    }
+
+    Variable newVariable(RelDataType type, String label) {
+        return new Variable(cluster.createCorrel().getId(), type, label);
+    }
+
+    void noteLimit() {
+        limited = true;
+    }
+
+    StatementCatalog catalog() {
+        return catalog;
+    }
+
+    Parameters parameters() {
+        return parameters;
+    }
+
+    Execution execution() {
+        return execution;
+    }
+
+    RelOptCluster cluster() {
+        return cluster;
+    }
+}

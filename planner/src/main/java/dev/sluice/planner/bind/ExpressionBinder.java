@@ -1,0 +1,174 @@
+package dev.sluice.planner.bind;
+
+import dev.sluice.planner.algebra.LocalOperator;
+import dev.sluice.planner.algebra.Rels;
+import dev.sluice.planner.algebra.RexTrees;
+import dev.sluice.planner.algebra.SubqueryOperator;
+import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.TypeName;
+import dev.sluice.planner.type.Types;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.Names;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds expressions in one scope.
+ *
+ * @param aliases the entry of the select list that a name means, in the clauses that can refer to them
+ */
+record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliases) {
+    /** Words that stand for a fact about the connection, unless a column has their name. */
+    private static final Set<String> SESSION_WORDS =
+            Set.of("current_schema", "current_catalog", "current_user", "session_user", "current_role");
+
+    private static final int MAX_REPEATED_NODES = 30;
+
+    ExpressionBinder(Scope scope) {
+        this(scope, name -> Optional.empty());
+    }
+
+    RexNode bind(ExpressionNode node) {
+        scope.analyzer().execution().checkRunning();
+        if (node instanceof Literal literal) {
+            return literal(literal.value());
+        } else if (node instanceof Placeholder placeholder) {
+            return scope.analyzer().parameters().value(placeholder.index());
+        } else if (node instanceof Name name) {
+            return column(name).value();
+        } else if (node instanceof Star star) {
+            return Scope.row(expand(star));
+        } else if (node instanceof Operation operation) {
+            return operation(operation);
+        } else if (node instanceof FunctionCall call) {
+            return new CallBinder(this, call).bind();
+        } else if (node instanceof Cast cast) {
+            RexNode operand = bind(cast.operand());
+            TypeName type = cast.type();
+            return cast.at().locating(() -> Calls.cast(operand, type.name(), type.modifiers(), type.dimensions(), cast.lenient()));
+        } else if (node instanceof FieldOf field) {
+            return fieldOf(bind(field.row()), new Name(field.at(), List.of(field.name()), false));
+        } else if (node instanceof Subquery subquery) {
+            return subquery(subquery);
+        }
+        return new ComparisonBinder(this, node.at()).bind(node);
+    }
+
+    List<RexNode> bind(List<ExpressionNode> nodes) {
+        List<RexNode> bound = new ArrayList<>();
+        for (ExpressionNode node : nodes) {
+            bound.add(bind(node));
+        }
+        return bound;
+    }
+
+    /** Binds an expression that must have a type of its own, as a key must. */
+    RexNode typed(ExpressionNode node) {
+        return typed(bind(node));
+    }
+
+    static RexNode typed(RexNode node) {
+        return node.getType().equals(Types.UNKNOWN) ? Calls.coerce(node, Types.TEXT) : node;
+    }
+
+    RexNode as(RelDataType type, ExpressionNode node) {
+        RexNode value = bind(node);
+        return node.at().locating(() -> Calls.coerce(value, type));
+    }
+
+    /** Binds a condition that looks at one row at a time. */
+    RexNode condition(ExpressionNode node, String clause) {
+        return PendingCall.requirePlain(as(Types.BOOLEAN, node), clause, node.at());
+    }
+
+    static RexNode literal(@Nullable Object value) {
+        if (value == null || value instanceof String) {
+            return Calls.untyped((String) value);
+        }
+        if (value instanceof BigDecimal given) {
+            BigDecimal decimal = given.setScale(Math.max(0, given.scale()), RoundingMode.UNNECESSARY);
+            return Calls.constant(decimal, Types.toCalcite(DataType.decimal(Math.max(decimal.precision(), decimal.scale()), decimal.scale())));
+        }
+        return Calls.constant(value, Types.toCalcite(Types.ofValue(value)));
+    }
+
+    NamedValue column(Name name) {
+        return aliases.apply(name)
+                .or(() -> scope.find(name))
+                .or(() -> Optional.of(name)
+                        .filter(word -> word.parts().size() == 1 && SESSION_WORDS.contains(Names.fold(word.last())))
+                        .map(word -> new NamedValue(ColumnName.of(word.last()), bind(FunctionCall.of(word.at(), word.last(), List.of())))))
+                .orElseThrow(() -> scope.notFound(name));
+    }
+
+    List<NamedValue> expand(Star star) {
+        List<NamedValue> columns = new ArrayList<>(
+                star.table().isEmpty()
+                        ? scope.from().columns()
+                        : scope.table(star.table(), star.at()).orElseThrow(() -> scope.unknownTable(star.table(), star.at())));
+        for (Name name : star.except()) {
+            List<NamedValue> named = name.parts().size() > 1 ? List.of(column(name)) : NamedValue.matching(columns, name.last());
+            if (!columns.removeAll(named)) {
+                throw Scope.unknownColumn(name, columns);
+            }
+        }
+        if (columns.isEmpty()) {
+            throw star.at().invalid("Here * stands for no column.");
+        }
+        return columns;
+    }
+
+    private RexNode operation(Operation operation) {
+        if (ComparisonBinder.handles(operation)) {
+            return new ComparisonBinder(this, operation.at()).bind(operation);
+        }
+        List<RexNode> operands = new ArrayList<>();
+        for (ExpressionNode operand : operation.operands()) {
+            operands.addAll(
+                    operand instanceof Star star && operation.name().equals("ROW") ? NamedValue.values(expand(star)) : List.of(bind(operand)));
+        }
+        if (operation.name().equals("CASE")) {
+            operands.forEach(operand -> PendingCall.refuse(operand, PendingCall.ROWS::isCall, "CASE", operation.at()));
+        }
+        return operation.at().locating(() -> Calls.call(operation.name(), operands));
+    }
+
+    private static RexNode fieldOf(RexNode row, Name name) {
+        if (!row.getType().isStruct()) {
+            throw name.at().invalid(Types.name(row.getType()) + " is not a row, so it has no field " + name.last() + ".");
+        }
+        List<String> names = row.getType().getFieldNames();
+        String exact = Names.match(name.last(), names).orElseThrow(() -> Scope.unknownColumn(name, List.of()));
+        return Calls.REX.makeFieldAccess(row, names.indexOf(exact));
+    }
+
+    private RexNode subquery(Subquery subquery) {
+        return scope.subquery(subquery.use() + subquery.text().get(), () -> {
+            RelNode rel = rel(subquery);
+            if (subquery.use() != Subquery.Use.EXISTS && Rels.width(rel) != 1) {
+                throw subquery.at().invalid("A subquery that stands for a value must have one column.");
+            }
+            return SubqueryOperator.call(SubqueryOperator.Result.valueOf(subquery.use().name()), rel, scope::valueOf);
+        });
+    }
+
+    RelNode rel(Subquery subquery) {
+        return new QueryBinder(scope.inside()).bind(subquery.query()).typed().rel();
+    }
+
+    /** Builds an expression that uses a value several times. Only a small value is repeated, so nesting costs little. */
+    static RexNode using(RexNode value, UnaryOperator<RexNode> body) {
+        boolean repeatable = value.nodeCount() <= MAX_REPEATED_NODES && RexTrees.isDeterministic(value);
+        return repeatable ? body.apply(value) : LocalOperator.LET.call(value, body);
+    }
+}
