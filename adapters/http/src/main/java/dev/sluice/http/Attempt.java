@@ -52,6 +52,6 @@ final class Attempt {
                         bytes,
                         start,
                         Duration.ofNanos(System.nanoTime() - startNanos),
-                        error == null ? null : client.redact(error)));
+                        error));
     }
 }

@@ -15,7 +15,6 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
@@ -24,7 +23,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 
-/** Puts one request's failures into words. Everything that the service said passes through {@link #quote}. */
+/** Puts one request's failures into words. Everything that the service said passes through {@link HttpClient#quote}. */
 final class Diagnosis {
     private static final int OPENING_BYTES = 24;
     private static final int PAGE_BYTES = 4096;
@@ -38,7 +37,6 @@ final class Diagnosis {
     private final HttpClient client;
     private final HttpRequest request;
     private final Credentials credentials;
-    private List<String> signatures = List.of();
 
     Diagnosis(HttpClient client, HttpRequest request, Credentials credentials) {
         this.credentials = credentials;
@@ -46,12 +44,11 @@ final class Diagnosis {
         this.request = request;
     }
 
-    /** Services echo these headers, which hold secrets in forms that the redactor was never told. */
+    /** Services echo these headers, which hold secrets in forms that no setting has. */
     void signedWith(Request signed) {
-        signatures = Stream.concat(signed.headers("Authorization").stream(), signed.headers("Cookie").stream())
+        Stream.concat(signed.headers("Authorization").stream(), signed.headers("Cookie").stream())
                 .flatMap(header -> SIGNATURE.matcher(header).results())
-                .map(MatchResult::group)
-                .toList();
+                .forEach(value -> client.settings.masker().addSignature(value.group()));
     }
 
     /** "page 7 ended early (GET https://host/Orders)." */
@@ -75,7 +72,7 @@ final class Diagnosis {
         }
         String text =
                 failure instanceof JsonProcessingException json ? json.getOriginalMessage() : failure.getMessage();
-        return quote(text == null ? failure.getClass().getSimpleName() : text.replaceAll(", from `[^`]*`", ""));
+        return client.quote(text == null ? failure.getClass().getSimpleName() : text.replaceAll(", from `[^`]*`", ""));
     }
 
     /** A certificate will not mend itself, and an address that has never answered is most likely wrong. */
@@ -114,7 +111,7 @@ final class Diagnosis {
     }
 
     private String summary(Refusal refusal, String tries) {
-        String words = quote(client.errors.explain(refusal));
+        String words = client.quote(client.errors.explain(refusal));
         return "HTTP " + refusal.status() + tries + (words.isEmpty() ? "" : ": " + words);
     }
 
@@ -167,7 +164,7 @@ final class Diagnosis {
         if (lacking.isEmpty()) {
             return usual;
         }
-        String schemes = quote(String.join(" or ", lacking)) + " sign-in, which Sluice does not support.";
+        String schemes = client.quote(String.join(" or ", lacking)) + " sign-in, which Sluice does not support.";
         return lacking.size() == offered.size()
                 ? " The " + who + " asks for " + schemes
                 : usual + " The " + who + " also offers " + schemes;
@@ -183,7 +180,7 @@ final class Diagnosis {
             return;
         }
         String page = Reply.text(reply.raw().peek(PAGE_BYTES));
-        String title = quote(ErrorBodies.message(page));
+        String title = client.quote(ErrorBodies.message(page));
         String found = (title.isEmpty() ? "" : " titled \"" + title + "\"")
                 + (client.isHome(reply.url()) ? "" : " from " + reply.url().host()) + " instead of data";
         if (SIGN_IN.matcher(page).find()
@@ -194,13 +191,5 @@ final class Diagnosis {
         throw new SluiceException(
                 ErrorCode.UNREACHABLE,
                 message("got an HTML page" + found) + " Check that url is the API's address, and the credentials.");
-    }
-
-    private String quote(String text) {
-        String masked = text;
-        for (String signature : signatures) {
-            masked = Redactor.mask(masked, signature);
-        }
-        return client.quote(masked);
     }
 }

@@ -53,19 +53,17 @@ public final class HttpClient implements AutoCloseable {
 
     final AtomicLong throttlings = new AtomicLong();
 
-    private final Redactor redactor;
-
     /** Reads a whole body. It may be called again on a fresh reply, so it must keep nothing from a failed call. */
     public interface BodyReader<T> {
         T read(Reply reply) throws IOException;
     }
 
     private HttpClient(Builder builder) {
-        redactor = new Redactor();
+
         source = builder.source;
         settings = builder.settings;
-        settings.secrets().stream().map(Secret::reveal).forEach(redactor::add);
-        origin = new Origin(builder.root, settings, redactor);
+
+        origin = new Origin(builder.root, settings);
         connections = new Connections(settings);
         throttle = new Throttle(
                 parallelism(), settings.find(HttpSettings.RATE_LIMIT).orElse(builder.rateLimit));
@@ -74,10 +72,10 @@ public final class HttpClient implements AutoCloseable {
     }
 
     private HttpClient(HttpClient service, HttpUrl tokenUrl) {
-        redactor = service.redactor;
+
         source = service.source;
         settings = service.settings;
-        origin = new Origin(tokenUrl, redactor);
+        origin = new Origin(tokenUrl, settings.masker());
         connections = service.connections;
         throttle = new Throttle(1, null);
         errors = ErrorPolicy.STANDARD;
@@ -149,7 +147,7 @@ public final class HttpClient implements AutoCloseable {
 
     /** Masks this source's secrets in text that came from the service. */
     public String redact(String text) {
-        return redactor.redact(text);
+        return settings.masker().maskEcho(text);
     }
 
     /** A service's words as one short line, with no secret and nothing that a terminal would obey. */
@@ -161,7 +159,7 @@ public final class HttpClient implements AutoCloseable {
 
     /** Masks one more secret from now on. */
     public void protect(String secret) {
-        redactor.add(secret);
+        settings.masker().add(secret);
     }
 
     /** Does the work of {@link dev.sluice.spi.Source#login} for a source that uses {@link AuthSettings}. */

@@ -7,11 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,24 +30,13 @@ public final class Json {
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .build();
 
-    /** Apart, so that a scan which builds no tree does not wait for the mapper to load. */
-    private static final class Trees {
-        static final ObjectMapper MAPPER = JsonMapper.builder(FACTORY.copy())
-                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-                .build();
-    }
-
     private Json() {}
 
     /** Reads the value at the parser's current token, or at its first. A missing node stands for no input. */
     public static JsonNode tree(JsonParser parser) throws IOException {
-        try {
-            JsonNode tree = Trees.MAPPER.readTree(parser);
-            return tree == null ? MissingNode.getInstance() : tree;
-        } catch (NumberFormatException e) {
-            throw new JsonParseException(parser, "A number's exponent is out of range", e);
-        }
+        return parser.hasCurrentToken() || parser.nextToken() != null
+                ? JsonTreeReader.whole().read(parser)
+                : MissingNode.getInstance();
     }
 
     public static JsonNode tree(String text) throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.http.auth.AuthSettings;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.config.Secret;
+import dev.sluice.spi.config.SecretMasker;
 import dev.sluice.spi.config.Settings;
 import java.net.URLEncoder;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 
@@ -27,10 +29,10 @@ final class Origin {
     private final HttpUrl root;
     private final Map<String, String> headers;
     private final Map<String, String> parameters = new LinkedHashMap<>();
-    private final Redactor redactor;
+    private final SecretMasker masker;
 
     /** The origin of a source's service. */
-    Origin(HttpUrl url, Settings settings, Redactor redactor) {
+    Origin(HttpUrl url, Settings settings) {
         this(
                 url,
                 settings.find(HttpSettings.CUSTOM_HEADERS).orElse(Map.of()),
@@ -39,12 +41,12 @@ final class Origin {
                         .map(Secret::reveal)
                         .orElse("")
                         .strip(),
-                redactor);
+                settings.masker());
     }
 
     /** An origin that gets none of the service's extras. */
-    Origin(HttpUrl url, Redactor redactor) {
-        this(url, Map.of(), Map.of(), "", redactor);
+    Origin(HttpUrl url, SecretMasker masker) {
+        this(url, Map.of(), Map.of(), "", masker);
     }
 
     private Origin(
@@ -52,30 +54,26 @@ final class Origin {
             Map<String, String> headers,
             Map<String, String> customParameters,
             String cookies,
-            Redactor redactor) {
+            SecretMasker masker) {
         this.root = url.newBuilder().query(null).fragment(null).build();
-        this.redactor = redactor;
+        this.masker = masker;
         this.headers = headers;
         this.cookies = new Cookies(cookies);
         url.queryParameterNames()
                 .forEach(name -> parameters.put(name, Objects.requireNonNullElse(url.queryParameter(name), "")));
         parameters.putAll(customParameters);
         HttpRequest.checkHeader("Cookie", cookies, ErrorCode.CONFIGURATION);
-        protect("Cookie", cookies);
+
         headers.forEach((name, value) -> HttpRequest.checkHeader(name, value, ErrorCode.CONFIGURATION));
         headers.forEach(this::protect);
         parameters.forEach(this::protect);
     }
 
-    /** A service may echo a value whole, or just the token out of "Bearer token" or "name=token". */
     private void protect(String name, String value) {
-        if (!HARMLESS.matcher(name).matches()) {
-            for (String part : value.split("[\\s;=]+", -1)) {
-                if (part.length() >= Redactor.DISTINCTIVE_LENGTH) {
-                    redactor.add(part);
-                    redactor.add(value);
-                }
-            }
+        if (!HARMLESS.matcher(name).matches()
+                && Stream.of(value.split("[\\s;=]+"))
+                        .anyMatch(part -> part.length() >= SecretMasker.DISTINCTIVE_LENGTH)) {
+            masker.add(value);
         }
     }
 
@@ -127,18 +125,27 @@ final class Origin {
         return prepared;
     }
 
+    /** The URL with no secret in it. */
     String show(HttpUrl url) {
-        String shown = redactor.redact(url);
-        for (String name : parameters.keySet()) {
-            if (!HARMLESS.matcher(name).matches()) {
-                shown = shown.replaceAll("([?&]" + Pattern.quote(encode(name)) + "=)[^&]*", "$1" + Secret.MASK);
-            }
-        }
-        return shown;
+        HttpUrl bare = url.newBuilder()
+                .username("")
+                .password("")
+                .query(null)
+                .fragment(null)
+                .build();
+        String query = url.encodedQuery();
+        return masker.maskAddress(
+                query == null
+                        ? bare.toString()
+                        : Arrays.stream(query.split("&", -1))
+                                .map(parameter -> isPrivate(parameter)
+                                        ? parameter.substring(0, parameter.indexOf('=') + 1) + Secret.MASK
+                                        : parameter)
+                                .collect(Collectors.joining("&", bare + "?", "")));
     }
 
     private boolean isPrivate(String parameter) {
-        return redactor.holdsSecret(parameter.substring(parameter.indexOf('=') + 1))
+        return masker.holdsSecret(parameter.substring(parameter.indexOf('=') + 1))
                 || parameters.entrySet().stream()
                         .filter(custom -> !HARMLESS.matcher(custom.getKey()).matches())
                         .anyMatch(

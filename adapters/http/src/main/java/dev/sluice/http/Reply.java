@@ -1,13 +1,13 @@
 package dev.sluice.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Response;
+import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,8 +111,8 @@ public final class Reply implements AutoCloseable {
         return attempt;
     }
 
-    public static String text(byte[] bytes) {
-        String text = new String(bytes, UTF_8);
-        return text.startsWith("\ufeff") ? text.substring(1) : text;
+    /** Bytes as UTF-8 text, without a byte-order mark. */
+    public static String text(byte[] bytes) throws IOException {
+        return ResponseBody.create(bytes, null).string();
     }
 }

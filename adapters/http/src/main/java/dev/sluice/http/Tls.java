@@ -1,11 +1,14 @@
 package dev.sluice.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,10 +27,9 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
+import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
-import okio.Buffer;
-import okio.ByteString;
-import okio.Options;
+import okhttp3.ResponseBody;
 import org.jspecify.annotations.Nullable;
 
 /** A source's own certificate authorities and client certificate. Host names are always checked. */
@@ -42,7 +44,8 @@ final class Tls {
     static final Setting<Secret> CLIENT_CERTIFICATE_PASSWORD =
             Setting.secret("clientCertificatePassword", "the password of clientCertificate");
 
-    private static final Options BYTE_ORDER_MARK = Options.of(ByteString.decodeHex("efbbbf"));
+    /** Keeps each byte of a binary certificate as it is, while a PEM file loses its byte-order mark. */
+    private static final MediaType BYTE_FOR_BYTE = MediaType.get("text/plain; charset=ISO-8859-1");
 
     private Tls() {}
 
@@ -102,9 +105,11 @@ final class Tls {
         try {
             List<Certificate> found = new ArrayList<>();
             if (Names.fold(file.toString()).matches(".*\\.(pem|crt|cer|der)")) {
-                Buffer bytes = new Buffer().write(Files.readAllBytes(file));
-                bytes.select(BYTE_ORDER_MARK);
-                found.addAll(CertificateFactory.getInstance("X.509").generateCertificates(bytes.inputStream()));
+                byte[] bytes = ResponseBody.create(Files.readAllBytes(file), BYTE_FOR_BYTE)
+                        .string()
+                        .getBytes(ISO_8859_1);
+                found.addAll(
+                        CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(bytes)));
             } else {
                 KeyStore store = KeyStore.getInstance(file.toFile(), password.length == 0 ? null : password);
                 for (String alias : Collections.list(store.aliases())) {

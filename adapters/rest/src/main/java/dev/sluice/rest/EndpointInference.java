@@ -1,13 +1,13 @@
 package dev.sluice.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.http.Json;
 import dev.sluice.rest.fetch.EndpointPages;
 import dev.sluice.rest.fetch.EndpointSampler;
 import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.infer.ColumnGuesser;
-import dev.sluice.rest.json.TreeReader;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RecordField;
@@ -117,7 +117,7 @@ final class EndpointInference {
         // An empty first page may be followed by full ones.
         ColumnGuesser guesser = new ColumnGuesser(located.reply().shape());
         try (EndpointPages pages = new EndpointPages(api, located, sample.request(), Optional.of(sample), execution)) {
-            pages.take(LATER_RECORDS, TreeReader.whole()::read).forEach(guesser::add);
+            pages.take(LATER_RECORDS, Json::tree).forEach(guesser::add);
         }
         return located.withColumns(guesser.columns(sample.outline()));
     }

@@ -1,5 +1,6 @@
 package dev.sluice.spi;
 
+import dev.sluice.spi.config.SecretMasker;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One finished attempt at one request: a row of {@code sys.requests}.
  *
- * @param url with no secret in it
+ *
  * @param status null if no reply came
  * @param rows the rows decoded from the reply, before any local filter
  * @param bytes the bytes of the body that were read
@@ -21,4 +22,18 @@ public record RequestRecord(
         long bytes,
         Instant start,
         Duration duration,
-        @Nullable String error) {}
+        @Nullable String error) {
+    /** This record as it may be shown. */
+    public RequestRecord masked(SecretMasker masker) {
+        return new RequestRecord(
+                source,
+                method,
+                masker.maskAddress(url),
+                status,
+                rows,
+                bytes,
+                start,
+                duration,
+                error == null ? null : masker.mask(error));
+    }
+}

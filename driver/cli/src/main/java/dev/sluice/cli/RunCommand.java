@@ -1,7 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.script.Script;
-import dev.sluice.spi.yaml.YamlFile;
+import dev.sluice.spi.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -30,7 +30,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws SQLException, IOException {
-        Script script = Script.parse(file.toString(), YamlFile.readText(file));
+        Script script = Script.parse(file.toString(), TextFiles.read(file));
         try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
             options.run(script, client, console);
         }

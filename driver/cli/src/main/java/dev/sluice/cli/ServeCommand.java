@@ -5,10 +5,10 @@ import dev.sluice.server.MicrosecondHandling;
 import dev.sluice.server.ServerCredentials;
 import dev.sluice.server.ServerPolicy;
 import dev.sluice.server.avatica.AvaticaServer;
+import dev.sluice.spi.TextFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -106,14 +106,10 @@ final class ServeCommand implements Callable<Integer> {
         return opened;
     }
 
-    private String password() throws IOException {
+    private String password() {
         String password = passwordFile == null
                 ? System.getenv(PASSWORD)
-                : Files.readString(passwordFile)
-                        .replaceFirst("^\ufeff", "")
-                        .lines()
-                        .findFirst()
-                        .orElse("");
+                : TextFiles.read(passwordFile).lines().findFirst().orElse("");
         if (password == null || password.isBlank()) {
             throw connection.misuse("The server needs a password for its clients. Put it in the variable " + PASSWORD
                     + ", or in a file named by --password-file.");

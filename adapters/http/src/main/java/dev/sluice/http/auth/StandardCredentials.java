@@ -22,11 +22,16 @@ import dev.sluice.spi.config.Settings;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import okhttp3.Request;
 
 /** Builds the credentials that {@link AuthSettings} describe. */
 public final class StandardCredentials {
+    private static final Pattern DUMMY_PASSWORD =
+            Pattern.compile("(?i).?|x+|\\*+|x-oauth-basic|api_?(token|key)|none|unused|dummy|ignored|any(thing)?");
+    private static final Pattern KEY_AS_USER = Pattern.compile("[^@\\s]{16,}");
+
     private StandardCredentials() {}
 
     public static Credentials of(HttpClient client, AuthDefaults defaults) {
@@ -35,7 +40,7 @@ public final class StandardCredentials {
             case NONE -> unsigned(settings);
             case BASIC ->
                 settings.find(USER)
-                        .map(user -> basic(user, settings.find(PASSWORD).orElse(new Secret(""))))
+                        .map(user -> basic(client, user, settings.find(PASSWORD).orElse(new Secret(""))))
                         .orElseGet(() -> missing("user"));
             case BEARER ->
                 settings.find(TOKEN)
@@ -80,9 +85,15 @@ public final class StandardCredentials {
                         : "Give user and password, token, apiKey or clientId.");
     }
 
-    private static Credentials basic(String user, Secret password) {
-        return header(
-                "Authorization", okhttp3.Credentials.basic(user, password.reveal(), UTF_8), "Check user and password.");
+    /** Many APIs take their key as the user, beside a password that is empty or a fixed word. */
+    private static Credentials basic(HttpClient client, String user, Secret password) {
+        if (DUMMY_PASSWORD.matcher(password.reveal()).matches()
+                || KEY_AS_USER.matcher(user).matches()) {
+            client.protect(user);
+        }
+        String header = okhttp3.Credentials.basic(user, password.reveal(), UTF_8);
+        client.protect(header.substring("Basic ".length()));
+        return header("Authorization", header, "Check user and password.");
     }
 
     private static Credentials apiKey(String key, Settings settings, AuthDefaults defaults) {

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.http.HttpClient;
 import dev.sluice.http.Json;
+import dev.sluice.http.JsonTreeReader;
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.Reply;
 import dev.sluice.rest.infer.ColumnGuesser;
 import dev.sluice.rest.infer.RowFinder;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.rest.json.TreeReader;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RecordField;
@@ -60,7 +60,7 @@ public final class ReplySample {
         boolean more = false;
         try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
             if (parser.nextToken() != null) {
-                TreeReader.abridging(1000, 50_000).read(parser, first::add);
+                JsonTreeReader.abridging(1000, 50_000).read(parser, first::add);
                 more = parser.nextToken() != null;
             }
         } catch (JsonParseException e) {
@@ -179,7 +179,7 @@ public final class ReplySample {
             RecordReader reader = new RecordReader(parser, endpoint);
             try {
                 for (JsonParser record; !blank && (record = reader.next()) != null; count++) {
-                    taker.accept(TreeReader.whole().read(record));
+                    taker.accept(Json.tree(record));
                 }
             } catch (JsonParseException e) {
                 throwUnlessAtLimit(e);

@@ -32,7 +32,7 @@ public final class JsonNodes {
             if (!parser.hasCurrentToken()) {
                 return Optional.empty();
             }
-            JsonNode tree = TreeReader.whole().read(parser);
+            JsonNode tree = Json.tree(parser);
             return parser.nextToken() == null ? Optional.of(tree) : Optional.empty();
         } catch (IOException e) {
             return Optional.empty();

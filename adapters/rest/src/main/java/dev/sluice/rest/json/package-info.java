@@ -1,7 +1,4 @@
-/**
- * JSON as text, trees and pointers, with numbers kept exact. Nothing here makes an ObjectMapper, which is slow to
- * start.
- */
+/** Small operations on JSON text, trees and pointers, with numbers kept exact. */
 @NullMarked
 package dev.sluice.rest.json;
 

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.http.Json;
+import dev.sluice.http.JsonTreeReader;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.rest.json.TreeReader;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.RowLocation;
 import dev.sluice.rest.profile.RowShape;
@@ -36,7 +36,7 @@ public final class RecordReader {
     private final Deque<JsonNode> enclosing = new ArrayDeque<>();
 
     private final ArrayNode envelope = JsonNodes.FACTORY.arrayNode();
-    private TreeReader trees = TreeReader.whole();
+    private JsonTreeReader trees = JsonTreeReader.abridging(ENVELOPE_ELEMENTS, ENVELOPE_VALUES);
     private @Nullable RecordSource records;
     private long documents;
     private long count;
@@ -85,7 +85,7 @@ public final class RecordReader {
         documents++;
         envelope.removeAll();
         enclosing.push(envelope);
-        trees = TreeReader.abridging(ENVELOPE_ELEMENTS, ENVELOPE_VALUES);
+        trees = JsonTreeReader.abridging(ENVELOPE_ELEMENTS, ENVELOPE_VALUES);
         for (JsonPointer rest = layout.rows(); !rest.matches(); rest = rest.tail()) {
             if (!enter(rest)) {
                 return absent();
@@ -159,7 +159,7 @@ public final class RecordReader {
     /** The shapes that cannot be streamed, and values that are not of the shape at all. */
     private RecordSource whole() throws IOException {
         String text = Json.text(parser);
-        JsonNode value = TreeReader.whole().read(JsonNodes.parserOn(text));
+        JsonNode value = Json.tree(JsonNodes.parserOn(text));
         keep(value);
         RowShape shape = layout.shape() == RowShape.AUTO ? RowShape.of(value) : layout.shape();
         if (layout.rows().matches()) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.http.Json;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.rest.json.TreeReader;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.io.IOException;
@@ -48,12 +47,12 @@ interface RecordSource {
         if (parser.nextToken() == JsonToken.END_ARRAY) {
             return NONE;
         }
-        JsonNode names = TreeReader.whole().read(parser);
+        JsonNode names = Json.tree(parser);
         return () -> {
             if (parser.nextToken() == JsonToken.END_ARRAY) {
                 return null;
             }
-            JsonNode values = TreeReader.whole().read(parser);
+            JsonNode values = Json.tree(parser);
             if (!names.isArray() || !values.isArray() || values.size() > names.size()) {
                 throw new SluiceException(ErrorCode.BAD_REPLY, "A row does not match the row of names before it.");
             }

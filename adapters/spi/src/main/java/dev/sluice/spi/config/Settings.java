@@ -5,6 +5,7 @@ import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +17,20 @@ import java.util.function.BiConsumer;
 public final class Settings {
     private final Map<String, Object> values;
 
-    private Settings(Map<String, Object> values) {
+    private final SecretMasker masker = new SecretMasker();
+
+    private Settings(Map<String, Object> values, Collection<? extends Written> written) {
         this.values = values;
+        // Of a URL, only the password and the secret parameters are hidden.
+        secrets().stream()
+                .map(Secret::reveal)
+                .filter(secret -> !secret.startsWith("jdbc:"))
+                .forEach(masker::add);
+        for (Written value : written) {
+            if (value instanceof Written.Text text) {
+                masker.addParametersOf(text.text());
+            }
+        }
     }
 
     /**
@@ -60,7 +73,7 @@ public final class Settings {
             setting.defaultText()
                     .ifPresent(text -> values.put(name, setting.parser().apply(new Written.Text(text, folder))));
         });
-        return new Settings(values);
+        return new Settings(values, written.values());
     }
 
     /** Parses plain text values, and throws one error that lists every mistake. */
@@ -84,6 +97,11 @@ public final class Settings {
     @SuppressWarnings("unchecked")
     public <T> Optional<T> find(Setting<T> setting) {
         return Optional.ofNullable((T) values.get(setting.name()));
+    }
+
+    /** Hides the secrets among these settings, and any that are added to it later. */
+    public SecretMasker masker() {
+        return masker;
     }
 
     /** The values that must never be shown. */

@@ -1,15 +1,6 @@
 package dev.sluice.spi.yaml;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.SluiceException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import dev.sluice.spi.TextFiles;
 import java.nio.file.Path;
 
 /**
@@ -27,31 +18,14 @@ public final class YamlFile {
         root = new NodeBuilder(mistakes).build(text);
     }
 
-    /** Reads a UTF-8 file of at most 8 MiB. */
+    /** Reads a file as {@link TextFiles} does. */
     public static YamlFile read(Path file) {
-        return parse(file.toString(), readText(file));
+        return parse(file.toString(), TextFiles.read(file));
     }
 
     /** Parses text, which messages will call by this name. */
     public static YamlFile parse(String name, String text) {
         return new YamlFile(name, text);
-    }
-
-    /** The text that {@link #read} would parse, with its byte-order mark and line ends. */
-    public static String readText(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, file + " is larger than 8 MiB.");
-            }
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (NoSuchFileException e) {
-            throw new SluiceException(ErrorCode.CONFIGURATION, "There is no file " + file + ".", e);
-        } catch (CharacterCodingException e) {
-            throw new SluiceException(ErrorCode.CONFIGURATION, file + " is not UTF-8 text. Save it as UTF-8.", e);
-        } catch (IOException e) {
-            throw new SluiceException(ErrorCode.IO, "Cannot read " + file + ": " + e, e);
-        }
     }
 
     public YamlNode root() {

@@ -11,6 +11,7 @@ import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.TextFiles;
 import dev.sluice.spi.yaml.YamlFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,8 +46,8 @@ public final class OpenApiImport {
      * @param posts the ids or paths of POST operations to take too. A POST may change data, so none is taken unasked.
      */
     public static Result read(Path file, Optional<HttpUrl> baseUrl, Set<String> posts) {
-        String text = YamlFile.readText(file);
-        JsonNode document = JsonNodes.parse(text.replaceFirst("^\uFEFF", ""))
+        String text = TextFiles.read(file);
+        JsonNode document = JsonNodes.parse(text)
                 .orElseGet(() ->
                         ProfileValues.json(YamlFile.parse(file.toString(), text).root()));
         if (!document.path("openapi").asText().startsWith("3.")) {

@@ -1,5 +1,6 @@
 package dev.sluice.cli.authoring;
 
+import dev.sluice.http.Json;
 import dev.sluice.rest.fetch.EndpointPages;
 import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.fetch.PagingHints;
@@ -7,7 +8,6 @@ import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.rest.json.TreeReader;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.spi.Execution;
@@ -92,9 +92,7 @@ public final class PagingProof {
                 api, paged, first, Optional.of(sample).filter(held -> held.answers(first)), execution)) {
             Set<String> firstPage = new HashSet<>();
             String record;
-            while ((record = pages.next(
-                                    parser -> JsonNodes.text(TreeReader.whole().read(parser))))
-                            != null
+            while ((record = pages.next(parser -> JsonNodes.text(Json.tree(parser)))) != null
                     && pages.pageNumber() == 1) {
                 firstPage.add(record);
             }

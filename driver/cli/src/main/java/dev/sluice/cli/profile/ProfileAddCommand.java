@@ -16,8 +16,8 @@ import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.TextFiles;
 import dev.sluice.spi.Values;
-import dev.sluice.spi.yaml.YamlFile;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,7 +116,7 @@ final class ProfileAddCommand implements Runnable {
                 .map(text -> Paging.parse(
                         "--paging", text, call.body().isPresent() ? RequestSpec.Method.POST : RequestSpec.Method.GET));
         EndpointDraft.Target target = new EndpointDraft.Target(
-                file.toString(), Optional.of(file).filter(Files::exists).map(YamlFile::readText));
+                file.toString(), Optional.of(file).filter(Files::exists).map(TextFiles::readVerbatim));
         try (EndpointDraft draft = new EndpointDraft(name, call, source.settings(), target, Execution.detached())) {
             DraftView view = new DraftView(draft, out);
             view.reply();

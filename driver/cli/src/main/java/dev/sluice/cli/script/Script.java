@@ -16,7 +16,7 @@ public record Script(List<Statement> statements) {
 
     /** The file's name is for messages, and is empty for text from elsewhere. */
     public static Script parse(String file, String source) {
-        String text = source.replaceFirst("^\\uFEFF", "").replaceAll("\\r\\n?", "\n");
+        String text = source.replaceAll("\\r\\n?", "\n");
         List<ScriptToken> tokens = new ArrayList<>(ScriptToken.significant(text));
         tokens.add(new ScriptToken(ScriptToken.Kind.SYMBOL, ";", text.length()));
         List<Statement> statements = new ArrayList<>();

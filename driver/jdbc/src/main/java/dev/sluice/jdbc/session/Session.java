@@ -10,11 +10,10 @@ import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RequestRecord;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
-import dev.sluice.spi.config.Secret;
+import dev.sluice.spi.config.SecretMasker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +24,7 @@ import java.util.function.Supplier;
 
 /** What a connection holds. Its statements may run at once. */
 public final class Session implements AutoCloseable {
-    /** Masking a shorter secret would garble ordinary words, and so give it away. */
-    private static final int SHORTEST_MASKED = 6;
-
+    private final SecretMasker masker = new SecretMasker();
     private final Configuration configuration;
     private final Map<String, Source> sources = new LinkedHashMap<>();
     private final Map<String, Loader> loaders = new LinkedHashMap<>();
@@ -41,6 +38,7 @@ public final class Session implements AutoCloseable {
     /** Contacts nothing. */
     public Session(Configuration configuration) {
         this.configuration = configuration;
+        configuration.entries().forEach(entry -> masker.include(entry.settings().masker()));
         try {
             configuration
                     .sources()
@@ -66,7 +64,7 @@ public final class Session implements AutoCloseable {
             sources.put(entry.name(), source);
             mounts.add(new Mount(entry.name(), source, entry.settings().get(Pushdown.SETTING), cheap));
         } catch (SluiceException e) {
-            throw e.in(entry.name());
+            throw new SluiceException(e.code(), mask(entry.name() + ": " + e.getMessage()));
         }
     }
 
@@ -156,8 +154,9 @@ public final class Session implements AutoCloseable {
 
             @Override
             public void request(RequestRecord request) {
-                system.record(request);
-                listeners.forEach(listener -> listener.request(request));
+                RequestRecord shown = request.masked(masker);
+                system.record(shown);
+                listeners.forEach(listener -> listener.request(shown));
             }
 
             @Override
@@ -172,15 +171,9 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    /** The last defence, for a secret that a service or a library has repeated in its own words. */
+    /** Hides the secrets of every source and warehouse. All text passes through here on its way out, but for rows. */
     public String mask(String text) {
-        return configuration
-                .entries()
-                .flatMap(entry -> entry.settings().secrets().stream())
-                .map(Secret::reveal)
-                .filter(secret -> secret.length() >= SHORTEST_MASKED)
-                .sorted(Comparator.comparing(String::length).reversed())
-                .reduce(text, (masked, secret) -> masked.replace(secret, Secret.MASK));
+        return masker.mask(text);
     }
 
     @Override

@@ -1,0 +1,51 @@
+package dev.sluice.spi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Turns a file that a user wrote, of at most 8 MiB, into text. */
+public final class TextFiles {
+    private static final int MAX_BYTES = 8 << 20;
+
+    private TextFiles() {}
+
+    /** The file's text, without a byte-order mark. It is UTF-8, unless such a mark says that it is UTF-16. */
+    public static String read(Path file) {
+        return read(file, UnicodeReader::new);
+    }
+
+    /** Every character of a UTF-8 file, for writing it back with a change. */
+    public static String readVerbatim(Path file) {
+        return read(file, bytes -> new InputStreamReader(bytes, UTF_8.newDecoder()));
+    }
+
+    private static String read(Path file, Function<InputStream, Reader> decoder) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, file + " is larger than 8 MiB.");
+            }
+            StringWriter text = new StringWriter();
+            decoder.apply(new ByteArrayInputStream(bytes)).transferTo(text);
+            return text.toString();
+        } catch (NoSuchFileException e) {
+            throw new SluiceException(ErrorCode.CONFIGURATION, "There is no file " + file + ".", e);
+        } catch (CharacterCodingException e) {
+            throw new SluiceException(ErrorCode.CONFIGURATION, file + " is not UTF-8 text. Save it as UTF-8.", e);
+        } catch (IOException e) {
+            throw new SluiceException(ErrorCode.IO, "Cannot read " + file + ": " + e, e);
+        }
+    }
+}
