@@ -2,12 +2,13 @@ package dev.sluice.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.http.Json;
-import dev.sluice.rest.fetch.EndpointPages;
 import dev.sluice.rest.fetch.EndpointSampler;
 import dev.sluice.rest.fetch.PageRequest;
+import dev.sluice.rest.fetch.RecordMapper;
 import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.infer.ColumnGuesser;
+import dev.sluice.rest.paging.EndpointPages;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RecordField;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -116,8 +118,12 @@ final class EndpointInference {
         }
         // An empty first page may be followed by full ones.
         ColumnGuesser guesser = new ColumnGuesser(located.reply().shape());
-        try (EndpointPages pages = new EndpointPages(api, located, sample.request(), Optional.of(sample), execution)) {
-            pages.take(LATER_RECORDS, Json::tree).forEach(guesser::add);
+        try (EndpointPages<JsonNode> pages =
+                new EndpointPages<>(api, located, sample.request(), Optional.of(sample), Json::tree, execution)) {
+            Stream.generate(pages::next)
+                    .limit(LATER_RECORDS)
+                    .takeWhile(Objects::nonNull)
+                    .forEach(guesser::add);
         }
         return located.withColumns(guesser.columns(sample.outline()));
     }
@@ -149,7 +155,12 @@ final class EndpointInference {
     }
 
     /** The pages of one call. If the endpoint's repeating element is still unknown, the first page shows it. */
-    EndpointPages pages(Endpoint endpoint, Map<Param, JsonNode> values, Execution execution, Execution statement) {
+    <T> EndpointPages<T> pages(
+            Endpoint endpoint,
+            Map<Param, JsonNode> values,
+            RecordMapper<T> mapper,
+            Execution execution,
+            Execution statement) {
         PageRequest request = api.firstRequest(endpoint, values);
         Held reply = held.get(endpoint.name());
         Optional<ReplySample> first = Optional.ofNullable(reply)
@@ -167,7 +178,7 @@ final class EndpointInference {
                 learnt.putIfAbsent(endpoint.name(), located);
             }
         }
-        return new EndpointPages(api, located, request, first, execution);
+        return new EndpointPages<>(api, located, request, first, mapper, execution);
     }
 
     void forget() {

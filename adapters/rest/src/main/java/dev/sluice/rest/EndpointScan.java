@@ -1,8 +1,8 @@
 package dev.sluice.rest;
 
-import dev.sluice.rest.fetch.EndpointPages;
 import dev.sluice.rest.fetch.RecordMapper;
 import dev.sluice.rest.fetch.RestApi;
+import dev.sluice.rest.paging.EndpointPages;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.reply.RowDecoder;
 import dev.sluice.spi.Execution;
@@ -14,7 +14,9 @@ import dev.sluice.spi.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A planned read of an endpoint: the rows of each of its calls in turn. */
@@ -69,22 +71,15 @@ final class EndpointScan implements Scan {
         int ahead = mayStopEarly || !endpoint.request().idempotent()
                 ? 0
                 : api.client().parallelism() - 1;
-        return new ReadAhead<>(
-                plan.calls(),
-                (call, own) -> request.bulk() && ahead > 0
-                        ? new Pipeline(
-                                new CallRows(call, own, execution), api.client().executor())
-                        : new CallRows(call, own, execution),
-                ahead,
-                api.client().executor(),
-                execution);
+        Stream<Function<Execution, RowStream>> calls =
+                plan.calls().stream().map(call -> own -> new CallRows(call, own, execution));
+        return new CallSequence(calls.iterator(), ahead, request.bulk(), execution);
     }
 
     private final class CallRows implements RowStream {
         private final CallPlan.Call call;
         private final Execution execution;
-        private final EndpointPages pages;
-        private final RecordMapper<@Nullable Object[]> toRow;
+        private final EndpointPages<@Nullable Object[]> pages;
         private final Predicate<@Nullable Object[]> belongs;
         private boolean dropped;
         private boolean kept;
@@ -92,18 +87,19 @@ final class EndpointScan implements Scan {
         CallRows(CallPlan.Call call, Execution execution, Execution statement) {
             this.call = call;
             this.execution = execution;
-            this.pages = inference.pages(endpoint, call.values(), execution, statement);
+
             this.belongs = new Filter.And(List.copyOf(call.checks())).matcher(request.columns());
-            this.toRow = parser -> {
+            RecordMapper<@Nullable Object[]> toRow = parser -> {
                 @Nullable Object[] row = call.start().clone();
                 decoder.decode(parser, row);
                 return row;
             };
+            this.pages = inference.pages(endpoint, call.values(), toRow, execution, statement);
         }
 
         @Override
         public @Nullable Object @Nullable [] next() {
-            for (@Nullable Object[] row; (row = pages.next(toRow)) != null; dropped = true) {
+            for (@Nullable Object[] row; (row = pages.next()) != null; dropped = true) {
                 if (belongs.test(row)) {
                     kept = true;
                     return row;

@@ -1,29 +1,25 @@
 package dev.sluice.twitter;
 
-import dev.sluice.spi.ErrorCode;
+import dev.sluice.http.paging.PageReport;
+import dev.sluice.http.paging.PagingGuard;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.SluiceException;
 import dev.sluice.twitter.TwitterEndpoint.Paging;
 import dev.sluice.twitter.TwitterTableSpec.Binding;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalLong;
 
 /** One chain of pages. Each is fetched only when asked for, is no larger than needed, and is charged to the budget. */
 final class TwitterPager {
-    private static final int MAX_EMPTY_PAGES = 1000;
+    private static final PagingGuard.Habits HABITS = new PagingGuard.Habits(1000, false, "Try again later.");
 
     private final TwitterScan scan;
     private final String path;
     private final Map<String, String> parameters;
     private final Execution execution;
-    private final Set<String> tokens = new HashSet<>();
+    private final PagingGuard guard = new PagingGuard("", HABITS);
     private Optional<String> token = Optional.empty();
-    private int pages;
-    private int emptyPages;
-    private long fetched;
 
     TwitterPager(TwitterScan scan, String path, Map<String, String> parameters, Execution execution) {
         this.scan = scan;
@@ -42,11 +38,11 @@ final class TwitterPager {
     }
 
     boolean hasNext() {
-        return pages == 0 || token.isPresent();
+        return guard.pages() == 0 || token.isPresent();
     }
 
     long fetched() {
-        return fetched;
+        return guard.rows();
     }
 
     TwitterPage next(long wanted) {
@@ -64,17 +60,12 @@ final class TwitterPager {
         if (billed) {
             budget.require(most);
         }
-        TwitterPage page = scan.api.get(scan.api.url(path, all), scan.access, ++pages, execution);
+        TwitterPage page = scan.api.get(scan.api.url(path, all), scan.access, guard.pages() + 1, execution);
         int items = page.items().size();
         budget.spend(billed ? items : 0);
-        fetched += items;
-        emptyPages = items == 0 ? emptyPages + 1 : 0;
         token = page.nextToken();
-        if (token.isPresent() && (!tokens.add(token.get()) || emptyPages > MAX_EMPTY_PAGES)) {
-            throw new SluiceException(
-                    ErrorCode.BAD_REPLY,
-                    "X's pages go round in a loop at page " + pages + " of " + path + ". Try again later.");
-        }
+        // X gives a token only when more may follow, so even an empty page must not lead back to itself.
+        guard.after(new PageReport(items, token, Optional.of(token.isPresent()), OptionalLong.empty()));
         return page;
     }
 }

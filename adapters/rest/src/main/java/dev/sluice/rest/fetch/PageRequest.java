@@ -18,7 +18,7 @@ import okhttp3.HttpUrl;
  */
 public record PageRequest(HttpUrl url, Map<String, String> headers, Optional<JsonNode> body) {
     /** This request with a value in that place, instead of any that was there. */
-    PageRequest with(RequestSlot slot, JsonNode value) {
+    public PageRequest with(RequestSlot slot, JsonNode value) {
         return switch (slot.in()) {
             case QUERY ->
                 at(url.newBuilder()
@@ -42,12 +42,12 @@ public record PageRequest(HttpUrl url, Map<String, String> headers, Optional<Jso
         };
     }
 
-    PageRequest at(HttpUrl other) {
+    public PageRequest at(HttpUrl other) {
         return new PageRequest(other, headers, body);
     }
 
     /** Text that is the same for two requests exactly when they send the same. */
-    String identity() {
+    public String identity() {
         return url + "\n" + headers + "\n" + body.map(JsonNodes::text).orElse("");
     }
 

@@ -106,7 +106,7 @@ public final class RestApi implements AutoCloseable {
     }
 
     /** The base URL with a path, and perhaps a query, after it. */
-    HttpUrl underRoot(String path) {
+    public HttpUrl underRoot(String path) {
         String root = client.root().toString();
         return HttpUrl.get(
                 path.isEmpty() || path.startsWith("?")
@@ -144,7 +144,7 @@ public final class RestApi implements AutoCloseable {
     }
 
     /** An error in reading a reply, which names the request. */
-    SluiceException failure(ErrorCode code, String message, PageRequest request) {
+    public SluiceException failure(ErrorCode code, String message, PageRequest request) {
         String line = line(request);
         return new SluiceException(code, message.contains(line) ? message : safe(message) + " (" + line + ")");
     }

@@ -6,8 +6,10 @@ import dev.sluice.http.Reply;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.reply.RecordReader;
+import dev.sluice.rest.reply.RecordText;
 import dev.sluice.rest.reply.RecordingInput;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -16,7 +18,7 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one reply. If the reply is cut off, it is asked for again and read on from the same record. */
-final class RestPage implements AutoCloseable {
+public final class RestPage implements AutoCloseable {
     private final RestApi api;
     private final Endpoint endpoint;
     private final PageRequest request;
@@ -30,6 +32,7 @@ final class RestPage implements AutoCloseable {
     private @Nullable ReplayedBody body;
 
     private @Nullable RecordReader reader;
+    private RecordText latest = RecordText.of("null");
     private long given;
     private boolean ended;
 
@@ -41,31 +44,33 @@ final class RestPage implements AutoCloseable {
         this.headers = headers;
     }
 
-    static RestPage of(RestApi api, Endpoint endpoint, PageRequest request, Reply reply) {
+    /** Sends the request. The name is for errors. */
+    public static RestPage send(RestApi api, Endpoint endpoint, PageRequest request, String name, Execution execution) {
+        Reply reply = api.client().send(api.http(request, endpoint).named(name), execution);
         RestPage page = new RestPage(api, endpoint, request, reply.url(), reply.headers());
         page.reply = reply;
         page.body = reply.status() == 204 ? null : new ReplayedBody(reply.body());
         return page;
     }
 
-    static RestPage of(RestApi api, Endpoint endpoint, ReplySample sample) {
+    public static RestPage of(RestApi api, Endpoint endpoint, ReplySample sample) {
         RestPage page = new RestPage(api, endpoint, sample.request(), sample.url(), sample.headers());
         page.body = sample.isBlank() ? null : new ReplayedBody(new ByteArrayInputStream(sample.bytes()));
         return page;
     }
 
-    static RestPage empty(RestApi api, Endpoint endpoint, PageRequest request) {
+    public static RestPage empty(RestApi api, Endpoint endpoint, PageRequest request) {
         return new RestPage(api, endpoint, request, request.url(), Headers.of());
     }
 
     /** The next record, or null after the last. */
-    <T> @Nullable T next(RecordMapper<T> mapper) {
+    public <T> @Nullable T next(RecordMapper<T> mapper) {
         while (body != null && !ended) {
             ReplayedBody current = body;
             try {
                 JsonParser record = (reader == null ? start(current) : reader).next();
                 if (record != null) {
-                    T mapped = mapper.map(record);
+                    T mapped = map(record, mapper);
                     given++;
                     return mapped;
                 }
@@ -80,12 +85,22 @@ final class RestPage implements AutoCloseable {
         return null;
     }
 
-    /** Maps a record that {@link #next} gave as text. */
-    <T> T map(String record, RecordMapper<T> mapper) {
-        try (JsonParser parser = JsonNodes.parserOn(record)) {
-            return mapper.map(parser);
-        } catch (IOException | SluiceException e) {
-            throw failure(e);
+    /** The record that {@link #next} last gave. */
+    public RecordText latest() {
+        return latest;
+    }
+
+    private <T> T map(JsonParser record, RecordMapper<T> mapper) throws IOException {
+        if (record.isExpectedStartObjectToken() && record.getInputSource() instanceof RecordingInput input) {
+            input.begin(record);
+            T mapped = mapper.map(record);
+            latest = input.end(record);
+            return mapped;
+        }
+        String text = Json.text(record);
+        latest = RecordText.of(text);
+        try (JsonParser again = JsonNodes.parserOn(text)) {
+            return mapper.map(again);
         }
     }
 
@@ -120,7 +135,7 @@ final class RestPage implements AutoCloseable {
     }
 
     /** Reads past any records that are left, and closes the page. */
-    ReplySummary finish() {
+    public ReplySummary finish() {
         while (next(JsonParser::skipChildren) != null) {
             // Only the envelope is wanted, and it may follow the records.
         }

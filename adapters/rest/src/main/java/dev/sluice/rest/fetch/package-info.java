@@ -1,7 +1,4 @@
-/**
- * Calling an endpoint: building its request, reading one page, stepping from page to page, and sampling a reply. No
- * record is given twice, and a scan that may have missed some fails.
- */
+/** Calling an endpoint: building its request, reading one page, and sampling a reply. */
 @NullMarked
 package dev.sluice.rest.fetch;
 

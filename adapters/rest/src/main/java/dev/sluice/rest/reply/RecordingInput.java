@@ -1,18 +1,15 @@
 package dev.sluice.rest.reply;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import dev.sluice.http.Json;
-import dev.sluice.rest.json.JsonNodes;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 
 /**
- * A parser's input, which can give back the text of an object that the parser has just read. That makes a column for the
- * whole record cheap: without it, each record is written out token by token and then parsed again.
+ * A parser's input, which can give back the text of a record that the parser has just read. Without it, each record
+ * would be written out token by token to be compared, or to fill a column for the whole record.
  */
 public final class RecordingInput extends FilterInputStream {
     /** The parser's latest read, and during an object, every read since it began. */
@@ -52,37 +49,20 @@ public final class RecordingInput extends FilterInputStream {
     }
 
     /** The parser is on an object's opening brace. */
-    void begin(JsonParser parser) {
+    public void begin(JsonParser parser) {
         start = parser.currentLocation().getByteOffset() - 1;
     }
 
-    /** The parser is on that object's closing brace. Gives what {@link Json#text} would have. */
-    String end(JsonParser parser) throws IOException {
-        int from = (int) (start - base);
-        int to = (int) (parser.currentLocation().getByteOffset() - base);
+    /** The parser is on that object's closing brace. */
+    RecordText text(JsonParser parser) {
+        return new RecordText(
+                kept, (int) (start - base), (int) (parser.currentLocation().getByteOffset() - start));
+    }
+
+    /** Gives the object's text, and stops keeping more. */
+    public RecordText end(JsonParser parser) {
+        RecordText text = text(parser);
         start = -1;
-        int written = from;
-        boolean quoted = false;
-        boolean oddEscape = false;
-        for (int i = from; i < to; i++) {
-            byte next = kept[i];
-            if (next == '\\') {
-                kept[written++] = next;
-                next = kept[++i];
-                oddEscape |= next == 'u' || next == '/';
-            } else if (next == '"') {
-                quoted = !quoted;
-            } else if (!quoted && next <= ' ') {
-                continue;
-            }
-            kept[written++] = next;
-        }
-        String text = new String(kept, from, written - from, UTF_8);
-        if (!oddEscape) {
-            return text;
-        }
-        try (JsonParser again = JsonNodes.parserOn(text)) {
-            return Json.text(again);
-        }
+        return text;
     }
 }

@@ -111,9 +111,9 @@ public final class RowDecoder {
                 && root.targets.get(0).field().type().kind() == DataType.Kind.JSON
                 && parser.isExpectedStartObjectToken()
                 && parser.getInputSource() instanceof RecordingInput recording) {
-            recording.begin(parser);
+
             readMembers(root, parser, row);
-            row[root.targets.get(0).position()] = recording.end(parser);
+            row[root.targets.get(0).position()] = recording.text(parser).compact();
         } else {
             read(root, parser, row);
         }

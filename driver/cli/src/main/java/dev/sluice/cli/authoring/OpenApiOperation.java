@@ -1,11 +1,11 @@
 package dev.sluice.cli.authoring;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.fetch.PagingHints;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.infer.ColumnGuesser;
 import dev.sluice.rest.infer.RowFinder;
 import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RequestPart;

@@ -2,8 +2,8 @@ package dev.sluice.cli.authoring;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.rest.fetch.PagingHints;
 import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.RequestPart;

@@ -1,13 +1,13 @@
 package dev.sluice.cli.authoring;
 
 import dev.sluice.http.Json;
-import dev.sluice.rest.fetch.EndpointPages;
 import dev.sluice.rest.fetch.PageRequest;
-import dev.sluice.rest.fetch.PagingHints;
 import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.paging.EndpointPages;
+import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.spi.Execution;
@@ -88,12 +88,12 @@ public final class PagingProof {
     private Result attempt(Paging paging, boolean more, boolean blind) {
         Endpoint paged = endpoint.with(paging);
         PageRequest first = api.firstRequest(paged, sample.values());
-        try (EndpointPages pages = new EndpointPages(
-                api, paged, first, Optional.of(sample).filter(held -> held.answers(first)), execution)) {
+        Optional<ReplySample> firstReply = Optional.of(sample).filter(held -> held.answers(first));
+        try (EndpointPages<String> pages = new EndpointPages<>(
+                api, paged, first, firstReply, parser -> JsonNodes.text(Json.tree(parser)), execution)) {
             Set<String> firstPage = new HashSet<>();
             String record;
-            while ((record = pages.next(parser -> JsonNodes.text(Json.tree(parser)))) != null
-                    && pages.pageNumber() == 1) {
+            while ((record = pages.next()) != null && pages.pageNumber() == 1) {
                 firstPage.add(record);
             }
             if (blind && !firstPage.equals(sampled)) {

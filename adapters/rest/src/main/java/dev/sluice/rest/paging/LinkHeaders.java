@@ -1,4 +1,4 @@
-package dev.sluice.rest.fetch;
+package dev.sluice.rest.paging;
 
 import java.util.List;
 import java.util.Locale;

@@ -1,9 +1,11 @@
-package dev.sluice.rest.fetch;
+package dev.sluice.rest.paging;
 
 import static java.util.Comparator.comparingInt;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.rest.fetch.PageRequest;
+import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
