@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A LOAD INTO statement, checked as far as it can be without the warehouse. Its fields and its cursor gather figures
@@ -156,7 +157,7 @@ record LoadJob(
      * so the text that goes into one can never change.
      */
     String identity() {
-        return Digests.of(query.fingerprint() + "\n"
+        return WarehouseNames.digest(query.fingerprint() + "\n"
                 + cursor.map(by -> by.field().name()).orElse("") + "\n"
                 + fields.stream()
                         .map(field -> field.name() + " " + inIdentity(field.type()) + (field.isKey() ? " key" : ""))
@@ -183,5 +184,22 @@ record LoadJob(
         return type.precision() < 0
                 ? name
                 : name + "(" + type.precision() + (type.scale() < 0 ? "" : "," + type.scale()) + ")";
+    }
+
+    /** Passes a row of the query through the fields and the cursor, and returns it as it is staged. */
+    @Nullable
+    Object[] check(@Nullable Object[] row, long number) {
+        @Nullable Object[] staged = new Object[fields.size()];
+        for (int i = 0; i < staged.length; i++) {
+            try {
+                staged[i] = fields.get(i).accept(row[i]);
+            } catch (SluiceException e) {
+                throw e.in("Column " + fields.get(i).source().name() + ", row " + number);
+            }
+        }
+        if (cursor.isPresent()) {
+            cursor.get().observe(row[cursor.get().field().index()]);
+        }
+        return staged;
     }
 }

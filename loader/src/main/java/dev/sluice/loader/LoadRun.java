@@ -160,13 +160,15 @@ final class LoadRun {
     }
 
     private String stageRows(Workspace workspace) {
-        CheckedRows checked = new CheckedRows(job.query().open(job.cursor().flatMap(IncrementalCursor::filter)), job);
+        RowStream checked = job.query()
+                .open(job.cursor().flatMap(IncrementalCursor::filter))
+                .map(row -> job.check(row, ++rows));
         String table;
         try (RowStream ahead = RowChannel.takeOver(execution, READ_AHEAD_BYTES, checked)) {
             table = workspace.stage(
                     id, job.fields().stream().map(LoadField::staged).toList(), ahead);
         }
-        rows = checked.count();
+
         long staged = workspace.session().count(table);
         if (staged != rows) {
             throw new SluiceException(

@@ -19,7 +19,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A load whose query the warehouse runs itself, straight into the staging table. What {@link CheckedRows} would learn
+ * A load whose query the warehouse runs itself, straight into the staging table. What {@link LoadJob#check} would learn
  * from the rows as they pass is asked of that table instead.
  */
 final class StagedQuery {

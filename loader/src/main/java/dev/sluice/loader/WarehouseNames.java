@@ -8,6 +8,9 @@ import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.Names;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
@@ -53,6 +56,15 @@ record WarehouseNames(Warehouse warehouse) {
                         ByteBuffer.allocate(Math.min(bytes, warehouse.limits().nameBytes() - DIGEST_LENGTH - 1)),
                         true);
         return legal.substring(0, rest.position()) + "_"
-                + Digests.of(Names.fold(original)).substring(0, DIGEST_LENGTH);
+                + digest(Names.fold(original)).substring(0, DIGEST_LENGTH);
+    }
+
+    /** Digests end up in users' column names and logs, so the algorithm can never change. */
+    static String digest(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

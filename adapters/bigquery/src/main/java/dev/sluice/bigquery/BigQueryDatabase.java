@@ -41,12 +41,7 @@ final class BigQueryDatabase implements Database {
     public BigQuerySession open(Execution execution) {
         String known = location;
         if (known == null) {
-            known = api.call(
-                            execution,
-                            () -> api.bigQuery()
-                                    .datasets()
-                                    .get(dataset.catalog(), dataset.name())
-                                    .execute())
+            known = api.call(execution, () -> api.bigQuery().datasets().get(dataset.catalog(), dataset.name()))
                     .getLocation();
             location = known;
         }

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** GoogleSQL, in which NaN is unequal to itself, a cast takes no precision, and NUMERIC rounds at nine places. */
 final class BigQueryDialect extends SqlDialect {
+    BigQueryDialect() {
+        super(Feature.EXPRESSIONS, Feature.LIMIT, Feature.CASE_MAPPING);
+    }
+
     @Override
     public String quote(String name) {
         return enclose(name, "`");
@@ -55,8 +59,7 @@ final class BigQueryDialect extends SqlDialect {
     @Override
     public String literal(@Nullable Object value) {
         if (value instanceof BigDecimal decimal) {
-            boolean small = BigQueryTypes.isNumeric(decimal.precision() - decimal.scale(), decimal.scale());
-            return (small ? "NUMERIC " : "BIGNUMERIC ") + text(decimal.toPlainString());
+            return BigQueryTypes.holding(decimal) + " " + text(decimal.toPlainString());
         }
         if (value instanceof Double number) {
             return "CAST('" + number + "' AS FLOAT64)";
@@ -95,11 +98,6 @@ final class BigQueryDialect extends SqlDialect {
         boolean nested =
                 column.form() == StoredColumn.Form.CONVERTED && column.type().equals(DataType.JSON);
         return nested ? "NULLIF(TO_JSON_STRING(" + name + "), 'null')" : name;
-    }
-
-    @Override
-    public boolean has(Feature feature) {
-        return feature != Feature.DEFAULT_FRAME && feature != Feature.INTERSECT_ALL;
     }
 
     @Override

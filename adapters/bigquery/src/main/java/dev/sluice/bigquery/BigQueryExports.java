@@ -10,18 +10,29 @@ import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Engine;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads large results as files, which is quicker than by pages. Each has a folder that is named after its time, so that
@@ -44,13 +55,13 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
     RowStream read(BigQueryResult result, List<DataType> types, BigQueryJobs jobs, BigQueryJobOptions options) {
         Execution execution = jobs.execution();
         String folder = start() + execution.start().getEpochSecond() + "_" + UUID.randomUUID() + "/";
-        Runnable cleanUp = () -> remove(key -> key.startsWith(folder) || isAbandoned(key), execution);
+
         try {
             String sql = export(result.table().orElseThrow(), result.fields(), folder);
             jobs.runWithoutRetry(options.standard(new Engine.Statement(sql, List.of())));
-            return new ExportedRows(storage, storage.list(folder), result, types, execution, cleanUp);
+            return new ExportedRows(folder, result, types, execution);
         } catch (RuntimeException e) {
-            cleanUp.run();
+            remove(folder, execution);
             throw e;
         }
     }
@@ -88,11 +99,101 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
                         .isBefore(Instant.now());
     }
 
-    private void remove(Predicate<String> unwanted, Execution execution) {
+    /** Removes a folder's files, and any that were abandoned. */
+    private void remove(String folder, Execution execution) {
         try {
-            storage.list(start()).stream().filter(unwanted).forEach(storage::delete);
+            storage.list(start()).stream()
+                    .filter(key -> key.startsWith(folder) || isAbandoned(key))
+                    .forEach(storage::delete);
         } catch (SluiceException e) {
             execution.listener().warning("Exported files are left for a later query to remove. " + e.getMessage());
+        }
+    }
+
+    /** The rows of exported Avro files. Each is downloaded before it is read, so that a slow reader holds no connection. */
+    private final class ExportedRows implements RowStream {
+        private final Iterator<String> keys;
+        private final BigQueryResult result;
+        private final List<DataType> types;
+        private final Execution execution;
+        private final String folder;
+        private @Nullable DataFileStream<GenericRecord> file;
+        private long read;
+        private boolean closed;
+
+        ExportedRows(String folder, BigQueryResult result, List<DataType> types, Execution execution) {
+
+            this.folder = folder;
+            this.keys = storage.list(folder).iterator();
+            this.result = result;
+            this.types = types;
+            this.execution = execution;
+        }
+
+        @Override
+        public @Nullable Object @Nullable [] next() {
+            execution.checkRunning();
+            try {
+                while (file == null || !file.hasNext()) {
+                    closeFile();
+                    if (!keys.hasNext()) {
+                        result.checkWhole(read);
+                        return null;
+                    }
+                    file = open(keys.next());
+                }
+                read++;
+                return row(file.next());
+            } catch (IOException | AvroRuntimeException e) {
+                throw new SluiceException(ErrorCode.IO, "Cannot read a file that BigQuery exported (" + e + ").", e);
+            }
+        }
+
+        private DataFileStream<GenericRecord> open(String key) throws IOException {
+            Path copy = Files.createTempFile("sluice", ".avro");
+            try {
+                storage.download(key, copy, execution);
+                return new DataFileStream<>(
+                        Files.newInputStream(copy, StandardOpenOption.DELETE_ON_CLOSE), new GenericDatumReader<>());
+            } catch (IOException | RuntimeException e) {
+                Files.deleteIfExists(copy);
+                throw e;
+            }
+        }
+
+        private @Nullable Object[] row(GenericRecord record) {
+            @Nullable Object[] row = new Object[types.size()];
+            for (int i = 0; i < row.length; i++) {
+                Object value = record.get(i);
+                if (value instanceof ByteBuffer buffer) {
+                    byte[] bytes = new byte[buffer.remaining()];
+                    buffer.get(bytes);
+                    row[i] = bytes;
+                } else if (value != null) {
+                    row[i] = BigQueryCells.value(value.toString(), types.get(i));
+                }
+            }
+            return row;
+        }
+
+        private void closeFile() throws IOException {
+            if (file != null) {
+                file.close();
+                file = null;
+            }
+        }
+
+        @Override
+        public void close() {
+            if (!closed) {
+                closed = true;
+                try {
+                    closeFile();
+                } catch (IOException ignored) {
+                    // It was only read.
+                }
+                remove(folder, execution);
+            }
         }
     }
 }

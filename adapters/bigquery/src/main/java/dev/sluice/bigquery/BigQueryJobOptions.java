@@ -6,6 +6,8 @@ import com.google.api.services.bigquery.model.JobConfigurationQuery;
 import com.google.api.services.bigquery.model.QueryParameter;
 import com.google.api.services.bigquery.model.QueryParameterType;
 import com.google.api.services.bigquery.model.QueryParameterValue;
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
@@ -13,13 +15,11 @@ import dev.sluice.spi.config.Settings;
 import dev.sluice.spi.engine.Engine;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a user's queries and statements become jobs. A warehouse has none of a source's settings for them. */
@@ -35,10 +35,10 @@ record BigQueryJobOptions(
                 new DatasetReference()
                         .setProjectId(settings.get(BigQueryType.PROJECT))
                         .setDatasetId(settings.get(BigQueryType.DATASET)),
-                settings.find(BigQuerySourceType.USE_LEGACY_SQL).orElse(false),
-                settings.find(BigQuerySourceType.MAXIMUM_BYTES_BILLED),
-                settings.find(BigQuerySourceType.STAGING_ROWS)
-                        .flatMap(rows -> settings.find(BigQuerySourceType.STAGING)
+                settings.find(BigQueryType.USE_LEGACY_SQL).orElse(false),
+                settings.find(BigQueryType.MAXIMUM_BYTES_BILLED),
+                settings.find(BigQueryType.STAGING_ROWS)
+                        .flatMap(rows -> settings.find(BigQueryType.EXPORT_STAGING)
                                 .map(location -> new BigQueryExports(new CloudStorage(api, location), rows))));
     }
 
@@ -90,18 +90,12 @@ record BigQueryJobOptions(
 
     private static String type(@Nullable Object value) {
         if (value instanceof BigDecimal decimal) {
-            boolean small = BigQueryTypes.isNumeric(decimal.precision() - decimal.scale(), decimal.scale());
-            return small ? "NUMERIC" : "BIGNUMERIC";
+            return BigQueryTypes.holding(decimal);
         }
-        if (value instanceof Number) {
-            return value instanceof Double || value instanceof Float ? "FLOAT64" : "INT64";
-        }
-        if (value instanceof LocalDate || value instanceof LocalTime) {
-            return value instanceof LocalDate ? "DATE" : "TIME";
-        }
-        if (value instanceof LocalDateTime || value instanceof Instant) {
-            return value instanceof Instant ? "TIMESTAMP" : "DATETIME";
-        }
-        return value instanceof Boolean ? "BOOL" : value instanceof byte[] ? "BYTES" : "STRING";
+        return Stream.of(Kind.values())
+                .filter(kind -> kind.javaClass().isInstance(value))
+                .findFirst()
+                .map(kind -> BigQueryTypes.name(DataType.of(kind)))
+                .orElse("STRING");
     }
 }

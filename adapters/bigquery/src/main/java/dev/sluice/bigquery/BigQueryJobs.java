@@ -1,5 +1,6 @@
 package dev.sluice.bigquery;
 
+import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.api.services.bigquery.model.Job;
@@ -73,9 +74,7 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
         Job request = new Job()
                 .setJobReference(new JobReference().setProjectId(project).setLocation(location))
                 .setConfiguration(configuration.setDryRun(true));
-        return succeeded(api.call(
-                        execution,
-                        () -> api.bigQuery().jobs().insert(project, request).execute()))
+        return succeeded(api.call(execution, () -> api.bigQuery().jobs().insert(project, request)))
                 .getStatistics()
                 .getQuery();
     }
@@ -109,13 +108,11 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
                         new JobReference().setProjectId(project).setJobId(id).setLocation(location))
                 .setConfiguration(configuration);
         Bigquery.Jobs jobs = api.bigQuery().jobs();
-        GoogleApi.Call<Job> insert = () -> upload.isPresent()
-                ? jobs.insert(project, request, GoogleApi.content(upload.get()))
-                        .setDisableGZipContent(true)
-                        .execute()
-                : jobs.insert(project, request).execute();
-        GoogleApi.Call<Job> get =
-                () -> jobs.get(project, id).setLocation(location).execute();
+        GoogleApi.GoogleStep<AbstractGoogleClientRequest<Job>> insert = () -> upload.isPresent()
+                ? jobs.insert(project, request, GoogleApi.content(upload.get())).setDisableGZipContent(true)
+                : jobs.insert(project, request);
+        GoogleApi.GoogleStep<AbstractGoogleClientRequest<Job>> get =
+                () -> jobs.get(project, id).setLocation(location);
         Job job = api.callUnless(CONFLICT, execution, insert).orElseGet(() -> api.call(execution, get));
         try {
             GoogleBackoff backoff = new GoogleBackoff(PATIENCE, execution);

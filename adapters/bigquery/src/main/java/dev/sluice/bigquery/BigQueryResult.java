@@ -1,5 +1,6 @@
 package dev.sluice.bigquery;
 
+import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
 import com.google.api.services.bigquery.model.GetQueryResultsResponse;
 import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.TableFieldSchema;
@@ -91,15 +92,14 @@ final class BigQueryResult {
 
     /** A reply that says that the job is not complete has no rows and no token, just as an empty result has none. */
     private GetQueryResultsResponse fetch(@Nullable String token, long rows) {
-        GoogleApi.Call<GetQueryResultsResponse> call = () -> jobs.api()
+        GoogleApi.GoogleStep<AbstractGoogleClientRequest<GetQueryResultsResponse>> call = () -> jobs.api()
                 .bigQuery()
                 .jobs()
                 .getQueryResults(jobs.project(), job.getJobReference().getJobId())
                 .setLocation(jobs.location())
                 .setFormatOptionsUseInt64Timestamp(true)
                 .setMaxResults(rows)
-                .setPageToken(token)
-                .execute();
+                .setPageToken(token);
         GoogleBackoff backoff = new GoogleBackoff(Duration.ofMinutes(15), jobs.execution());
         while (true) {
             GetQueryResultsResponse page = jobs.api().call(jobs.execution(), call);

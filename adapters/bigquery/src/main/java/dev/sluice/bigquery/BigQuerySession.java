@@ -1,11 +1,14 @@
 package dev.sluice.bigquery;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.DatasetList;
 import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.JobStatistics;
 import com.google.api.services.bigquery.model.JobStatistics2;
 import com.google.api.services.bigquery.model.Table;
+import com.google.api.services.bigquery.model.TableConstraints;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import com.google.api.services.bigquery.model.TableList;
 import com.google.api.services.bigquery.model.TableSchema;
@@ -15,7 +18,6 @@ import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
-import dev.sluice.database.TableAnnotations;
 import dev.sluice.database.TableName;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -24,6 +26,7 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Engine;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,26 +39,32 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
 
     @Override
     public List<String> schemas() {
-        GoogleApi.Listing<DatasetList> listing = token -> bigQuery()
-                .datasets()
-                .list(defaultSchema.catalog())
-                .setMaxResults(PAGE)
-                .setPageToken(token)
-                .execute();
-        return jobs.api().list(jobs.execution(), listing, DatasetList::getDatasets).stream()
+        return jobs
+                .api()
+                .list(
+                        jobs.execution(),
+                        () -> bigQuery()
+                                .datasets()
+                                .list(defaultSchema.catalog())
+                                .setMaxResults(PAGE),
+                        DatasetList::getDatasets)
+                .stream()
                 .map(dataset -> dataset.getDatasetReference().getDatasetId())
                 .toList();
     }
 
     @Override
     public List<TableInfo> tables(SchemaName schema) {
-        GoogleApi.Listing<TableList> listing = token -> bigQuery()
-                .tables()
-                .list(schema.catalog(), schema.name())
-                .setMaxResults(PAGE)
-                .setPageToken(token)
-                .execute();
-        return jobs.api().list(jobs.execution(), listing, TableList::getTables).stream()
+        return jobs
+                .api()
+                .list(
+                        jobs.execution(),
+                        () -> bigQuery()
+                                .tables()
+                                .list(schema.catalog(), schema.name())
+                                .setMaxResults(PAGE),
+                        TableList::getTables)
+                .stream()
                 .map(table -> info(table.getTableReference().getTableId(), table.getType(), null))
                 .toList();
     }
@@ -69,8 +78,24 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
     }
 
     @Override
-    public TableAnnotations annotations(TableName name) {
-        return find(name).<TableAnnotations>map(BigQueryAnnotations::new).orElse(TableAnnotations.NONE);
+    public List<String> key(TableName table) {
+        return find(table)
+                .map(Table::getTableConstraints)
+                .map(TableConstraints::getPrimaryKey)
+                .map(TableConstraints.PrimaryKey::getColumns)
+                .orElse(List.of());
+    }
+
+    @Override
+    public List<Reference> references(TableName table) {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, String> remarks(TableName table) {
+        return fields(find(table).map(Table::getSchema).orElse(null)).stream()
+                .filter(field -> field.getDescription() != null)
+                .collect(toMap(TableFieldSchema::getName, TableFieldSchema::getDescription));
     }
 
     Optional<Table> find(TableName table) {
@@ -80,8 +105,7 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
                         jobs.execution(),
                         () -> bigQuery()
                                 .tables()
-                                .get(table.schema().catalog(), table.schema().name(), table.name())
-                                .execute());
+                                .get(table.schema().catalog(), table.schema().name(), table.name()));
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.google.api.services.bigquery.model.TableFieldSchema;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -101,5 +102,10 @@ final class BigQueryTypes {
             case TIMESTAMP -> "DATETIME";
             case INSTANT -> "TIMESTAMP";
         };
+    }
+
+    /** The name of the smaller decimal type that holds the value. */
+    static String holding(BigDecimal value) {
+        return isNumeric(value.precision() - value.scale(), value.scale()) ? "NUMERIC" : "BIGNUMERIC";
     }
 }

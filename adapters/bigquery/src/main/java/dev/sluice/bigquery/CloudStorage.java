@@ -1,5 +1,7 @@
 package dev.sluice.bigquery;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.api.services.storage.Storage;
 import com.google.api.services.storage.model.Objects;
 import com.google.api.services.storage.model.StorageObject;
@@ -18,18 +20,20 @@ import java.util.function.Supplier;
 record CloudStorage(GoogleApi api, StagingArea.Location location) implements StagingArea.Store {
     @Override
     public void put(String key, StagedFile content, Execution execution) {
-        GoogleApi.Call<StorageObject> insert = () -> api.storage()
-                .objects()
-                .insert(location.bucket(), new StorageObject().setName(key), GoogleApi.content(content))
-                .setDisableGZipContent(true)
-                .execute();
-        at(key, () -> api.call(execution, insert));
+        StorageObject object = new StorageObject().setName(key);
+        at(
+                key,
+                () -> api.call(
+                        execution,
+                        () -> objects()
+                                .insert(location.bucket(), object, GoogleApi.content(content))
+                                .setDisableGZipContent(true)));
     }
 
     /** Replaces the file's content with the object's. */
     void download(String key, Path file, Execution execution) {
-        GoogleApi.Call<Long> download = () -> {
-            Storage.Objects.Get get = api.storage().objects().get(location.bucket(), key);
+        GoogleApi.GoogleStep<Long> download = () -> {
+            Storage.Objects.Get get = objects().get(location.bucket(), key);
             try (InputStream in = get.executeMediaAsInputStream();
                     OutputStream out = Files.newOutputStream(file)) {
                 byte[] buffer = new byte[1 << 16];
@@ -40,27 +44,36 @@ record CloudStorage(GoogleApi api, StagingArea.Location location) implements Sta
             }
             return Files.size(file);
         };
-        at(key, () -> api.call(execution, download));
+        at(key, () -> requireNonNull(api.send(execution, 0, download)));
     }
 
     @Override
     public List<String> list(String prefix) {
-        GoogleApi.Listing<Objects> listing = token -> api.storage()
-                .objects()
-                .list(location.bucket())
-                .setPrefix(prefix)
-                .setPageToken(token)
-                .execute();
-        return at(prefix, () -> api.list(Execution.detached(), listing, Objects::getItems)).stream()
+
+        return at(
+                        prefix,
+                        () -> api.list(
+                                Execution.detached(),
+                                () -> objects().list(location.bucket()).setPrefix(prefix),
+                                Objects::getItems))
+                .stream()
                 .map(StorageObject::getName)
                 .toList();
     }
 
     @Override
     public void delete(String key) {
-        GoogleApi.Call<Void> delete =
-                () -> api.storage().objects().delete(location.bucket(), key).execute();
-        at(key, () -> api.callUnless(BigQuerySession.NOT_FOUND, Execution.detached(), delete));
+
+        at(
+                key,
+                () -> api.callUnless(
+                        BigQuerySession.NOT_FOUND,
+                        Execution.detached(),
+                        () -> objects().delete(location.bucket(), key)));
+    }
+
+    private Storage.Objects objects() {
+        return api.storage().objects();
     }
 
     private <T> T at(String key, Supplier<T> call) {

@@ -2,6 +2,7 @@ package dev.sluice.bigquery;
 
 import com.google.api.client.googleapis.json.GoogleJsonResponseException;
 import com.google.api.client.googleapis.services.AbstractGoogleClient;
+import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
 import com.google.api.client.http.AbstractInputStreamContent;
 import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpResponseException;
@@ -35,14 +36,9 @@ import org.jspecify.annotations.Nullable;
 final class GoogleApi {
     private static final String SCOPE = "https://www.googleapis.com/auth/cloud-platform";
 
-    /** Builds and sends a request that is safe to send twice. */
-    interface Call<T> {
-        T send() throws IOException;
-    }
-
-    /** Builds and sends the request for a page of a listing. The first page has no token. */
-    interface Listing<P> {
-        P send(@Nullable String token) throws IOException;
+    /** A step that is safe to take twice, such as building a request. */
+    interface GoogleStep<T> {
+        T run() throws IOException;
     }
 
     private final Settings settings;
@@ -80,35 +76,37 @@ final class GoogleApi {
     }
 
     /** Sends a request, and again while it fails in a way that may pass. */
-    <T> T call(Execution execution, Call<T> call) {
-        return Objects.requireNonNull(send(execution, 0, call));
+    <T> T call(Execution execution, GoogleStep<AbstractGoogleClientRequest<T>> request) {
+        return callUnless(0, execution, request).orElseThrow();
     }
 
     /** As {@link #call}, but empty if the reply has the given status, or no body. */
-    <T> Optional<T> callUnless(int status, Execution execution, Call<T> call) {
-        return Optional.ofNullable(send(execution, status, call));
+    <T> Optional<T> callUnless(int status, Execution execution, GoogleStep<AbstractGoogleClientRequest<T>> request) {
+        return Optional.ofNullable(send(execution, status, () -> request.run().execute()));
     }
 
     /** The items of every page. The API leaves out a list that is empty. */
     <P extends GenericJson, T> List<T> list(
-            Execution execution, Listing<P> listing, Function<P, @Nullable List<T>> items) {
+            Execution execution,
+            GoogleStep<AbstractGoogleClientRequest<P>> listing,
+            Function<P, @Nullable List<T>> items) {
         List<T> all = new ArrayList<>();
         String token = null;
         do {
             String from = token;
-            P page = call(execution, () -> listing.send(from));
+            P page = call(execution, () -> listing.run().set("pageToken", from));
             all.addAll(Objects.requireNonNullElse(items.apply(page), List.of()));
             token = (String) page.get("nextPageToken");
         } while (token != null);
         return all;
     }
 
-    private <T> @Nullable T send(Execution execution, int harmlessStatus, Call<T> call) {
+    <T> @Nullable T send(Execution execution, int harmlessStatus, GoogleStep<T> call) {
         GoogleBackoff backoff = new GoogleBackoff(timeout, execution);
         while (true) {
             execution.checkRunning();
             try {
-                T reply = call.send();
+                T reply = call.run();
                 reached = true;
                 return reply;
             } catch (HttpResponseException e) {

@@ -21,25 +21,19 @@ record ScratchTables(GoogleApi api, SchemaName dataset) {
                 .setDatasetId(dataset.name())
                 .setTableId(name);
         Table table = expiring(life).setTableReference(reference).setSchema(new TableSchema().setFields(fields));
-        api.callUnless(
-                EXISTS,
-                execution,
-                () -> tables().insert(dataset.catalog(), dataset.name(), table).execute());
+        api.callUnless(EXISTS, execution, () -> tables().insert(dataset.catalog(), dataset.name(), table));
         return reference;
     }
 
     void renew(String name, Duration life) {
-        api.call(
-                Execution.detached(),
-                () -> tables().patch(dataset.catalog(), dataset.name(), name, expiring(life))
-                        .execute());
+        api.call(Execution.detached(), () -> tables().patch(dataset.catalog(), dataset.name(), name, expiring(life)));
     }
 
     void drop(String name) {
         api.callUnless(
                 BigQuerySession.NOT_FOUND,
                 Execution.detached(),
-                () -> tables().delete(dataset.catalog(), dataset.name(), name).execute());
+                () -> tables().delete(dataset.catalog(), dataset.name(), name));
     }
 
     private static Table expiring(Duration life) {

@@ -9,6 +9,7 @@ import dev.sluice.spi.engine.Engine;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ public interface DatabaseSession extends AutoCloseable {
         }
     }
 
+    /** A foreign key to a table of the same schema. */
+    record Reference(String name, List<String> columns, String target, List<String> targetColumns) {}
+
     /** Where a table with no schema is. */
     SchemaName defaultSchema();
 
@@ -43,8 +47,13 @@ public interface DatabaseSession extends AutoCloseable {
 
     Optional<StoredTable> describe(TableName table);
 
-    /** Good until the session is closed. */
-    TableAnnotations annotations(TableName table);
+    /** The names of the primary key's columns. No answer depends on this, nor on the references or the remarks. */
+    List<String> key(TableName table);
+
+    List<Reference> references(TableName table);
+
+    /** The comments on a table's columns, by name. */
+    Map<String, String> remarks(TableName table);
 
     /** Streams a result whose columns are written by {@link SqlDialect#readable}. Close it before the next call. */
     RowStream query(String sql, List<DataType> types);

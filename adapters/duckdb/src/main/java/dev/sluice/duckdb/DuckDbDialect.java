@@ -50,6 +50,15 @@ final class DuckDbDialect extends JdbcDialect {
     /** Macros cannot write, so these are all that can. */
     private static final Set<String> WITH_EFFECTS = Set.of("nextval", "setseed", "checkpoint", "force_checkpoint");
 
+    DuckDbDialect() {
+        super(
+                Feature.EXPRESSIONS,
+                Feature.DEFAULT_FRAME,
+                Feature.INTERSECT_ALL,
+                Feature.LIMIT,
+                Feature.SILENT_LATE_ERRORS);
+    }
+
     @Override
     public String readable(String expression, DataType type) {
         boolean asText = isTemporal(type) || type.kind() == DataType.Kind.JSON;
@@ -82,11 +91,6 @@ final class DuckDbDialect extends JdbcDialect {
         String query =
                 "SELECT name, type, NOT \"notnull\" FROM pragma_table_info(" + text(quote(table)) + ") ORDER BY cid";
         return listColumns(session, query, TYPES);
-    }
-
-    @Override
-    public boolean hidesLateErrors() {
-        return true;
     }
 
     @Override

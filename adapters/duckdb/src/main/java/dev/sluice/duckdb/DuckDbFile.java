@@ -21,8 +21,13 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBDriver;
 
-/** A DuckDB file, open only while a session is, since an open file locks out every other process. */
-final class DuckDbFile implements Database {
+/**
+ * A DuckDB file, open only while a session is, since an open file locks out every other process.
+ *
+ * @param timeout how long to wait for a locked file
+ * @param warehouse whether loads create and write it. Anyone else's file must exist, and a query opens it read-only.
+ */
+record DuckDbFile(Path path, Duration timeout, String memoryLimit, boolean warehouse) implements Database {
     static final String DEFAULT_MEMORY = "1GB";
 
     private static final JdbcDialect DIALECT = new DuckDbDialect();
@@ -32,22 +37,6 @@ final class DuckDbFile implements Database {
     private static final Pattern BUSY = Pattern.compile(
             "Could not set lock|used by another process|already open in|different configuration|file handle conflict");
 
-    private final Path path;
-    private final Duration timeout;
-    private final Map<String, String> settings;
-
-    /** Takes how long to wait for a locked file, and DuckDB's {@code memory_limit}. */
-    DuckDbFile(Path path, Duration timeout, String memoryLimit) {
-        this.path = path;
-        this.timeout = timeout;
-        this.settings = Map.of(
-                "autoinstall_known_extensions", "false", "memory_limit", memoryLimit, "jdbc_stream_results", "true");
-    }
-
-    Path path() {
-        return path;
-    }
-
     @Override
     public JdbcDialect dialect() {
         return DIALECT;
@@ -55,11 +44,11 @@ final class DuckDbFile implements Database {
 
     @Override
     public boolean exists() {
-        return Files.exists(path);
+        return !warehouse || Files.exists(path);
     }
 
     /**
-     * A process has a file open in one way at a time. So a reader asks for what a writer would, to let a load run beside
+     * A process has a file open in one way at a time. So a warehouse's reader asks for what a writer would, to let a load run beside
      * it, and settles for read-only when it can only share the file with other readers. An empty
      * database in memory stands for a file that does not exist.
      */
@@ -68,18 +57,17 @@ final class DuckDbFile implements Database {
         if (!exists()) {
             return connect("", List.of(false), execution);
         }
-        return connect(path.toString(), Files.isWritable(path) ? List.of(false, true) : List.of(true), execution);
+        List<Boolean> readOnly =
+                !warehouse ? List.of(true, false) : Files.isWritable(path) ? List.of(false, true) : List.of(true);
+        return connect(path.toString(), readOnly, execution);
     }
 
-    /** Leaves the file to other readers too. It is writable only if this process already has it open for writing. */
-    JdbcSession openReadOnly(Execution execution) {
-        return connect(path.toString(), List.of(true, false), execution);
-    }
-
-    /** Creates the file if there is none. */
+    /** Creates a warehouse's file if there is none. */
     @Override
     public JdbcSession openForWriting(Execution execution) {
-        createFolder();
+        if (warehouse) {
+            createFolder();
+        }
         return connect(path.toString(), List.of(false), execution);
     }
 
@@ -94,6 +82,9 @@ final class DuckDbFile implements Database {
     }
 
     private JdbcSession connect(String file, List<Boolean> readOnlyChoices, Execution execution) {
+        if (!warehouse && !Files.exists(path)) {
+            throw new SluiceException(ErrorCode.UNREACHABLE, "There is no file " + path + ".");
+        }
         long deadline = System.nanoTime() + timeout.toNanos();
         while (true) {
             String holder = "";
@@ -118,6 +109,8 @@ final class DuckDbFile implements Database {
     }
 
     private Connection connect(String file, boolean readOnly) throws SQLException {
+        Map<String, String> settings = Map.of(
+                "autoinstall_known_extensions", "false", "memory_limit", memoryLimit, "jdbc_stream_results", "true");
         Connection connection;
         try {
             connection = connect(file, readOnly, settings);

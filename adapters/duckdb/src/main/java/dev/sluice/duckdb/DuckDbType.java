@@ -1,12 +1,9 @@
 package dev.sluice.duckdb;
 
 import dev.sluice.database.Database;
-import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.DatabaseType;
 import dev.sluice.database.jdbc.JdbcLogin;
-import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Setting;
 import java.nio.file.Path;
@@ -34,8 +31,11 @@ public final class DuckDbType implements DatabaseType {
     public Optional<WarehouseFactory> warehouse() {
         return Optional.of(new WarehouseFactory(
                 List.of(PATH, TIMEOUT, MEMORY_LIMIT),
-                settings -> new DuckDbWarehouse(
-                        new DuckDbFile(settings.get(PATH), settings.get(TIMEOUT), settings.get(MEMORY_LIMIT)))));
+                settings -> new DuckDbWarehouse(new DuckDbFile(
+                        settings.get(PATH),
+                        settings.get(TIMEOUT),
+                        settings.get(MEMORY_LIMIT),
+                        /* warehouse= */ true))));
     }
 
     @Override
@@ -50,32 +50,10 @@ public final class DuckDbType implements DatabaseType {
                     ErrorCode.CONFIGURATION, "A DuckDB file is read with the bundled driver. Remove driverJar.");
         }
         Path file = login.folder().resolve(login.url().reveal().substring("jdbc:duckdb:".length()));
-        return new ExistingFile(
-                new DuckDbFile(file.toAbsolutePath().normalize(), login.lockTimeout(), DuckDbFile.DEFAULT_MEMORY));
-    }
-
-    /** Someone else's DuckDB file: it is never created, and is opened read-only for a query. */
-    private record ExistingFile(DuckDbFile file) implements Database {
-        @Override
-        public SqlDialect dialect() {
-            return file.dialect();
-        }
-
-        @Override
-        public DatabaseSession open(Execution execution) {
-            return existing().openReadOnly(execution);
-        }
-
-        @Override
-        public DatabaseSession openForWriting(Execution execution) {
-            return existing().openForWriting(execution);
-        }
-
-        private DuckDbFile existing() {
-            if (!file.exists()) {
-                throw new SluiceException(ErrorCode.UNREACHABLE, "There is no file " + file.path() + ".");
-            }
-            return file;
-        }
+        return new DuckDbFile(
+                file.toAbsolutePath().normalize(),
+                login.lockTimeout(),
+                DuckDbFile.DEFAULT_MEMORY,
+                /* warehouse= */ false);
     }
 }

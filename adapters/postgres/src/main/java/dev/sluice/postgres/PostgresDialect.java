@@ -32,7 +32,13 @@ final class PostgresDialect extends PostgresFamilyDialect {
     private volatile boolean utf8 = true;
 
     PostgresDialect() {
-        super(TYPES);
+        super(
+                TYPES,
+                Feature.EXPRESSIONS,
+                Feature.DEFAULT_FRAME,
+                Feature.INTERSECT_ALL,
+                Feature.LIMIT,
+                Feature.COMMITTING_PROCEDURES);
     }
 
     @Override
@@ -106,7 +112,7 @@ final class PostgresDialect extends PostgresFamilyDialect {
 
     @Override
     public boolean has(Feature feature) {
-        return super.has(feature) && (utf8 || feature == Feature.LIMIT);
+        return super.has(feature) && (utf8 || feature != Feature.EXPRESSIONS);
     }
 
     @Override

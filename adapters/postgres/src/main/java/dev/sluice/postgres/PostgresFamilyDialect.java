@@ -38,7 +38,8 @@ public abstract class PostgresFamilyDialect extends JdbcDialect {
 
     private final TypeNames types;
 
-    protected PostgresFamilyDialect(TypeNames types) {
+    protected PostgresFamilyDialect(TypeNames types, Feature... features) {
+        super(features);
         this.types = types;
     }
 
@@ -123,11 +124,6 @@ public abstract class PostgresFamilyDialect extends JdbcDialect {
                 && session.count("pg_catalog.pg_proc WHERE provolatile = 'v' AND lower(proname) IN ("
                                 + functions.stream().map(this::text).collect(joining(", ")) + ")")
                         > 0;
-    }
-
-    @Override
-    public boolean proceduresCommit() {
-        return true;
     }
 
     /** Text is sent with no type, so that like a quoted literal it can stand for a date or a number. */

@@ -25,7 +25,11 @@ final class RedshiftDialect extends PostgresFamilyDialect {
     static final int MAX_VARBYTE = 1_024_000;
 
     RedshiftDialect() {
-        super(new TypeNames(Map.of("text", "varchar", "bpchar", "character", "super", "json", "varbyte", "blob")));
+        super(
+                new TypeNames(Map.of("text", "varchar", "bpchar", "character", "super", "json", "varbyte", "blob")),
+                Feature.EXPRESSIONS,
+                Feature.LIMIT,
+                Feature.COMMITTING_PROCEDURES);
     }
 
     /** A backslash is an escape in every string. */
@@ -80,11 +84,6 @@ final class RedshiftDialect extends PostgresFamilyDialect {
 
     private static boolean isText(StoredColumn column) {
         return column.isPlainText() || column.declared().matches("character.*|text");
-    }
-
-    @Override
-    public boolean has(Feature feature) {
-        return feature == Feature.EXPRESSIONS || feature == Feature.LIMIT;
     }
 
     @Override

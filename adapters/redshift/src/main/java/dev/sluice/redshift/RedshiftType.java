@@ -4,18 +4,19 @@ import dev.sluice.database.Database;
 import dev.sluice.database.DatabaseType;
 import dev.sluice.database.jdbc.DatabaseServer;
 import dev.sluice.database.jdbc.JdbcLogin;
-import dev.sluice.database.warehouse.ServerSettings;
 import dev.sluice.database.warehouse.StagingArea;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import java.net.URI;
+import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** Redshift: {@code type: redshift} as a warehouse, and {@code jdbc:redshift} as a source. */
 public final class RedshiftType implements DatabaseType {
-    private static final ServerSettings SERVER = ServerSettings.of("redshift");
+    private static final Setting<String> URL =
+            JdbcLogin.urlSetting("redshift", url -> JdbcLogin.checkUrl("redshift", url));
     static final Setting<StagingArea.Location> STAGING = StagingArea.Location.setting(
                     "s3", "where rows are staged, as s3://bucket/prefix")
             .asRequired();
@@ -24,7 +25,8 @@ public final class RedshiftType implements DatabaseType {
             .withDefault("default");
     static final Setting<String> REGION =
             Setting.text("region", "the bucket's region; else the one that the AWS SDK finds");
-    static final Setting<URI> S3_ENDPOINT = ServerSettings.endpoint("s3Endpoint", "S3's address, if not the usual one");
+    static final Setting<URI> S3_ENDPOINT =
+            StagingArea.endpointSetting("s3Endpoint", "S3's address, if not the usual one");
     static final Setting<String> ACCESS_KEY_ID = Setting.text(
             "accessKeyId", "the key that writes to the bucket; else the credentials that the AWS SDK finds");
     static final Setting<Secret> SECRET_ACCESS_KEY = Setting.secret("secretAccessKey", "that key's secret");
@@ -38,9 +40,9 @@ public final class RedshiftType implements DatabaseType {
     public Optional<WarehouseFactory> warehouse() {
         return Optional.of(new WarehouseFactory(
                 List.of(
-                        SERVER.url(),
-                        SERVER.user(),
-                        SERVER.password(),
+                        URL,
+                        JdbcLogin.USER,
+                        JdbcLogin.PASSWORD,
                         STAGING,
                         IAM_ROLE,
                         REGION,
@@ -48,7 +50,9 @@ public final class RedshiftType implements DatabaseType {
                         ACCESS_KEY_ID,
                         SECRET_ACCESS_KEY),
                 settings -> new RedshiftWarehouse(
-                        new DatabaseServer(SERVER.login(settings, Duration.ZERO), new RedshiftDialect()), settings)));
+                        new DatabaseServer(
+                                JdbcLogin.of(settings.get(URL), settings, Duration.ZERO), new RedshiftDialect()),
+                        settings)));
     }
 
     @Override

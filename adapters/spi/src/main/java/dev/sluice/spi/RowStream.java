@@ -1,6 +1,7 @@
 package dev.sluice.spi;
 
 import java.util.Iterator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,23 @@ public interface RowStream extends AutoCloseable {
     /** Releases the stream's calls, threads and files. May come before the last row, and more than once. */
     @Override
     void close();
+
+    /** These rows, each replaced by another. Closing the result closes this. */
+    default RowStream map(UnaryOperator<@Nullable Object[]> change) {
+        RowStream rows = this;
+        return new RowStream() {
+            @Override
+            public @Nullable Object @Nullable [] next() {
+                @Nullable Object[] row = rows.next();
+                return row == null ? null : change.apply(row);
+            }
+
+            @Override
+            public void close() {
+                rows.close();
+            }
+        };
+    }
 
     static RowStream of(Iterable<@Nullable Object[]> rows) {
         Iterator<@Nullable Object[]> iterator = rows.iterator();

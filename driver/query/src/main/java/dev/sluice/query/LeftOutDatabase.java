@@ -24,31 +24,39 @@ import java.util.Optional;
 public abstract class LeftOutDatabase implements DatabaseType, SourceType, Database {
     /** Stands for adapters/duckdb. */
     public static final class NoDuckDb extends LeftOutDatabase {
-        @Override
-        public String name() {
-            return "duckdb";
+        public NoDuckDb() {
+            super("duckdb");
         }
     }
 
     /** Stands for adapters/redshift. */
     public static final class NoRedshift extends LeftOutDatabase {
-        @Override
-        public String name() {
-            return "redshift";
+        public NoRedshift() {
+            super("redshift");
         }
     }
 
     /** Stands for adapters/bigquery. */
     public static final class NoBigQuery extends LeftOutDatabase {
-        @Override
-        public String name() {
-            return "bigquery";
+        public NoBigQuery() {
+            super("bigquery");
         }
 
         @Override
         public Optional<SourceType> source() {
             return Optional.of(this);
         }
+    }
+
+    private final String name;
+
+    LeftOutDatabase(String name) {
+        this.name = name;
+    }
+
+    @Override
+    public String name() {
+        return name;
     }
 
     @Override

@@ -64,9 +64,7 @@ class DatabasesPageTest {
         DriverManager.getConnection("jdbc:sluice:config=" + Files.writeString(folder.resolve("sluice.yaml"), yaml))
                 .close();
         assertThat(page())
-                .contains(Stream.of(
-                                new JdbcSourceType(),
-                                new BigQueryType().source().orElseThrow())
+                .contains(Stream.of(new JdbcSourceType(), new BigQueryType())
                         .flatMap(type -> type.settings().stream())
                         .map(setting -> "`" + setting.name() + "`")
                         .toList());

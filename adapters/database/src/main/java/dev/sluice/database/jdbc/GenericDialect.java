@@ -1,5 +1,6 @@
 package dev.sluice.database.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.database.DatabaseSession;
@@ -54,6 +55,10 @@ public class GenericDialect extends JdbcDialect {
     /** In lower case, the words before a parenthesis that are known to have no effects. */
     private volatile Set<String> builtIn = Set.of();
 
+    public GenericDialect() {
+        super(Feature.JDBC_ESCAPES);
+    }
+
     @Override
     protected void setUp(Connection connection, JdbcLogin login) throws SQLException {
         DatabaseMetaData driver = connection.getMetaData();
@@ -70,22 +75,33 @@ public class GenericDialect extends JdbcDialect {
 
     @Override
     protected SchemaName defaultSchema(JdbcSession session) throws SQLException {
-        return new DriverCatalogue(session.connection()).defaultSchema();
+        boolean named = session.connection().getMetaData().supportsSchemasInDataManipulation();
+        return new SchemaName(
+                "", named ? requireNonNullElse(session.connection().getSchema(), "") : "");
     }
 
     @Override
     protected List<String> schemas(JdbcSession session) throws SQLException {
-        return new DriverCatalogue(session.connection()).schemas();
+        return new DriverMetadata(session.connection()).schemas();
     }
 
     @Override
     protected List<TableInfo> tables(JdbcSession session, SchemaName schema) throws SQLException {
-        return new DriverCatalogue(session.connection()).tables(schema);
+        return new DriverMetadata(session.connection()).tables(schema);
     }
 
     @Override
     protected List<StoredColumn> columns(JdbcSession session, TableName table) throws SQLException {
-        return new DriverCatalogue(session.connection()).columns(table, this);
+        return new DriverMetadata(session.connection())
+                .columns(
+                        table,
+                        row -> column(
+                                row.getString("COLUMN_NAME"),
+                                row.getInt("DATA_TYPE"),
+                                DriverMetadata.text(row, "TYPE_NAME"),
+                                row.getInt("COLUMN_SIZE"),
+                                row.getInt("DECIMAL_DIGITS"),
+                                row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls));
     }
 
     @Override
@@ -171,11 +187,6 @@ public class GenericDialect extends JdbcDialect {
     }
 
     @Override
-    public boolean has(Feature feature) {
-        return false;
-    }
-
-    @Override
     protected String cast(String sql, DataType type) throws Declined {
         if (!type.kind().isInteger() && type.kind() != Kind.DECIMAL) {
             throw new Declined("Sluice does not know this database's types");
@@ -189,11 +200,6 @@ public class GenericDialect extends JdbcDialect {
             throw new Declined("Sluice does not know how this database compares " + term.kind() + " values");
         }
         return term.sql();
-    }
-
-    @Override
-    public boolean writesEscapes() {
-        return true;
     }
 
     @Override

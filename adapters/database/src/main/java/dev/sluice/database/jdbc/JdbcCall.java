@@ -1,5 +1,6 @@
 package dev.sluice.database.jdbc;
 
+import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.engine.Engine;
 import java.sql.Connection;
@@ -76,7 +77,7 @@ final class JdbcCall implements AutoCloseable {
     private Statement plain() throws SQLException {
         Statement plain = connection.createStatement();
         statement = plain;
-        if (!dialect.writesEscapes()) {
+        if (!dialect.has(SqlDialect.Feature.JDBC_ESCAPES)) {
             plain.setEscapeProcessing(false);
         }
         return plain;

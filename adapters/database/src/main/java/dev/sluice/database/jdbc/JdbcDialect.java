@@ -40,6 +40,10 @@ public abstract class JdbcDialect extends SqlDialect {
         Object get() throws SQLException;
     }
 
+    protected JdbcDialect(Feature... features) {
+        super(features);
+    }
+
     /** Where a table with no schema is. */
     protected abstract SchemaName defaultSchema(JdbcSession session) throws SQLException;
 
@@ -62,16 +66,6 @@ public abstract class JdbcDialect extends SqlDialect {
     /** Prepares a new connection, and notes what it tells of the database. */
     protected void setUp(Connection connection, JdbcLogin login) throws SQLException {}
 
-    /** Whether its SQL has JDBC's escapes, such as {@code {d '2026-01-31'}}, for the driver to rewrite. */
-    public boolean writesEscapes() {
-        return false;
-    }
-
-    /** Whether the driver just ends a streamed result when its query fails. The aborted transaction then tells. */
-    public boolean hidesLateErrors() {
-        return false;
-    }
-
     /** A column of a statement's result. */
     protected abstract StoredColumn column(ResultSetMetaData result, int index) throws SQLException;
 
@@ -81,11 +75,6 @@ public abstract class JdbcDialect extends SqlDialect {
     /** Whether the driver can be asked for a statement's columns, and will not run it to find them. */
     public boolean describes(NativeSql sql) {
         return true;
-    }
-
-    /** Whether a procedure can end transactions, provided that it is not called inside one. */
-    public boolean proceduresCommit() {
-        return false;
     }
 
     /** Stops a statement from another thread, whether it is still running or is fetching its next rows. */

@@ -1,5 +1,6 @@
 package dev.sluice.database.jdbc;
 
+import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
@@ -73,7 +74,7 @@ final class JdbcRows implements RowStream {
 
     private void checkWhole() {
         session.execution().checkRunning();
-        if (session.dialect().hidesLateErrors()) {
+        if (session.dialect().has(SqlDialect.Feature.SILENT_LATE_ERRORS)) {
             try {
                 session.execute("SELECT 1");
             } catch (SluiceException e) {

@@ -4,7 +4,6 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredTable;
-import dev.sluice.database.TableAnnotations;
 import dev.sluice.database.TableName;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
@@ -17,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -79,8 +79,18 @@ public final class JdbcSession implements DatabaseSession {
     }
 
     @Override
-    public TableAnnotations annotations(TableName table) {
-        return new DriverAnnotations(connection, table);
+    public List<String> key(TableName table) {
+        return orElse(() -> new DriverMetadata(connection).key(table), List.of());
+    }
+
+    @Override
+    public List<Reference> references(TableName table) {
+        return orElse(() -> new DriverMetadata(connection).references(table), List.of());
+    }
+
+    @Override
+    public Map<String, String> remarks(TableName table) {
+        return orElse(() -> new DriverMetadata(connection).remarks(table), Map.of());
     }
 
     /** Runs a statement, and returns the number of rows that it changed. */
@@ -135,12 +145,7 @@ public final class JdbcSession implements DatabaseSession {
 
     @Override
     public boolean accepts(Engine.Statement query) {
-        try {
-            return !new NativeStatements(this).columns(query).isEmpty();
-        } catch (SQLException e) {
-            execution.checkRunning();
-            return false;
-        }
+        return orElse(() -> !new NativeStatements(this).columns(query).isEmpty(), false);
     }
 
     @Override
@@ -177,6 +182,15 @@ public final class JdbcSession implements DatabaseSession {
             dialect.begin(connection, readOnly);
         }
         return transaction;
+    }
+
+    private <T> T orElse(Work<T> work, T ifItFails) {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            execution.checkRunning();
+            return ifItFails;
+        }
     }
 
     private <T> T attempt(Work<T> work) {

@@ -24,8 +24,6 @@ import java.util.regex.Pattern;
 public final class JdbcSourceType implements SourceType {
     private static final Setting<JdbcUrl> URL =
             new Setting<>("url", "the database's JDBC URL", JdbcUrl::parse, Optional.empty(), true, List.of());
-    private static final Setting<String> USER = Setting.text("user", "the database user");
-    private static final Setting<Secret> PASSWORD = Setting.secret("password", "the user's password");
     private static final Setting<Path> DRIVER_JAR =
             Setting.path("driverJar", "the driver's jar, or a folder of jars, if Sluice does not bundle it");
     private static final Setting<String> DRIVER_CLASS =
@@ -65,7 +63,7 @@ public final class JdbcSourceType implements SourceType {
 
     @Override
     public List<Setting<?>> settings() {
-        return List.of(URL, USER, PASSWORD, DRIVER_JAR, DRIVER_CLASS, Trimming.SETTING, TIMEOUT);
+        return List.of(URL, JdbcLogin.USER, JdbcLogin.PASSWORD, DRIVER_JAR, DRIVER_CLASS, Trimming.SETTING, TIMEOUT);
     }
 
     @Override
@@ -76,8 +74,8 @@ public final class JdbcSourceType implements SourceType {
                         .driverFor(url.text().reveal()));
         JdbcLogin login = new JdbcLogin(
                 url.text(),
-                settings.find(USER),
-                settings.find(PASSWORD),
+                settings.find(JdbcLogin.USER),
+                settings.find(JdbcLogin.PASSWORD),
                 supplied,
                 url.folder(),
                 settings.get(TIMEOUT));

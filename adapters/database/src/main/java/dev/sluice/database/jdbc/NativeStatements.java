@@ -3,6 +3,7 @@ package dev.sluice.database.jdbc;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.engine.Engine;
@@ -37,7 +38,10 @@ record NativeStatements(JdbcSession session) {
 
     /** A procedure may commit, which it cannot do inside a transaction; but a cursor lasts only inside one. */
     DatabaseSession.StoredResult run(NativeSql sql, boolean readOnly) throws SQLException {
-        if (!readOnly && sql.isCall() && session.dialect().proceduresCommit() && cursor(declaredColumns(sql)) < 0) {
+        if (!readOnly
+                && sql.isCall()
+                && session.dialect().has(SqlDialect.Feature.COMMITTING_PROCEDURES)
+                && cursor(declaredColumns(sql)) < 0) {
             return result(sql);
         }
         try (JdbcSession.Transaction transaction = session.begin(readOnly)) {

@@ -34,7 +34,7 @@ record DatabaseEngine(StatementGateway gateway) implements Engine {
         List<StoredColumn> columns = IntStream.range(0, names.size())
                 .mapToObj(i -> new StoredColumn(Column.of(names.get(i), types.get(i)), "", StoredColumn.Form.SAME))
                 .toList();
-        return new DatabaseTable(gateway, "(" + query + ") q", List.of(), columns);
+        return new DatabaseTable(gateway, "(" + query + ") q", List.of(), columns, Optional.empty());
     }
 
     @Override
@@ -61,7 +61,7 @@ record DatabaseEngine(StatementGateway gateway) implements Engine {
 
     @Override
     public long execute(Statement statement, Execution execution) {
-        return gateway.execute(new NativeSql(statement), execution);
+        return gateway.run(statement, false, execution, session -> session.execute(statement), changed -> 0);
     }
 
     /** The query as a table that filters and limits can be put around, if the database takes it so. */
@@ -70,7 +70,7 @@ record DatabaseEngine(StatementGateway gateway) implements Engine {
         List<StoredColumn> columns = StoredColumn.uniquelyNamed(description.columns());
         String from = gateway.dialect()
                 .subquery(sql.body(), columns.stream().map(StoredColumn::name).toList());
-        DatabaseTable table = new DatabaseTable(gateway, from, sql.arguments(), columns).shown();
+        DatabaseTable table = new DatabaseTable(gateway, from, sql.arguments(), columns, Optional.empty()).shown();
         return session.accepts(new Statement(table.select(table.stored()) + " FROM " + table.from(), sql.arguments()))
                 ? Optional.of(table)
                 : Optional.empty();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.Trimming;
 import dev.sluice.database.sql.FilterWriter;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.Column;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** One SELECT, with the request's columns and as many of its filters and its limit as mean the same in the database. */
 final class DatabaseScan implements Scan {
@@ -85,7 +87,11 @@ final class DatabaseScan implements Scan {
                 .map(limit -> (int) limit.rows())
                 .orElse(0);
         List<DataType> types = request.columns().stream().map(Column::type).toList();
-        return TrimmedRows.of(read(select(), types, maxRows, execution), columns());
+        RowStream rows = read(select(), types, maxRows, execution);
+        return columns().stream().anyMatch(StoredColumn::trimmed)
+                ? Trimming.pick(
+                        rows, columns(), IntStream.range(0, types.size()).toArray())
+                : rows;
     }
 
     @Override

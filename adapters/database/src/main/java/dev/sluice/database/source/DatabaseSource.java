@@ -4,7 +4,6 @@ import dev.sluice.database.Database;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredTable;
-import dev.sluice.database.TableAnnotations;
 import dev.sluice.database.TableName;
 import dev.sluice.database.Trimming;
 import dev.sluice.spi.ErrorCode;
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** A database's default schema, with its other schemas inside. Nothing is cached, since loads change the tables. */
@@ -85,23 +85,22 @@ public class DatabaseSource implements Source {
             implements Schema {
         @Override
         public List<TableInfo> tables(Execution execution) {
-            try (DatabaseSession session = gateway.database().open(execution)) {
-                return session.tables(schema.apply(session));
-            }
+            return gateway.ask(execution, session -> session.tables(schema.apply(session)));
         }
 
         @Override
         public Table table(String name, Execution execution) {
-            try (DatabaseSession session = gateway.database().open(execution)) {
+            return gateway.ask(execution, session -> {
                 TableName table = schema.apply(session).table(name);
                 StoredTable stored = session.describe(table)
                         .orElseThrow(() -> new SluiceException(
                                 ErrorCode.UNKNOWN_TABLE, "The table " + table + " has just been dropped."));
-                TableAnnotations annotations = new LazyAnnotations(gateway.database(), table, execution);
+                DatabaseTable.CatalogueEntry entry =
+                        new DatabaseTable.CatalogueEntry(table, execution, new ConcurrentHashMap<>());
                 return new DatabaseTable(
-                                gateway, gateway.dialect().from(table), List.of(), stored.columns(), annotations)
+                                gateway, gateway.dialect().from(table), List.of(), stored.columns(), Optional.of(entry))
                         .shown();
-            }
+            });
         }
     }
 }

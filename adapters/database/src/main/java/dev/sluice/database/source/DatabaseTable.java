@@ -2,50 +2,53 @@ package dev.sluice.database.source;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.Flattening;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableAnnotations;
+import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.sql.SqlTable;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.Execution;
 import dev.sluice.spi.ForeignKey;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.Table;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows of a database, which can be read any number of times.
  *
- * @param from what follows FROM: a quoted name, or a subquery with an alias
- * @param arguments the values of the {@code ?} in {@code from}
+ * @param catalogue asks about the table's keys and comments, which most statements do not want; empty for a subquery
  */
 record DatabaseTable(
         StatementGateway gateway,
         String from,
         List<@Nullable Object> arguments,
         List<StoredColumn> stored,
-        TableAnnotations annotations)
+        Optional<CatalogueEntry> catalogue)
         implements Table, SqlTable {
     private static final int MAX_LOOKUP_KEYS = 5_000;
 
-    DatabaseTable(StatementGateway gateway, String from, List<@Nullable Object> arguments, List<StoredColumn> stored) {
-        this(gateway, from, arguments, stored, TableAnnotations.NONE);
-    }
+    /** A table's place in the catalogue, and the answers that have been fetched from it. */
+    record CatalogueEntry(TableName name, Execution execution, Map<String, Object> answers) {}
 
     /** The table as users see it: with its records flattened, and its text trimmed as the source's settings say. */
     DatabaseTable shown() {
         Flattening flattening = new Flattening(stored);
         List<StoredColumn> columns = gateway.trimming().apply(flattening.columns());
         if (flattening.changesNothing()) {
-            return new DatabaseTable(gateway, from, arguments, columns, annotations);
+            return new DatabaseTable(gateway, from, arguments, columns, catalogue);
         }
         List<StoredColumn> unique = StoredColumn.uniquelyNamed(columns);
         List<String> names = unique.stream().map(StoredColumn::name).toList();
         SqlDialect dialect = gateway.dialect();
         String flat = dialect.subquery(flattening.select(names, from, dialect), names);
-        return new DatabaseTable(gateway, flat, arguments, unique, annotations);
+        return new DatabaseTable(gateway, flat, arguments, unique, catalogue);
     }
 
     @Override
@@ -55,19 +58,31 @@ record DatabaseTable(
 
     @Override
     public List<Column> key() {
-        return named(annotations.key());
+        return named(ask("key", DatabaseSession::key, List.of()));
     }
 
     @Override
     public String remarks(Column column) {
-        return annotations.remarks().getOrDefault(column.name(), "");
+        return ask("remarks", DatabaseSession::remarks, Map.<String, String>of())
+                .getOrDefault(column.name(), "");
     }
 
     @Override
     public List<ForeignKey> foreignKeys() {
-        return annotations.references().stream()
+        return ask("references", DatabaseSession::references, List.<DatabaseSession.Reference>of()).stream()
                 .map(key -> new ForeignKey(key.name(), named(key.columns()), key.target(), key.targetColumns()))
                 .toList();
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T> T ask(String topic, BiFunction<DatabaseSession, TableName, T> question, T ifSubquery) {
+        return catalogue
+                .map(entry -> (T) entry.answers()
+                        .computeIfAbsent(
+                                topic,
+                                any -> gateway.ask(
+                                        entry.execution(), session -> question.apply(session, entry.name()))))
+                .orElse(ifSubquery);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.sluice.database.source;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.Trimming;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -82,10 +83,10 @@ final class OnceTable implements Table {
                             ErrorCode.BAD_REPLY,
                             "The statement ran, but gave other columns than the database said that it would.");
                 }
-                return TrimmedRows.of(
+                return Trimming.pick(
                         whole.rows().get(),
                         gateway.trimming().apply(whole.columns()),
-                        request.columns().stream().mapToInt(columns::indexOf));
+                        request.columns().stream().mapToInt(columns::indexOf).toArray());
             }
         };
     }
@@ -100,7 +101,13 @@ final class OnceTable implements Table {
         }
         if (result == null) {
             try {
-                result = gateway.run(sql, permit == Permit.READ, execution);
+                boolean readOnly = permit == Permit.READ;
+                result = gateway.run(
+                        sql.statement(),
+                        readOnly,
+                        execution,
+                        session -> session.run(sql, readOnly),
+                        DatabaseSession.StoredResult::size);
             } catch (SluiceException e) {
                 failure = e;
                 throw e;

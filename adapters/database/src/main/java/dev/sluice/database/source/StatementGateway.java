@@ -9,62 +9,66 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RequestRecord;
 import dev.sluice.spi.RowStream;
-import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Engine;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a source's statements, each in a session of its own, and reports each for {@code sys.requests}. */
+/** Sends a source's statements, and reports each for {@code sys.requests}. */
 record StatementGateway(String source, Database database, Trimming trimming) {
     SqlDialect dialect() {
         return database.dialect();
     }
 
-    /** As {@link DatabaseSession#read}. */
-    RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution) {
-        SentStatement request = new SentStatement(query, execution);
-        DatabaseSession session = request.attempt(() -> database.open(execution));
-        try {
-            return new ReportedRows(request.attempt(() -> session.read(query, types, maxRows)), session, request);
-        } catch (RuntimeException e) {
-            session.close();
-            throw e;
+    /** Puts a question to the catalogue, which is not reported. */
+    <T> T ask(Execution execution, Function<DatabaseSession, T> question) {
+        try (DatabaseSession session = database.open(execution)) {
+            return question.apply(session);
         }
     }
 
-    long execute(NativeSql sql, Execution execution) {
-        SentStatement request = new SentStatement(sql.statement(), execution);
-        long changed = request.attempt(() -> {
-            try (DatabaseSession session = database.openForWriting(execution)) {
-                return session.execute(sql.statement());
-            }
+    /** As {@link DatabaseSession#read}. The session is given up at the last row, since it may hold a lock on a file. */
+    RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution) {
+        SentStatement sent = new SentStatement(query, execution);
+        return sent.attempt(() -> {
+            sent.session = database.open(execution);
+            sent.rows = sent.session.read(query, types, maxRows);
+            return sent;
         });
-        request.report(null);
-        return changed;
     }
 
-    DatabaseSession.StoredResult run(NativeSql sql, boolean readOnly, Execution execution) {
-        SentStatement request = new SentStatement(sql.statement(), execution);
-        DatabaseSession.StoredResult result = request.attempt(() -> {
-            try (DatabaseSession session = readOnly ? database.open(execution) : database.openForWriting(execution)) {
-                return session.run(sql, readOnly);
-            }
-        });
-        request.rows = result.size();
-        request.report(null);
-        return result;
+    /** Runs a statement to its end. Takes the way to count the rows of its result. */
+    <T> T run(
+            Engine.Statement statement,
+            boolean readOnly,
+            Execution execution,
+            Function<DatabaseSession, T> work,
+            ToLongFunction<T> size) {
+        try (SentStatement sent = new SentStatement(statement, execution)) {
+            return sent.attempt(() -> {
+                sent.session = readOnly ? database.open(execution) : database.openForWriting(execution);
+                T result = work.apply(sent.session);
+                sent.count = size.applyAsLong(result);
+                return result;
+            });
+        }
     }
 
-    /** A statement on its way, which is reported once. Its arguments never are. */
-    private final class SentStatement {
+    /** A statement on its way, and its rows. It is reported when it is closed or fails. Its arguments never are. */
+    private final class SentStatement implements RowStream {
         private final Engine.Statement statement;
         private final Execution execution;
         private final Instant start = Instant.now();
-        private long rows;
-        private boolean reported;
+        private @Nullable DatabaseSession session;
+        private RowStream rows = RowStream.of(List.of());
+        private long count;
+        private @Nullable String error;
+        private boolean closed;
 
         SentStatement(Engine.Statement statement, Execution execution) {
             this.statement = statement;
@@ -74,50 +78,20 @@ record StatementGateway(String source, Database database, Trimming trimming) {
         <T extends @Nullable Object> T attempt(Supplier<T> step) {
             try {
                 return step.get();
-            } catch (SluiceException e) {
-                report(e.getMessage());
+            } catch (RuntimeException e) {
+                error = e.getMessage();
+                close();
                 throw e;
             }
-        }
-
-        void report(@Nullable String error) {
-            if (!reported) {
-                reported = true;
-                String shown = NativeSql.redact(statement.sql());
-                Duration taken = Duration.between(start, Instant.now());
-                execution
-                        .listener()
-                        .request(new RequestRecord(source, "SQL", shown, null, rows, 0, start, taken, error));
-            }
-        }
-    }
-
-    /** Gives up the session at the last row, since it may hold a lock on a file. */
-    private static final class ReportedRows implements RowStream {
-        private final RowStream rows;
-        private final DatabaseSession session;
-        private final SentStatement request;
-        private boolean closed;
-
-        ReportedRows(RowStream rows, DatabaseSession session, SentStatement request) {
-            this.rows = rows;
-            this.session = session;
-            this.request = request;
         }
 
         @Override
         public @Nullable Object @Nullable [] next() {
-            @Nullable Object[] row;
-            try {
-                row = closed ? null : rows.next();
-            } catch (SluiceException e) {
-                request.report(e.getMessage());
-                throw e;
-            }
+            @Nullable Object[] row = closed ? null : this.<@Nullable Object @Nullable []>attempt(rows::next);
             if (row == null) {
                 close();
             } else {
-                request.rows++;
+                count++;
             }
             return row;
         }
@@ -126,10 +100,13 @@ record StatementGateway(String source, Database database, Trimming trimming) {
         public void close() {
             if (!closed) {
                 closed = true;
-                try (session) {
-                    rows.close();
-                }
-                request.report(null);
+                rows.close();
+                Optional.ofNullable(session).ifPresent(DatabaseSession::close);
+                String shown = NativeSql.redact(statement.sql());
+                Duration taken = Duration.between(start, Instant.now());
+                execution
+                        .listener()
+                        .request(new RequestRecord(source, "SQL", shown, null, count, 0, start, taken, error));
             }
         }
     }

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +35,23 @@ public abstract class SqlDialect {
         INTERSECT_ALL,
         LIMIT,
         /** UPPER and LOWER by Unicode's full rules, whatever the locale. */
-        CASE_MAPPING
+        CASE_MAPPING,
+        /** Its SQL has JDBC's escapes, such as {@code {d '2026-01-31'}}, for the driver to rewrite. */
+        JDBC_ESCAPES,
+        /** The driver just ends a streamed result when its query fails. Only the aborted transaction then tells. */
+        SILENT_LATE_ERRORS,
+        /** A procedure can end transactions, provided that it is not called inside one. */
+        COMMITTING_PROCEDURES
     }
 
     /** The digits after the point that Sluice gives a quotient. */
     protected static final int QUOTIENT_SCALE = 20;
+
+    private final Set<Feature> features;
+
+    protected SqlDialect(Feature... features) {
+        this.features = Set.of(features);
+    }
 
     public String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
@@ -139,7 +152,7 @@ public abstract class SqlDialect {
     }
 
     public boolean has(Feature feature) {
-        return feature != Feature.CASE_MAPPING;
+        return features.contains(feature);
     }
 
     /** The type's name in DDL. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that a larger statement can read. */
 public interface SqlTable {
-    /** The table as the only item of a FROM clause. */
+    /** The table as the only item of a FROM clause: a quoted name, or a subquery with an alias. */
     String from();
 
     /** The values of the {@code ?} in {@link #from}. */

@@ -17,11 +17,6 @@ import java.util.function.Supplier;
 public record Publication(List<TableChange> changes, List<String> statements, Optional<Supplier<String>> claim) {
     public static final String CLAIM_LOST = "The log no longer shows this load as running.";
 
-    public Publication {
-        changes = List.copyOf(changes);
-        statements = List.copyOf(statements);
-    }
-
     /** Throws unless the claim changed one row. */
     static void checkClaim(long rows) {
         if (rows != 1) {

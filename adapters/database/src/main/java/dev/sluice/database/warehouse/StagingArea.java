@@ -2,6 +2,7 @@ package dev.sluice.database.warehouse;
 
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.config.Setting;
+import java.net.URI;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -26,6 +27,16 @@ public record StagingArea(Location location, Store store) {
         public String url(String key) {
             return scheme + "://" + bucket + "/" + key;
         }
+    }
+
+    /** A setting for the address of a cloud service. */
+    public static Setting<URI> endpointSetting(String name, String description) {
+        return Setting.of(name, description, text -> {
+            if (!text.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
+                throw new IllegalArgumentException("must have the form https://host");
+            }
+            return URI.create(text);
+        });
     }
 
     /** The location's bucket. Each call retries what is worth retrying. */
