@@ -113,8 +113,9 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
                 : jobs.insert(project, request);
         GoogleApi.GoogleStep<AbstractGoogleClientRequest<Job>> get =
                 () -> jobs.get(project, id).setLocation(location);
-        Job job = api.callUnless(CONFLICT, execution, insert).orElseGet(() -> api.call(execution, get));
+        execution.checkRunning();
         try {
+            Job job = api.callUnless(CONFLICT, execution, insert).orElseGet(() -> api.call(execution, get));
             GoogleBackoff backoff = new GoogleBackoff(PATIENCE, execution);
             while (!"DONE".equals(job.getStatus().getState())) {
                 backoff.pause("BigQuery job");
@@ -123,7 +124,7 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
             return job;
         } catch (SluiceException e) {
             try {
-                jobs.cancel(project, id).setLocation(location).execute();
+                GoogleConnections.send(execution, jobs.cancel(project, id).setLocation(location)::execute);
             } catch (IOException | SluiceException notCancelled) {
                 e.addSuppressed(notCancelled);
             }

@@ -53,7 +53,9 @@ final class GoogleApi {
     GoogleApi(Settings settings) {
         this.settings = settings;
         this.timeout = settings.get(BigQueryType.TIMEOUT);
-        HttpTransport http = new NetHttpTransport();
+        HttpTransport http = new NetHttpTransport.Builder()
+                .setConnectionFactory(new GoogleConnections())
+                .build();
         Bigquery.Builder bigQueryBuilder = new Bigquery.Builder(http, GsonFactory.getDefaultInstance(), this::prepare);
         Storage.Builder storageBuilder = new Storage.Builder(http, GsonFactory.getDefaultInstance(), this::prepare);
         configure(bigQueryBuilder);
@@ -106,7 +108,7 @@ final class GoogleApi {
         while (true) {
             execution.checkRunning();
             try {
-                T reply = call.run();
+                T reply = GoogleConnections.send(execution, call);
                 reached = true;
                 return reply;
             } catch (HttpResponseException e) {
@@ -117,6 +119,7 @@ final class GoogleApi {
                     throw refusal(e);
                 }
             } catch (IOException e) {
+                execution.checkRunning();
                 if (!reached || !backoff.retry("no reply from Google")) {
                     throw new SluiceException(
                             reached ? ErrorCode.CONNECTION_LOST : ErrorCode.UNREACHABLE,
