@@ -12,18 +12,18 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The file that {@code --log} names: a line for each event, with its time and its kind. */
 final class ActivityLog implements Execution.Listener, AutoCloseable {
     private final PrintWriter out;
     private final UnaryOperator<String> mask;
 
-    ActivityLog(Optional<Path> file, UnaryOperator<String> mask) throws IOException {
+    ActivityLog(@Nullable Path file, UnaryOperator<String> mask) throws IOException {
         this.out = new PrintWriter(
-                file.isPresent()
-                        ? Files.newBufferedWriter(file.get(), StandardOpenOption.CREATE, StandardOpenOption.APPEND)
+                file != null
+                        ? Files.newBufferedWriter(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)
                         : Writer.nullWriter(),
                 true);
         this.mask = mask;

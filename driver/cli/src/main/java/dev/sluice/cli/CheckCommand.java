@@ -7,27 +7,16 @@ import dev.sluice.spi.Source;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 
 @Command(name = "check", description = "Tests each source and warehouse, a line each.")
-final class CheckCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
-
-    CheckCommand(Console console) {
-        this.console = console;
-    }
-
+final class CheckCommand extends ConnectedCommand {
     @Override
     public Integer call() throws SQLException, IOException {
         int status = ExitCode.OK;
-        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
-            Session session = client.session();
+        try (StatementRunner runner = open()) {
+            Session session = runner.session();
             for (Map.Entry<String, Source> source : session.sources().entrySet()) {
                 String outcome;
                 try {
@@ -37,8 +26,10 @@ final class CheckCommand implements Callable<Integer> {
                     outcome = "FAILED  " + e.in(source.getKey()).getMessage();
                     status = ExitCode.SOFTWARE;
                 }
-                console.out().println(TerminalText.escape(session.mask(outcome).replaceAll("\\s*\\R\\s*", " ")));
-                console.out().flush();
+                console()
+                        .out()
+                        .println(TerminalText.escape(session.mask(outcome).replaceAll("\\s*\\R\\s*", " ")));
+                console().out().flush();
             }
         }
         return status;

@@ -6,6 +6,7 @@ import dev.sluice.cli.output.TerminalText;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -30,7 +31,7 @@ public record Console(
         this(in, out, err, terminal, false, Optional.empty());
     }
 
-    /** Java cannot tell whether standard error alone is a terminal, so the launcher says. */
+    /** Java cannot tell whether standard error alone is a terminal, so the launcher script sets sluice.terminal. */
     static Console system() {
         String told = System.getProperty("sluice.terminal");
         boolean interactive = isInteractive();
@@ -59,5 +60,14 @@ public record Console(
     public void say(String message) {
         out.flush();
         message.lines().map(TerminalText::escape).forEach(err::println);
+    }
+
+    /** The next line of standard input, or nothing once it has ended or cannot be read. */
+    public Optional<String> readLine() {
+        try {
+            return Optional.ofNullable(in.readLine());
+        } catch (IOException unreadable) {
+            return Optional.empty();
+        }
     }
 }

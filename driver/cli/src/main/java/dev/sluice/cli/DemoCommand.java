@@ -18,13 +18,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 
 @Command(name = "demo", description = "Starts a sample service on loopback, then queries and loads it.")
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends SluiceCommand implements Callable<Integer> {
     private static final String CONFIGURATION = """
             version: 1
             sources:
@@ -36,12 +35,6 @@ final class DemoCommand implements Callable<Integer> {
                 profile: carrier.yaml
             """;
 
-    private final Console console;
-
-    DemoCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() throws SQLException, IOException {
         Script script =
@@ -51,24 +44,27 @@ final class DemoCommand implements Callable<Integer> {
                 CarrierService carrier = new CarrierService()) {
             Files.writeString(folder.resolve("carrier.yaml"), carrier.profile());
             Path file = Files.writeString(folder.resolve("sluice.yaml"), CONFIGURATION.formatted(service.url()));
-            console.out().println("A made-up trading company is being served at " + service.url() + ".");
+            console().out().println("A made-up trading company is being served at " + service.url() + ".");
             // The counts of loaded rows belong with the rest of the story, on standard output.
-            Console narrating = new Console(console.in(), console.out(), console.out(), false);
-            try (StatementRunner client =
-                    new StatementRunner(Driver.open(ConnectionUrl.of(file), null), narrating, Optional.empty())) {
+            Console narrating =
+                    new Console(console().in(), console().out(), console().out(), false);
+            try (StatementRunner runner =
+                    new StatementRunner(Driver.open(ConnectionUrl.of(file), null), narrating, null)) {
                 for (BoundStatement step : script.bind(new ScriptArguments(Map.of()))) {
-                    console.out().println();
-                    console.out()
+                    console().out().println();
+                    console()
+                            .out()
                             .println(step.written().comments() + step.written().sql() + ";");
-                    client.run(step, client.standardOutput(OutputFormat.TABLE));
+                    runner.run(step, runner.standardOutput(OutputFormat.TABLE));
                 }
             }
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-        console.out().println();
-        console.out().println("Now try a service of your own:");
-        console.out()
+        console().out().println();
+        console().out().println("Now try a service of your own:");
+        console()
+                .out()
                 .println("  ./sluice sql -u 'jdbc:sluice:odata:url=https://HOST/SERVICE' 'SELECT * FROM sys.tables'");
         return ExitCode.OK;
     }

@@ -7,13 +7,13 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** {@code --dry-run}: prints each statement's plan, and stops at the first that would fail. */
-record DryRun(StatementRunner client, Console console) {
+record DryRun(StatementRunner runner, Console console) {
     void check(List<BoundStatement> steps) throws SQLException {
-        Rehearsal rehearsal = new Rehearsal(client.session());
+        Rehearsal rehearsal = new Rehearsal(runner.session());
         int doubted = 0;
         for (BoundStatement step : steps) {
-            Rehearsal.Outcome outcome = client.rehearse(step, rehearsal);
-            print(step.written().start().atLine(client.session().mask(step.summary())));
+            Rehearsal.Outcome outcome = runner.rehearse(step, rehearsal);
+            print(step.written().start().atLine(runner.session().mask(step.summary())));
             outcome.plan().forEach(line -> print("  " + line));
             if (outcome.doubt().isPresent()) {
                 print("  Not checked, as only a real run can tell. For now: "

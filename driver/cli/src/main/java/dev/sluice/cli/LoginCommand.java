@@ -12,39 +12,28 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "login", description = "Signs in to a source once, and saves the tokens for later connections.")
-final class LoginCommand implements Callable<Integer>, Prompt {
-    private final Console console;
-
+final class LoginCommand extends ConnectedCommand implements Prompt {
     @Parameters(arity = "0..1", paramLabel = "SOURCE", description = "The source. Default: the first.")
     private @Nullable String name;
 
     @Option(names = "--no-browser", description = "Only prints the address of the sign-in page.")
     private boolean noBrowser;
 
-    @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
-
-    LoginCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() throws SQLException, IOException {
-        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
-            Session session = client.session();
+        try (StatementRunner runner = open()) {
+            Session session = runner.session();
             String chosen = Objects.requireNonNullElse(name, session.defaultSchema());
             Source source = session.source(chosen);
             try {
-                console.say(source.login(this, session.newExecution(console::say)));
+                console().say(source.login(this, session.newExecution(console()::say)));
             } catch (SluiceException e) {
                 throw e.in(chosen);
             }
@@ -54,8 +43,8 @@ final class LoginCommand implements Callable<Integer>, Prompt {
 
     @Override
     public void visit(URI page) {
-        console.say("Sign in on this page:\n" + page);
-        if (noBrowser || !console.terminal()) {
+        console().say("Sign in on this page:\n" + page);
+        if (noBrowser || !console().terminal()) {
             return;
         }
         try {
@@ -64,7 +53,7 @@ final class LoginCommand implements Callable<Integer>, Prompt {
                     .redirectError(Redirect.DISCARD)
                     .start();
         } catch (IOException e) {
-            console.say("No browser could be started, so open it yourself.");
+            console().say("No browser could be started, so open it yourself.");
         }
     }
 
@@ -78,11 +67,7 @@ final class LoginCommand implements Callable<Integer>, Prompt {
 
     @Override
     public Optional<String> ask(String question) {
-        console.say(question);
-        try {
-            return Optional.ofNullable(console.in().readLine());
-        } catch (IOException noInput) {
-            return Optional.empty();
-        }
+        console().say(question);
+        return console().readLine();
     }
 }

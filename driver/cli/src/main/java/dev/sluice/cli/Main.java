@@ -18,9 +18,22 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "sluice",
         description = "Queries APIs and databases in SQL, and loads the results into a warehouse.",
         mixinStandardHelpOptions = true,
-        scope = ScopeType.INHERIT)
+        scope = ScopeType.INHERIT,
+        subcommands = {
+            DemoCommand.class,
+            SqlCommand.class,
+            RunCommand.class,
+            CheckCommand.class,
+            ServeCommand.class,
+            LoginCommand.class,
+            ProfileCommand.class
+        })
 public final class Main {
-    private Main() {}
+    final Console console;
+
+    private Main(Console console) {
+        this.console = console;
+    }
 
     public static void main(String[] args) {
         Console console = Console.system();
@@ -34,14 +47,7 @@ public final class Main {
 
     /** Runs a command, and gives its exit status: 0 if it is done, 1 if it failed, and 2 for wrong usage. */
     public static int run(Console console, String... args) {
-        CommandLine command = new CommandLine(new Main())
-                .addSubcommand(new DemoCommand(console))
-                .addSubcommand(new SqlCommand(console))
-                .addSubcommand(new RunCommand(console))
-                .addSubcommand(new CheckCommand(console))
-                .addSubcommand(new ServeCommand(console))
-                .addSubcommand(new LoginCommand(console))
-                .addSubcommand(ProfileCommand.create(console));
+        CommandLine command = new CommandLine(new Main(console));
         command.getCommandSpec().version("Sluice " + SluiceVersion.CURRENT.text());
         try {
             return command.setOut(console.out())
@@ -49,7 +55,7 @@ public final class Main {
                     .setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setParameterExceptionHandler((mistake, arguments) -> misuse(console, mistake))
-                    .setExecutionExceptionHandler((failure, line, parsed) -> fail(console, failure))
+                    .setExecutionExceptionHandler((failure, line, parsed) -> fail(console, line, failure))
                     .execute(args);
         } finally {
             console.out().flush();
@@ -75,8 +81,10 @@ public final class Main {
         return ExitCode.USAGE;
     }
 
-    private static int fail(Console console, Exception failure) throws Exception {
-        if (failure instanceof SQLException || failure instanceof SluiceException) {
+    private static int fail(Console console, CommandLine command, Exception failure) throws Exception {
+        if (failure instanceof UsageException) {
+            return misuse(console, new ParameterException(command, failure.getMessage()));
+        } else if (failure instanceof SQLException || failure instanceof SluiceException) {
             console.say("Error: " + failure.getMessage());
         } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
             console.say("Error: " + failure);

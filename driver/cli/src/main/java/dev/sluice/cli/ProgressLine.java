@@ -57,7 +57,7 @@ final class ProgressLine implements Execution.Listener {
         erase();
     }
 
-    /** A writer of whole lines that keeps them clear of the live line, and fails if they cannot be written. */
+    /** Wraps standard output so that the live line is erased before each write, and so that a closed pipe is an error. */
     Writer aside(PrintWriter out) {
         return new Writer() {
             @Override

@@ -1,6 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.output.OutputFormat;
+import dev.sluice.cli.output.ReplacedFile;
 import dev.sluice.cli.output.ResultOutput;
 import dev.sluice.cli.script.BoundStatement;
 import dev.sluice.cli.script.Script;
@@ -9,24 +10,16 @@ import dev.sluice.spi.Names;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** The options of the commands that run statements, and the run that they describe. */
 final class ScriptOptions {
-    private final Map<String, String> parameters = new LinkedHashMap<>();
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
-
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
@@ -43,15 +36,19 @@ final class ScriptOptions {
     private boolean dryRun;
 
     @Option(names = "--param", paramLabel = "NAME=VALUE", description = "Gives :NAME a value. May be repeated.")
-    void parameters(List<String> pairs) {
-        // Not a Map option, since picocli would look for quotes in the values.
+    private List<String> pairs = new ArrayList<>();
+
+    /** They are not a Map option, since picocli would look for quotes in the values. */
+    private Map<String, String> parameters() {
+        Map<String, String> parameters = new LinkedHashMap<>();
         for (String pair : pairs) {
             int equals = pair.indexOf('=');
             if (equals < 1) {
-                throw misuse("Write a parameter as --param NAME=VALUE.");
+                throw new UsageException("Write a parameter as --param NAME=VALUE.");
             }
             parameters.put(pair.substring(0, equals), pair.substring(equals + 1));
         }
+        return parameters;
     }
 
     OutputFormat format() {
@@ -60,49 +57,47 @@ final class ScriptOptions {
                 .orElse(OutputFormat.TABLE);
     }
 
-    ScriptArguments arguments(StatementRunner client) {
+    ScriptArguments arguments(StatementRunner runner) {
         ScriptArguments arguments =
-                new ScriptArguments(client.session().configuration().parameters());
-        parameters.forEach(arguments::set);
+                new ScriptArguments(runner.session().configuration().parameters());
+        parameters().forEach(arguments::set);
         return arguments;
     }
 
     void checkSuitsShell() {
         if (file != null || dryRun || format == OutputFormat.XLSX) {
-            throw misuse("--output, --dry-run and --format xlsx need a statement to run.");
+            throw new UsageException("--output, --dry-run and --format xlsx need a statement to run.");
         }
     }
 
-    void run(Script script, StatementRunner client, Console console) throws SQLException, IOException {
+    void run(Script script, StatementRunner runner, Console console) throws SQLException, IOException {
         List<String> used = script.parameters();
-        parameters.keySet().stream()
+        parameters().keySet().stream()
                 .filter(name -> Names.match(name, used).isEmpty())
                 .forEach(name -> console.say(
                         "Warning: No statement uses the parameter " + name + "." + Names.suggestion(name, used)));
-        List<BoundStatement> steps = script.bind(arguments(client));
+        List<BoundStatement> steps = script.bind(arguments(runner));
         if (dryRun) {
-            new DryRun(client, console).check(steps);
+            new DryRun(runner, console).check(steps);
             return;
         }
-        try (ResultOutput output = open(client, console)) {
-            client.run(steps, output);
+        try (ReplacedFile target = file == null ? null : new ReplacedFile(file)) {
+            ResultOutput output =
+                    target == null ? standardOutput(runner, console) : ResultOutput.bytes(format(), target.stream());
+            runner.run(steps, output);
             output.finish();
+            if (target != null) {
+                target.finish();
+            }
         }
     }
 
-    private ResultOutput open(StatementRunner client, Console console) throws IOException {
-        if (file != null) {
-            return ResultOutput.file(format(), file);
-        }
+    private ResultOutput standardOutput(StatementRunner runner, Console console) {
         if (format() != OutputFormat.XLSX) {
-            return client.standardOutput(format());
+            return runner.standardOutput(format());
         }
         return ResultOutput.bytes(
                 OutputFormat.XLSX,
-                console.bytes().orElseThrow(() -> misuse("A workbook needs a file. Add --output FILE.")));
-    }
-
-    private ParameterException misuse(String message) {
-        return new ParameterException(Objects.requireNonNull(command).commandLine(), message);
+                console.bytes().orElseThrow(() -> new UsageException("A workbook needs a file. Add --output FILE.")));
     }
 }

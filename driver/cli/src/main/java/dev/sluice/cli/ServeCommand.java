@@ -14,23 +14,16 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "serve", description = "Serves the configured sources to remote Avatica clients.")
-final class ServeCommand implements Callable<Integer> {
+final class ServeCommand extends ConnectedCommand {
     private static final String PASSWORD = "SLUICE_SERVER_PASSWORD";
     private static final String KEYSTORE_PASSWORD = "SLUICE_KEYSTORE_PASSWORD";
-
-    private final Console console;
-
-    @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
 
     @Option(names = "--port", paramLabel = "N", description = "Default: 8765. With 0, any free port.")
     private int port = 8765;
@@ -72,37 +65,39 @@ final class ServeCommand implements Callable<Integer> {
             description = "How long a silent client keeps its connection. Default: 600.")
     private int idleSeconds = 600;
 
-    ServeCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() throws SQLException, IOException, InterruptedException {
         if (port < 0 || port > 65_535 || idleSeconds < 1) {
-            throw connection.misuse("--port must be from 0 to 65535, and --idle-timeout at least 1.");
+            throw new UsageException("--port must be from 0 to 65535, and --idle-timeout at least 1.");
         }
         if (!host.isLoopbackAddress() && keystore == null) {
-            throw connection.misuse("An address other than loopback needs TLS. Give --keystore.");
+            throw new UsageException("An address other than loopback needs TLS. Give --keystore.");
         }
         ServerCredentials credentials = new ServerCredentials(password(), tls());
         ServerPolicy policy = new ServerPolicy(loads, nativeQueries, fineTime, Duration.ofSeconds(idleSeconds));
         // The first connection shows a mistake in the configuration now, and tells the log what to mask.
-        try (SluiceConnection first = connection.connect();
-                ActivityLog log = new ActivityLog(connection.log(), first.session()::mask);
+        try (SluiceConnection first = connect();
+                ActivityLog activity = new ActivityLog(log, first.session()::mask);
                 AvaticaServer server = new AvaticaServer(
-                        new InetSocketAddress(host, port), credentials, policy, () -> connect(log), log::write)) {
-            console.say("Serving " + String.join(", ", first.session().sources().keySet())
-                    + (loads ? "" : ", read-only") + ". Clients connect to");
-            console.say("  " + server.jdbcUrl());
+                        new InetSocketAddress(host, port),
+                        credentials,
+                        policy,
+                        () -> connect(activity),
+                        activity::write)) {
+            console()
+                    .say("Serving "
+                            + String.join(", ", first.session().sources().keySet()) + (loads ? "" : ", read-only")
+                            + ". Clients connect to");
+            console().say("  " + server.jdbcUrl());
             Runtime.getRuntime().addShutdownHook(new Thread(server::close));
             server.awaitClose();
         }
         return ExitCode.OK;
     }
 
-    private SluiceConnection connect(ActivityLog log) throws SQLException {
-        SluiceConnection opened = connection.connect();
-        opened.session().addListener(log);
+    private SluiceConnection connect(ActivityLog activity) throws SQLException {
+        SluiceConnection opened = connect();
+        opened.session().addListener(activity);
         return opened;
     }
 
@@ -111,7 +106,7 @@ final class ServeCommand implements Callable<Integer> {
                 ? System.getenv(PASSWORD)
                 : TextFiles.read(passwordFile).lines().findFirst().orElse("");
         if (password == null || password.isBlank()) {
-            throw connection.misuse("The server needs a password for its clients. Put it in the variable " + PASSWORD
+            throw new UsageException("The server needs a password for its clients. Put it in the variable " + PASSWORD
                     + ", or in a file named by --password-file.");
         }
         return password;

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.sql.SQLException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -16,30 +15,21 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "sql", description = "Runs SQL from the command line or standard input, or else opens a shell.")
-final class SqlCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
-
+final class SqlCommand extends ConnectedCommand {
     @Mixin
     private ScriptOptions options = new ScriptOptions();
 
     @Parameters(arity = "0..1", paramLabel = "SQL", description = "One or more statements.")
     private @Nullable String sql;
 
-    SqlCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() throws SQLException, IOException {
-        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
-            if (sql == null && console.interactive()) {
+        try (StatementRunner runner = open()) {
+            if (sql == null && console().interactive()) {
                 options.checkSuitsShell();
-                new Shell(client, console, options.arguments(client), options.format()).run();
+                new Shell(runner, console(), options.arguments(runner), options.format()).run();
             } else {
-                options.run(Script.parse("", sql != null ? sql : standardInput()), client, console);
+                options.run(Script.parse("", sql != null ? sql : standardInput()), runner, console());
             }
         }
         return ExitCode.OK;
@@ -48,7 +38,7 @@ final class SqlCommand implements Callable<Integer> {
     private String standardInput() throws IOException {
         StringWriter text = new StringWriter();
         try {
-            console.in().transferTo(text);
+            console().in().transferTo(text);
         } catch (CharacterCodingException e) {
             throw new SluiceException(ErrorCode.IO, "Standard input is not UTF-8 text.", e);
         }

@@ -18,10 +18,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A connection in the hands of a command: it runs statements, prints their results, and shows and logs their progress. */
+/** Runs statements on a connection, prints their results, and shows and logs their progress. */
 public final class StatementRunner implements AutoCloseable {
     private static final Duration TIME_TO_REPORT = Duration.ofMillis(500);
 
@@ -33,7 +32,7 @@ public final class StatementRunner implements AutoCloseable {
 
     private volatile @Nullable SluiceStatement running;
 
-    StatementRunner(SluiceConnection connection, Console console, Optional<Path> logFile) throws IOException {
+    StatementRunner(SluiceConnection connection, Console console, @Nullable Path logFile) throws IOException {
         this.connection = connection;
         this.console = console;
         this.log = new ActivityLog(logFile, connection.session()::mask);
@@ -133,7 +132,7 @@ public final class StatementRunner implements AutoCloseable {
         }
     }
 
-    /** For Ctrl-C and SIGTERM. Closing waits for a load to clean up, and its thread then has a moment to report. */
+    /** Runs at Ctrl-C or SIGTERM. It cancels the statement, waits for a load to clean up, and lets the error be printed. */
     private void abandon(Thread user) {
         boolean busy = running != null;
         cancel();

@@ -84,7 +84,7 @@ public class SluiceStatement extends AbstractStatement {
         return run(sql, values, Expected.EITHER);
     }
 
-    /** Does work that gives no rows, such as describing the statement. */
+    /** Runs work that gives no rows, such as describing the statement, with its timeout and warnings. */
     public final <T> T ask(Function<Runner, T> question) throws SQLException {
         StatementRun aside = new StatementRun(connection.session(), warnings, timeoutSeconds);
         try {

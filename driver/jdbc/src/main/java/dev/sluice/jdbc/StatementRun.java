@@ -47,7 +47,7 @@ final class StatementRun {
         return warnings;
     }
 
-    /** Takes charge of a query's rows. */
+    /** Sets the rows that {@link #next} reads and {@link #close} closes. */
     void own(RowStream result) {
         rows = result;
     }

@@ -1,6 +1,10 @@
 package dev.sluice.http.auth;
 
 import dev.sluice.spi.Names;
+import dev.sluice.spi.config.Settings;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The ways to sign in. Cookies, custom headers and a client certificate go with any of them. */
 public enum AuthScheme {
@@ -9,6 +13,20 @@ public enum AuthScheme {
     BEARER,
     API_KEY,
     OAUTH2;
+
+    /** The schemes for which the settings hold credentials, the likeliest first. */
+    public static List<AuthScheme> impliedBy(Settings settings) {
+        return Stream.of(
+                        settings.find(AuthSettings.CLIENT_ID).map(id -> OAUTH2),
+                        settings.find(AuthSettings.REFRESH_TOKEN).map(token -> OAUTH2),
+                        settings.find(AuthSettings.TOKEN).map(token -> BEARER),
+                        settings.find(AuthSettings.API_KEY).map(key -> API_KEY),
+                        settings.find(AuthSettings.USER)
+                                .filter(user -> !user.isEmpty())
+                                .map(user -> BASIC))
+                .flatMap(Optional::stream)
+                .toList();
+    }
 
     /** Throws {@link IllegalArgumentException} with words that follow the name of the setting or field. */
     public static AuthScheme parse(String text) {

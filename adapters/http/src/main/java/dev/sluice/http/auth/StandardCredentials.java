@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import okhttp3.Request;
 
 /** Builds the credentials that {@link AuthSettings} describe. */
@@ -60,14 +59,7 @@ public final class StandardCredentials {
 
     /** Follows from the credentials given. The default scheme decides only among several, or when there are none. */
     private static AuthScheme scheme(Settings settings, AuthDefaults defaults) {
-        List<AuthScheme> given = Stream.of(
-                        settings.find(CLIENT_ID).map(id -> AuthScheme.OAUTH2),
-                        settings.find(REFRESH_TOKEN).map(token -> AuthScheme.OAUTH2),
-                        settings.find(TOKEN).map(token -> AuthScheme.BEARER),
-                        settings.find(API_KEY).map(key -> AuthScheme.API_KEY),
-                        settings.find(USER).filter(user -> !user.isEmpty()).map(user -> AuthScheme.BASIC))
-                .flatMap(Optional::stream)
-                .toList();
+        List<AuthScheme> given = AuthScheme.impliedBy(settings);
         return settings.find(AUTH_SCHEME)
                 .or(() -> Optional.ofNullable(defaults.scheme())
                         .filter(usual -> given.isEmpty() || given.contains(usual)))

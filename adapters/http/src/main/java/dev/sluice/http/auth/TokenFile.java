@@ -42,7 +42,7 @@ public final class TokenFile {
     private final Path folder;
     private final Path file;
 
-    /** The key's parts say whose tokens these are. They decide the file's name, so they can never change. */
+    /** The key says whose tokens these are. The file's name is its digest, so changing a key would sign users out. */
     public TokenFile(Settings settings, String... key) {
         this.folder = settings.find(AuthSettings.TOKEN_STORE)
                 .orElseGet(() -> Path.of(System.getProperty("user.home"), ".sluice", "tokens"));

@@ -68,7 +68,7 @@ final class CredentialSettings {
         return isSecret(name);
     }
 
-    /** A scheme carries one secret, so any other goes in the setting for extras. */
+    /** The first secret becomes the API key. Any other goes in customHeaders or customUrlParams. */
     private void takeKey(String in, String name, String value, String extras, String separator) {
         if (scheme().isPresent()) {
             settings.merge(extras, name + "=" + value, (earlier, later) -> earlier + separator + later);
@@ -78,14 +78,7 @@ final class CredentialSettings {
     }
 
     private Optional<AuthScheme> scheme() {
-        return given("clientId", AuthScheme.OAUTH2)
-                .or(() -> given("token", AuthScheme.BEARER))
-                .or(() -> given("apiKey", AuthScheme.API_KEY))
-                .or(() -> given("user", AuthScheme.BASIC));
-    }
-
-    private Optional<AuthScheme> given(String setting, AuthScheme scheme) {
-        return Optional.of(scheme).filter(any -> settings.containsKey(setting));
+        return AuthScheme.impliedBy(settings()).stream().findFirst();
     }
 
     /** The names of the settings that a source will need, since the profile will not hold them. */
@@ -99,7 +92,7 @@ final class CredentialSettings {
         return Settings.parse(HttpSettings.ALL, settings, ErrorCode.CONFIGURATION);
     }
 
-    /** What a profile may say of the sign-in. Call it only once {@link #settings} has passed. */
+    /** What a profile may say of the sign-in: everything but the secrets. */
     AuthDefaults shareable() {
         AuthScheme scheme = scheme().orElse(null);
         boolean key = scheme == AuthScheme.API_KEY;

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import okhttp3.HttpUrl;
 
-/** A new endpoint in the making, from one live call. */
+/** What the wizard proposes for a new endpoint, from the reply to one live call. */
 public final class EndpointDraft implements AutoCloseable {
     /** The file that the endpoint will go in, with its text if it exists. */
     public record Target(String name, Optional<String> text) {}

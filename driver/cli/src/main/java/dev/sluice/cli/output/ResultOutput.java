@@ -6,12 +6,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /** Where the results of one run go. */
-public interface ResultOutput extends AutoCloseable {
+public interface ResultOutput {
     /** The format must be one that is text. */
     static ResultOutput text(OutputFormat format, Writer out) {
         return new TextOutput(format, out);
@@ -21,17 +20,9 @@ public interface ResultOutput extends AutoCloseable {
         return format == OutputFormat.XLSX ? new XlsxOutput(out) : text(format, new OutputStreamWriter(out, UTF_8));
     }
 
-    /** A file that takes its name, and the place of an older one, only at {@link #finish}. */
-    static ResultOutput file(OutputFormat format, Path file) throws IOException {
-        return new FileOutput(format, file);
-    }
-
     /** Writes a result's rows as they come, and gives their number. */
     long write(ResultSet rows) throws SQLException, IOException;
 
     /** Declares that every result has been written whole. */
     default void finish() throws IOException {}
-
-    @Override
-    default void close() throws IOException {}
 }

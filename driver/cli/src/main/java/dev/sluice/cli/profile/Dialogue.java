@@ -1,11 +1,9 @@
 package dev.sluice.cli.profile;
 
 import dev.sluice.cli.Console;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Optional;
 
-/** Questions on standard error, which is where a person is watching. */
+/** Asks the wizard's questions. They go to standard error, so that they are seen even when output is redirected. */
 record Dialogue(Console console) {
     /** A number from 1 up to the count, which is 1 if the user just presses Enter. */
     int choose(String question, int count) {
@@ -30,10 +28,6 @@ record Dialogue(Console console) {
         console.out().flush();
         console.err().print(question + " ");
         console.err().flush();
-        try {
-            return Optional.ofNullable(console.in().readLine()).map(String::strip);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return console.readLine().map(String::strip);
     }
 }

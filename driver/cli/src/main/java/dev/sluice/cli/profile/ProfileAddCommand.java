@@ -2,7 +2,8 @@ package dev.sluice.cli.profile;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.cli.Console;
+import dev.sluice.cli.SluiceCommand;
+import dev.sluice.cli.UsageException;
 import dev.sluice.cli.authoring.EndpointDraft;
 import dev.sluice.cli.authoring.PagingProof;
 import dev.sluice.cli.authoring.PastedCall;
@@ -30,24 +31,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "add",
         sortOptions = false,
         description = "Calls a URL, proposes its rows, paging and columns, and adds it to a profile.")
 @SuppressWarnings("NullAway.Init")
-final class ProfileAddCommand implements Runnable {
+final class ProfileAddCommand extends SluiceCommand implements Runnable {
     private static final int MAX_CHOICES = 9;
-
-    private final Console console;
-
-    @Spec
-    private CommandSpec spec;
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The table's name.")
     private String name;
@@ -58,7 +51,7 @@ final class ProfileAddCommand implements Runnable {
     @Option(
             names = {"-p", "--profile"},
             paramLabel = "FILE",
-            defaultValue = ProfileFiles.DEFAULT,
+            defaultValue = ProfileCommand.DEFAULT_FILE,
             description = "The profile to make or add to (default: ${DEFAULT-VALUE}).")
     private Path file;
 
@@ -102,14 +95,11 @@ final class ProfileAddCommand implements Runnable {
     @Mixin
     private SourceOptions source;
 
-    ProfileAddCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public void run() {
-        PrintWriter out = console.out();
-        Optional<Dialogue> dialogue = Optional.of(new Dialogue(console)).filter(any -> !yes && console.terminal());
+        PrintWriter out = console().out();
+        Optional<Dialogue> dialogue = Optional.of(new Dialogue(console()))
+                .filter(any -> !yes && console().terminal());
         PastedCall call = call();
         Optional<RowLocation> givenLayout = givenLayout();
         Optional<Paging> givenPaging = Optional.ofNullable(paging)
@@ -126,7 +116,7 @@ final class ProfileAddCommand implements Runnable {
             if (yes
                     || dialogue.filter(asker -> asker.confirm("\nWrite " + name + " to " + file + "?"))
                             .isPresent()) {
-                ProfileFiles.write(file, text);
+                ProfileCommand.save(file, text);
                 printNextStep(endpoint, draft, out);
             } else {
                 out.println("\nNothing was written." + (dialogue.isEmpty() ? " Add --yes to write " + file + "." : ""));
@@ -136,13 +126,13 @@ final class ProfileAddCommand implements Runnable {
 
     private PastedCall call() {
         if (method == RequestSpec.Method.GET && body != null) {
-            throw new ParameterException(spec.commandLine(), "A GET has no body.");
+            throw new UsageException("A GET has no body.");
         }
         Map<String, String> named = new LinkedHashMap<>();
         for (String header : headers) {
             String[] parts = header.split(":", 2);
             if (parts.length < 2) {
-                throw new ParameterException(spec.commandLine(), "Write a header as 'Name: value'.");
+                throw new UsageException("Write a header as 'Name: value'.");
             }
             named.put(parts[0].strip(), parts[1].strip());
         }
@@ -159,7 +149,7 @@ final class ProfileAddCommand implements Runnable {
                     ? Optional.empty()
                     : Optional.of(new RowLocation(ProfileValues.pointer(Objects.requireNonNullElse(rows, "")), shape));
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(spec.commandLine(), "--rows " + e.getMessage() + ".");
+            throw new UsageException("--rows " + e.getMessage() + ".");
         }
     }
 

@@ -1,18 +1,26 @@
 package dev.sluice.cli.profile;
 
-import dev.sluice.cli.Console;
-import picocli.CommandLine;
+import dev.sluice.cli.output.ReplacedFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
 /** {@code sluice profile}. */
-@Command(name = "profile", description = "Makes and tests the profiles that describe REST APIs.")
+@Command(
+        name = "profile",
+        description = "Makes and tests the profiles that describe REST APIs.",
+        subcommands = {ProfileAddCommand.class, ProfileImportCommand.class, ProfileTestCommand.class})
 public final class ProfileCommand {
-    private ProfileCommand() {}
+    static final String DEFAULT_FILE = "profile.yaml";
 
-    public static CommandLine create(Console console) {
-        return new CommandLine(new ProfileCommand())
-                .addSubcommand(new ProfileAddCommand(console))
-                .addSubcommand(new ProfileImportCommand(console))
-                .addSubcommand(new ProfileTestCommand(console));
+    static void save(Path file, String text) {
+        try (ReplacedFile target = new ReplacedFile(file)) {
+            target.stream().write(text.getBytes(StandardCharsets.UTF_8));
+            target.finish();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.cli.profile;
 
-import dev.sluice.cli.Console;
+import dev.sluice.cli.SluiceCommand;
+import dev.sluice.cli.UsageException;
 import dev.sluice.cli.authoring.OpenApiImport;
 import dev.sluice.cli.authoring.ProfileWriter;
 import dev.sluice.http.HttpSettings;
@@ -16,30 +17,22 @@ import java.util.Set;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "import",
         sortOptions = false,
         description = "Makes a profile from an OpenAPI 3.0 or 3.1 document. It calls nothing.")
 @SuppressWarnings("NullAway.Init")
-final class ProfileImportCommand implements Runnable {
-    private final Console console;
-
-    @Spec
-    private CommandSpec spec;
-
+final class ProfileImportCommand extends SluiceCommand implements Runnable {
     @Parameters(paramLabel = "DOCUMENT", description = "The document's file, in YAML or JSON.")
     private Path document;
 
     @Option(
             names = {"-p", "--profile", "-o"},
             paramLabel = "FILE",
-            defaultValue = ProfileFiles.DEFAULT,
+            defaultValue = ProfileCommand.DEFAULT_FILE,
             description = "The profile to make (default: ${DEFAULT-VALUE}).")
     private Path file;
 
@@ -58,10 +51,6 @@ final class ProfileImportCommand implements Runnable {
             description = "The id or path of a POST that only reads, to take too.")
     private Set<String> posts = new HashSet<>();
 
-    ProfileImportCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public void run() {
         if (Files.exists(file) && !force) {
@@ -69,15 +58,15 @@ final class ProfileImportCommand implements Runnable {
                     ErrorCode.CONFIGURATION, file + " exists. Name another with --profile, or add --force.");
         }
         OpenApiImport.Result result = OpenApiImport.read(document, baseUrl(), posts);
-        PrintWriter out = console.out();
-        result.notes().forEach(console::say);
+        PrintWriter out = console().out();
+        result.notes().forEach(console()::say);
         int count = result.profile().endpoints().size();
         if (count == 0) {
             throw new SluiceException(ErrorCode.CONFIGURATION, document + " has no GET operation that returns JSON.");
         }
         String text = ProfileWriter.write(result.profile());
         Profile.parse(file.toString(), text);
-        ProfileFiles.write(file, text);
+        ProfileCommand.save(file, text);
         out.println("Wrote " + count + (count == 1 ? " endpoint" : " endpoints") + " to " + file + ".");
         out.println("Documents often differ from their APIs, so try: sluice profile test " + file);
     }
@@ -86,7 +75,7 @@ final class ProfileImportCommand implements Runnable {
         try {
             return Optional.ofNullable(url).map(HttpSettings::url);
         } catch (IllegalArgumentException e) {
-            throw new ParameterException(spec.commandLine(), "--url " + e.getMessage() + ".");
+            throw new UsageException("--url " + e.getMessage() + ".");
         }
     }
 }

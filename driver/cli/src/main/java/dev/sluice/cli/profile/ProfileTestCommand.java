@@ -1,6 +1,6 @@
 package dev.sluice.cli.profile;
 
-import dev.sluice.cli.Console;
+import dev.sluice.cli.SluiceCommand;
 import dev.sluice.cli.authoring.EndpointCheck;
 import dev.sluice.http.HttpSettings;
 import dev.sluice.rest.fetch.RestApi;
@@ -29,14 +29,12 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         description = "Calls each endpoint of a profile, and reports drift from its written columns.")
 @SuppressWarnings("NullAway.Init")
-final class ProfileTestCommand implements Callable<Integer> {
-    private final Console console;
-
+final class ProfileTestCommand extends SluiceCommand implements Callable<Integer> {
     @Parameters(
             index = "0",
             arity = "0..1",
             paramLabel = "FILE",
-            defaultValue = ProfileFiles.DEFAULT,
+            defaultValue = ProfileCommand.DEFAULT_FILE,
             description = "The profile (default: ${DEFAULT-VALUE}).")
     private Path file;
 
@@ -52,13 +50,9 @@ final class ProfileTestCommand implements Callable<Integer> {
     @Mixin
     private SourceOptions source;
 
-    ProfileTestCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() {
-        PrintWriter out = console.out();
+        PrintWriter out = console().out();
         Profile profile = Profile.read(file);
         List<Endpoint> endpoints = names.isEmpty()
                 ? profile.endpoints()

@@ -13,10 +13,10 @@ import java.util.Set;
  * @param quoted true for {@code :"name"}, which stands for a name, and false for {@code :name}, which is a value
  */
 record Placeholder(String name, boolean quoted, int start, int end) {
-    /** The functions in which a colon parts a key from its value. */
+    /** The functions whose own syntax has a colon, as in {@code JSON_OBJECT('key' : value)}. */
     private static final Set<String> PAIRING = Set.of("json_object", "json_objectagg");
 
-    /** The words that an operand follows, and that so cannot end a key. */
+    /** After one of these words a value must come, so a colon there starts a parameter even in such a function. */
     private static final Set<String> LEADING = Set.of(
             "key",
             "value",

@@ -59,7 +59,7 @@ final class ScriptBinder {
         return Optional.empty();
     }
 
-    /** After a mistake it gives a stand-in, with which the statement can still be parsed. */
+    /** The parameter's value. If it has none, this notes the mistake and gives a dummy, so that parsing can go on. */
     private Object value(Placeholder placeholder, Script.Statement written) {
         String name = placeholder.name();
         Object value = arguments.values().get(name);

@@ -31,22 +31,22 @@ final class NameCache {
     }
 
     CompletableFuture<List<String>> schemas(List<String> path) {
-        return fetch(new Key("schemas", path), browser -> browser.schemas(path));
+        return fetch(new Key("schemas", path), lookup -> lookup.schemas(path));
     }
 
     CompletableFuture<List<String>> tables(List<String> path) {
         return fetch(
                 new Key("tables", path),
-                browser -> browser.tables(path).stream().map(TableInfo::name).toList());
+                lookup -> lookup.tables(path).stream().map(TableInfo::name).toList());
     }
 
     CompletableFuture<List<String>> columns(List<String> table) {
         return fetch(
                 new Key("columns", table),
-                browser -> browser.columns(table).stream().map(Column::name).toList());
+                lookup -> lookup.columns(table).stream().map(Column::name).toList());
     }
 
-    /** Call this before a statement, which may change the names, and must not queue behind a fetch that has stalled. */
+    /** Drops the lists and stops their fetches. A statement may change the names, and must not wait for a stalled fetch. */
     void forget() {
         execution.stop(new SluiceException(ErrorCode.CANCELLED, "The names are no longer wanted."));
         execution = Execution.detached();
@@ -54,10 +54,10 @@ final class NameCache {
     }
 
     private CompletableFuture<List<String>> fetch(Key key, Function<SchemaLookup, List<String>> list) {
-        SchemaLookup browser = new SchemaLookup(session, execution);
+        SchemaLookup lookup = new SchemaLookup(session, execution);
         return lists.computeIfAbsent(
                 key,
-                unused -> CompletableFuture.supplyAsync(() -> list.apply(browser), NameCache::inBackground)
+                unused -> CompletableFuture.supplyAsync(() -> list.apply(lookup), NameCache::inBackground)
                         .exceptionally(failure -> List.of()));
     }
 

@@ -26,23 +26,23 @@ import org.jline.terminal.TerminalBuilder;
 
 /** Reads statements and commands from the terminal until it is told to quit. No failure of one of them ends it. */
 public final class Shell {
-    private final StatementRunner client;
+    private final StatementRunner runner;
     private final Console console;
     private final ScriptArguments arguments;
     private OutputFormat format;
 
-    /** That of the command in hand. A statement has its own. */
+    /** What Ctrl-C stops while a shell command such as {@code tables} runs. An SQL statement has its own. */
     private volatile Execution execution = Execution.detached();
 
-    public Shell(StatementRunner client, Console console, ScriptArguments arguments, OutputFormat format) {
-        this.client = client;
+    public Shell(StatementRunner runner, Console console, ScriptArguments arguments, OutputFormat format) {
+        this.runner = runner;
         this.console = console;
         this.arguments = arguments;
         this.format = format;
     }
 
     public void run() throws IOException {
-        NameCache names = new NameCache(client.session());
+        NameCache names = new NameCache(runner.session());
         try (Terminal terminal = TerminalBuilder.builder()
                 .system(true)
                 .dumb(true)
@@ -88,26 +88,26 @@ public final class Shell {
     }
 
     private void cancel() {
-        client.cancel();
+        runner.cancel();
         execution.stop(new SluiceException(ErrorCode.CANCELLED, "The command was cancelled."));
     }
 
     private void obey(String entry) {
-        execution = client.session().newExecution(warning -> {});
+        execution = runner.session().newExecution(warning -> {});
         try {
             Optional<ShellCommand.Call> call = ShellCommand.parse(entry);
             if (call.isPresent()) {
                 obey(call.get().command(), call.get().argument());
             } else {
-                client.run(Script.parse("", entry).bind(arguments), client.standardOutput(format));
+                runner.run(Script.parse("", entry).bind(arguments), runner.standardOutput(format));
             }
         } catch (SQLException | SluiceException e) {
-            console.say("Error: " + client.session().mask(String.valueOf(e.getMessage())));
+            console.say("Error: " + runner.session().mask(String.valueOf(e.getMessage())));
         }
     }
 
     private void obey(ShellCommand command, String argument) {
-        SchemaLookup browser = new SchemaLookup(client.session(), execution);
+        SchemaLookup lookup = new SchemaLookup(runner.session(), execution);
         switch (command) {
             case HELP ->
                 print(
@@ -116,16 +116,16 @@ public final class Shell {
             case SCHEMAS ->
                 print(
                         List.of("schema"),
-                        browser.schemas(DottedName.parse(argument)).stream().map(List::of));
+                        lookup.schemas(DottedName.parse(argument)).stream().map(List::of));
             case TABLES ->
                 print(
                         List.of("table", "remarks"),
-                        browser.tables(DottedName.parse(argument)).stream()
+                        lookup.tables(DottedName.parse(argument)).stream()
                                 .map(table -> List.of(table.name(), table.remarks())));
             case COLUMNS ->
                 print(
                         List.of("column", "type"),
-                        browser.columns(DottedName.parse(argument)).stream()
+                        lookup.columns(DottedName.parse(argument)).stream()
                                 .map(column -> List.of(
                                         column.name(), column.type() + (column.nullable() ? "" : " NOT NULL"))));
             case FORMAT ->
@@ -155,7 +155,7 @@ public final class Shell {
     }
 
     private void print(List<String> labels, Stream<List<String>> rows) {
-        console.out().print(client.session().mask(TableLayout.of(labels, rows.toList())));
+        console.out().print(runner.session().mask(TableLayout.of(labels, rows.toList())));
         console.out().flush();
     }
 }

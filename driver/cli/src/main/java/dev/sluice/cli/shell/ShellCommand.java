@@ -18,7 +18,7 @@ enum ShellCommand {
     PARAM("[NAME=VALUE]", "Gives :NAME a value, or lists the parameters."),
     QUIT("", "Leaves the shell, as exit and Ctrl-D do.");
 
-    /** The mark that other shells want before a command is allowed, and so is a semicolon after it. */
+    /** A command may start with a backslash, a dot or ! as in other shells, and may end with a semicolon. */
     private static final Pattern ENTRY = Pattern.compile("[\\\\.!]?(\\w+)(?:\\h+(.*?))?;?");
 
     record Call(ShellCommand command, String argument) {}

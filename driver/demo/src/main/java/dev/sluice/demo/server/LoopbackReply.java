@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** An HTTP reply. With a Content-Length of its own, it ends the connection, whether or not the body is that long. */
+/** An HTTP reply. One that sets Content-Length itself also ends the connection, which lets a test cut a body short. */
 public record LoopbackReply(int status, Map<String, String> headers, ByteBuffer body) {
     public static LoopbackReply of(int status, String contentType, byte[] body) {
         return new LoopbackReply(status, Map.of("Content-Type", contentType), ByteBuffer.wrap(body));

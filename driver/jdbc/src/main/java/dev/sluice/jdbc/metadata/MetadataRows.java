@@ -7,6 +7,7 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Values;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ public final class MetadataRows {
             return this;
         }
     }
+
+    private static final Comparator<@Nullable Object> NULL_FIRST = Comparator.nullsFirst(Values::compare);
 
     private final List<Column> columns = new ArrayList<>();
     private final List<String> names = new ArrayList<>();
@@ -54,15 +57,9 @@ public final class MetadataRows {
     MetadataRows sortedBy(String... keys) {
         for (int i = keys.length - 1; i >= 0; i--) {
             int index = names.indexOf(keys[i]);
-            rows.sort((left, right) -> compare(left[index], right[index]));
+            rows.sort((left, right) -> NULL_FIRST.compare(left[index], right[index]));
         }
         return this;
-    }
-
-    private static int compare(@Nullable Object left, @Nullable Object right) {
-        return left == null || right == null
-                ? Boolean.compare(left != null, right != null)
-                : Values.compare(left, right);
     }
 
     public List<Column> columns() {

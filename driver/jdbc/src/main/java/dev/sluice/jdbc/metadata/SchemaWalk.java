@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 
 /**
  * Visits what is in a session's schemas. JDBC has one level of them, so a database's inner schema is {@code
- * source.schema}. Whatever fails is left out with a warning, unless that would leave nothing of what was asked for.
+ * source.schema}. A schema or table that fails is left out with a warning. If all that was asked for fails, that is an error.
  */
 record SchemaWalk(Session session, Execution execution) {
     /** A table whose columns have not been built. */

@@ -281,8 +281,7 @@ public abstract class AbstractResultSet extends ReadOnlyResultSet {
 
     @Override
     public @Nullable Reader getNCharacterStream(int index) throws SQLException {
-        String text = getString(index);
-        return text == null ? null : new StringReader(text);
+        return getCharacterStream(index);
     }
 
     @Override

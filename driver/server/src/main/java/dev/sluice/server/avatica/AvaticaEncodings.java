@@ -22,7 +22,7 @@ import org.apache.calcite.avatica.remote.Service;
  * Neither encoding is allowed to.
  */
 final class AvaticaEncodings {
-    /** Protobuf messages go by their classes' names, which in sluice.jar have this before them. */
+    /** A protobuf message names its class. In sluice.jar the classes are relocated, and this is their extra prefix. */
     private static final String RELOCATION = WireMessage.class.getName().replaceFirst("org\\.apache\\..*", "");
 
     @JsonIgnoreProperties("clazz")

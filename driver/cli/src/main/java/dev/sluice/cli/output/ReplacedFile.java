@@ -16,19 +16,19 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.UUID;
 
-/** Writes to a hidden file beside the target and renames it at the end, so that the target is never a short file. */
-final class FileOutput implements ResultOutput {
+/**
+ * A file that is written whole or not at all: the bytes go to a hidden file beside it, which {@link #finish} renames. An
+ * older file keeps its permissions, and any link to it.
+ */
+public final class ReplacedFile implements AutoCloseable {
     private final Path target;
     private final Path partial;
     private final FileChannel channel;
     private final OutputStream stream;
-    private final ResultOutput content;
 
-    FileOutput(OutputFormat format, Path file) throws IOException {
+    public ReplacedFile(Path file) throws IOException {
         boolean exists = Files.exists(file);
         if (exists && !Files.isRegularFile(file)) {
             // The rename would put a plain file in the place of a device or a pipe.
@@ -47,17 +47,13 @@ final class FileOutput implements ResultOutput {
             Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
         }
         stream = new BufferedOutputStream(Channels.newOutputStream(channel));
-        content = ResultOutput.bytes(format, stream);
     }
 
-    @Override
-    public long write(ResultSet rows) throws SQLException, IOException {
-        return content.write(rows);
+    public OutputStream stream() {
+        return stream;
     }
 
-    @Override
     public void finish() throws IOException {
-        content.finish();
         stream.flush();
         channel.force(false);
         channel.close();

@@ -3,23 +3,17 @@ package dev.sluice.cli;
 import dev.sluice.jdbc.Driver;
 import dev.sluice.jdbc.SluiceConnection;
 import dev.sluice.jdbc.config.ConnectionUrl;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
-/** The options that say what to connect to. */
-public final class ConnectionOptions {
+/** A command that connects to the configured sources, with the options that say which. */
+abstract class ConnectedCommand extends SluiceCommand implements Callable<Integer> {
     private static final Path DEFAULT_FILE = Path.of("sluice.yaml");
-
-    @Spec(Spec.Target.MIXEE)
-    private @Nullable CommandSpec command;
 
     @Option(
             names = {"-c", "--config"},
@@ -37,30 +31,29 @@ public final class ConnectionOptions {
             names = "--log",
             paramLabel = "FILE",
             description = "Adds a record of statements and requests, without secrets, to a file.")
-    private @Nullable Path log;
+    @Nullable
+    Path log;
 
-    public SluiceConnection connect() throws SQLException {
+    final StatementRunner open() throws SQLException, IOException {
+        return new StatementRunner(connect(), console(), log);
+    }
+
+    final SluiceConnection connect() throws SQLException {
         return Driver.open(url(), null);
     }
 
-    Optional<Path> log() {
-        return Optional.ofNullable(log);
-    }
-
-    public String url() {
+    private String url() {
         if (url != null && file != null) {
-            throw misuse("Give -c or -u, not both.");
+            throw new UsageException("Give -c or -u, not both.");
         }
         if (url != null && !ConnectionUrl.accepts(url)) {
-            throw misuse("The URL must start with jdbc:sluice:, as in jdbc:sluice:odata:url=https://host/service.");
+            throw new UsageException(
+                    "The URL must start with jdbc:sluice:, as in jdbc:sluice:odata:url=https://host/service.");
         }
         if (url == null && file == null && !Files.exists(DEFAULT_FILE)) {
-            throw misuse("There is no sluice.yaml in this folder. Name a file with -c, or a source with -u.");
+            throw new UsageException(
+                    "There is no sluice.yaml in this folder. Name a file with -c, or a source with -u.");
         }
         return url != null ? url : ConnectionUrl.of(file != null ? file : DEFAULT_FILE);
-    }
-
-    ParameterException misuse(String message) {
-        return new ParameterException(Objects.requireNonNull(command).commandLine(), message);
     }
 }
