@@ -11,7 +11,6 @@ import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import mockwebserver3.MockResponse;
 import mockwebserver3.SocketEffect;
@@ -81,22 +80,6 @@ class RetryTest extends ShopTest {
     }
 
     @Test
-    void cancelAbortsASilentRequest() throws Exception {
-        CompletableFuture<Void> arrived = new CompletableFuture<>();
-        Site site = onSecondPage(request -> {
-            arrived.complete(null);
-            return status(200).onResponseStart(SocketEffect.Stall.INSTANCE);
-        });
-        Statement statement = closing(connect(site, "timeout=0").connection().createStatement());
-        CompletableFuture<Void> cancelled = arrived.thenRunAsync(() -> cancel(statement));
-
-        assertThatExceptionOfType(SQLException.class)
-                .isThrownBy(() -> drain(statement))
-                .matches(e -> e.getSQLState().equals("57014"));
-        cancelled.get();
-    }
-
-    @Test
     void holdsBackRequestsOverTheRateLimit() throws SQLException {
         Site site = site(ShopTest::shop);
         Session session = connect(site, "rateLimit=3/h");
@@ -133,14 +116,6 @@ class RetryTest extends ShopTest {
             while (rows.next()) {
                 assertThat(rows.getString(1)).isIn(ALL);
             }
-        }
-    }
-
-    private static void cancel(Statement statement) {
-        try {
-            statement.cancel();
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

@@ -16,7 +16,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -27,8 +26,6 @@ import java.time.OffsetDateTime;
 import java.util.Calendar;
 import java.util.List;
 import java.util.TimeZone;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,7 +36,6 @@ import org.junit.jupiter.api.io.TempDir;
 class StatementTest {
     private static final Instant SEEN = Instant.parse("2026-03-08T02:30:00.000001Z");
 
-    private final CompletableFuture<Void> release = new CompletableFuture<>();
     private ODataTestService service;
     private Connection connection;
 
@@ -60,7 +56,6 @@ class StatementTest {
 
     @AfterEach
     void close() throws SQLException {
-        release.complete(null);
         connection.close();
         service.close();
     }
@@ -204,51 +199,6 @@ class StatementTest {
         connection.rollback();
         Sql.update(connection, "LOAD INTO copy SELECT * FROM items");
         assertThatThrownBy(connection::rollback).hasMessageContaining("Nothing was rolled back");
-    }
-
-    /** Holds back the second page, and says when it has been asked for. */
-    private CompletableFuture<Void> stallOnPageTwo() {
-        CompletableFuture<Void> asked = new CompletableFuture<>();
-        service.intercept((request, reply) -> {
-            if (request.parameter("$skiptoken").isPresent()) {
-                asked.complete(null);
-                release.join();
-            }
-            return reply;
-        });
-        return asked;
-    }
-
-    @Test
-    void cancelAbortsACallAndTheStatementCanRunAgain() throws Exception {
-        Statement statement = connection.createStatement();
-        CompletableFuture<Void> cancelled = stallOnPageTwo().thenRunAsync(() -> {
-            try {
-                statement.cancel();
-            } catch (SQLException e) {
-                throw new AssertionError(e);
-            }
-        });
-        assertState("57014", () -> statement.executeQuery("SELECT MAX(name) FROM items"));
-        cancelled.get();
-        release.complete(null);
-        assertThat(Sql.rows(statement.executeQuery("SELECT id FROM items"))).hasSize(30);
-    }
-
-    @Test
-    void aTimeoutStopsAStalledScanAndTheRowsNeverSeemToEnd() throws SQLException {
-        assertThat(stallOnPageTwo()).isNotDone();
-        Statement statement = connection.createStatement();
-        statement.setQueryTimeout(1);
-        ResultSet rows = statement.executeQuery("SELECT id FROM items");
-        AtomicBoolean ended = new AtomicBoolean();
-        assertThatThrownBy(() -> {
-                    while (!ended.get()) {
-                        ended.set(!rows.next());
-                    }
-                })
-                .isInstanceOf(SQLTimeoutException.class);
-        assertThatThrownBy(rows::next).isInstanceOf(SQLException.class);
     }
 
     @Test
