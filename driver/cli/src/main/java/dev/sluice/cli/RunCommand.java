@@ -7,14 +7,10 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Runs a script, and stops at the first error.")
-final class RunCommand extends ConnectedCommand {
-    @Mixin
-    private ScriptOptions options = new ScriptOptions();
-
+final class RunCommand extends ScriptCommand {
     @Parameters(paramLabel = "SCRIPT", description = "A UTF-8 file of statements, each ending in a semicolon.")
     private Path file = Path.of("");
 
@@ -22,7 +18,7 @@ final class RunCommand extends ConnectedCommand {
     public Integer call() throws SQLException, IOException {
         Script script = Script.parse(file.toString(), TextFiles.read(file));
         try (StatementRunner runner = open()) {
-            options.run(script, runner, console());
+            run(script, runner);
         }
         return ExitCode.OK;
     }

@@ -11,14 +11,10 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "sql", description = "Runs SQL from the command line or standard input, or else opens a shell.")
-final class SqlCommand extends ConnectedCommand {
-    @Mixin
-    private ScriptOptions options = new ScriptOptions();
-
+final class SqlCommand extends ScriptCommand {
     @Parameters(arity = "0..1", paramLabel = "SQL", description = "One or more statements.")
     private @Nullable String sql;
 
@@ -26,10 +22,10 @@ final class SqlCommand extends ConnectedCommand {
     public Integer call() throws SQLException, IOException {
         try (StatementRunner runner = open()) {
             if (sql == null && console().interactive()) {
-                options.checkSuitsShell();
-                new Shell(runner, console(), options.arguments(runner), options.format()).run();
+                checkSuitsShell();
+                new Shell(runner, console(), arguments(runner), format()).run();
             } else {
-                options.run(Script.parse("", sql != null ? sql : standardInput()), runner, console());
+                run(Script.parse("", sql != null ? sql : standardInput()), runner);
             }
         }
         return ExitCode.OK;

@@ -3,9 +3,11 @@ package dev.sluice.cli;
 import dev.sluice.cli.output.OutputFormat;
 import dev.sluice.cli.output.ReplacedFile;
 import dev.sluice.cli.output.ResultOutput;
+import dev.sluice.cli.output.TerminalText;
 import dev.sluice.cli.script.BoundStatement;
 import dev.sluice.cli.script.Script;
 import dev.sluice.cli.script.ScriptArguments;
+import dev.sluice.jdbc.session.Rehearsal;
 import dev.sluice.spi.Names;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,11 +17,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of the commands that run statements, and the run that they describe. */
-final class ScriptOptions {
+/** A command that runs statements, with the options for their parameters and their output. */
+abstract class ScriptCommand extends ConnectedCommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
@@ -70,20 +73,20 @@ final class ScriptOptions {
         }
     }
 
-    void run(Script script, StatementRunner runner, Console console) throws SQLException, IOException {
+    void run(Script script, StatementRunner runner) throws SQLException, IOException {
         List<String> used = script.parameters();
         parameters().keySet().stream()
                 .filter(name -> Names.match(name, used).isEmpty())
-                .forEach(name -> console.say(
-                        "Warning: No statement uses the parameter " + name + "." + Names.suggestion(name, used)));
+                .forEach(name -> console()
+                        .say("Warning: No statement uses the parameter " + name + "." + Names.suggestion(name, used)));
         List<BoundStatement> steps = script.bind(arguments(runner));
         if (dryRun) {
-            new DryRun(runner, console).check(steps);
+            rehearse(steps, runner);
             return;
         }
         try (ReplacedFile target = file == null ? null : new ReplacedFile(file)) {
             ResultOutput output =
-                    target == null ? standardOutput(runner, console) : ResultOutput.bytes(format(), target.stream());
+                    target == null ? standardOutput(runner) : ResultOutput.bytes(format(), target.stream());
             runner.run(steps, output);
             output.finish();
             if (target != null) {
@@ -92,12 +95,32 @@ final class ScriptOptions {
         }
     }
 
-    private ResultOutput standardOutput(StatementRunner runner, Console console) {
+    /** Prints each statement's plan, and stops at the first that would fail. */
+    private void rehearse(List<BoundStatement> steps, StatementRunner runner) throws SQLException {
+        Consumer<String> print = line -> console().out().println(TerminalText.escape(line));
+        Rehearsal rehearsal = new Rehearsal(runner.session());
+        int doubted = 0;
+        for (BoundStatement step : steps) {
+            Rehearsal.Outcome outcome = runner.rehearse(step, rehearsal);
+            print.accept(step.written().start().atLine(runner.session().mask(step.summary())));
+            outcome.plan().forEach(line -> print.accept("  " + line));
+            if (outcome.doubt().isPresent()) {
+                print.accept("  Not checked, as only a real run can tell. For now: "
+                        + step.locate(outcome.doubt().get()));
+                doubted++;
+            }
+        }
+        console()
+                .say("Checked " + (steps.size() - doubted) + " of " + steps.size()
+                        + (steps.size() == 1 ? " statement" : " statements") + ". Nothing was changed.");
+    }
+
+    private ResultOutput standardOutput(StatementRunner runner) {
         if (format() != OutputFormat.XLSX) {
             return runner.standardOutput(format());
         }
         return ResultOutput.bytes(
                 OutputFormat.XLSX,
-                console.bytes().orElseThrow(() -> new UsageException("A workbook needs a file. Add --output FILE.")));
+                console().bytes().orElseThrow(() -> new UsageException("A workbook needs a file. Add --output FILE.")));
     }
 }
