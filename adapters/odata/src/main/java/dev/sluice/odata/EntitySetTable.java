@@ -1,15 +1,14 @@
 package dev.sluice.odata;
 
-import dev.sluice.odata.model.Resource;
-import dev.sluice.odata.query.Address;
-import dev.sluice.odata.query.Literals;
-import dev.sluice.odata.query.QueryPlan;
-import dev.sluice.odata.query.Step;
+import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.query.CollectionPlan;
+import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.TopPlan;
-import dev.sluice.odata.scan.EntityReader;
-import dev.sluice.odata.scan.Probes;
-import dev.sluice.odata.scan.Service;
-import dev.sluice.odata.scan.TopReader;
+import dev.sluice.odata.query.UrlLiterals;
+import dev.sluice.odata.scan.CollectionReader;
+import dev.sluice.odata.scan.ODataService;
+import dev.sluice.odata.scan.ScanContext;
+import dev.sluice.odata.scan.SizeProbes;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.ForeignKey;
@@ -28,20 +27,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** An entity set, or a singleton as a table of one row. */
-final class EntitySetTable implements Table {
-    private final Service service;
-    private final Resource resource;
-    private final String name;
-    private final String path;
-    private final Supplier<List<ForeignKey>> foreignKeys;
-
-    EntitySetTable(Service service, Step set, Supplier<List<ForeignKey>> foreignKeys) {
-        this.service = service;
-        this.resource = set.resource();
-        this.name = set.name();
-        this.path = Address.segment(name);
-        this.foreignKeys = foreignKeys;
-    }
+record EntitySetTable(ODataService service, ODataResource resource, Supplier<List<ForeignKey>> references)
+        implements Table {
 
     @Override
     public List<Column> columns() {
@@ -60,7 +47,7 @@ final class EntitySetTable implements Table {
 
     @Override
     public List<ForeignKey> foreignKeys() {
-        return foreignKeys.get();
+        return references.get();
     }
 
     @Override
@@ -79,16 +66,20 @@ final class EntitySetTable implements Table {
         if (readsByKey()) {
             return planByKey(request);
         }
-        QueryPlan plan = new QueryPlan(service.dialect(), resource, request, null);
+        CollectionPlan plan = new CollectionPlan(service.dialect(), resource, request, null);
         checkRequiredFilters(plan);
         TopPlan top = TopPlan.of(plan);
         return new ODataScan(
                 service,
                 plan::verdict,
                 top.verdict(),
-                top.addresses(path),
-                (run, sink) -> new TopReader(run, plan).read(path, sink),
+                top.addresses(base()),
+                (scan, sink) -> new CollectionReader(scan, plan).readOrFail(base(), sink),
                 count(plan));
+    }
+
+    private ODataAddress base() {
+        return ODataAddress.of(ODataAddress.segment(resource.name()));
     }
 
     private boolean readsByKey() {
@@ -98,12 +89,12 @@ final class EntitySetTable implements Table {
     private Scan planByKey(ScanRequest request) {
         Map<String, List<Object>> keys = new LinkedHashMap<>();
         for (List<Object> key : request.bindings(key())
-                .orElseThrow(() -> MissingInput.of("The service does not list " + name, key())
+                .orElseThrow(() -> MissingInput.of("The service does not list " + resource.name(), key())
                         .adding("Or read it through a view from its parent."))) {
-            Literals.key(resource.shape().key(), key, service.dialect().version())
-                    .ifPresent(text -> keys.put(path + Address.segment(text), key));
+            UrlLiterals.key(resource.shape().key(), key, service.dialect().version())
+                    .ifPresent(text -> keys.put(base().path() + ODataAddress.segment(text), key));
         }
-        QueryPlan plan = new QueryPlan(service.dialect(), resource.one(), request, null);
+        CollectionPlan plan = new CollectionPlan(service.dialect(), resource.one(), request, null);
         return new ODataScan(
                 service,
                 filter -> filter.columns().anyMatch(key()::contains)
@@ -111,13 +102,16 @@ final class EntitySetTable implements Table {
                         : Verdict.declined("rows are read by key"),
                 Verdict.declined("rows are read by key"),
                 keys.keySet().stream()
-                        .flatMap(entity -> plan.addresses(entity).stream())
+                        .flatMap(entity -> plan.addresses(ODataAddress.of(entity)).stream())
                         .toList(),
-                (run, sink) -> new EntityReader(run, plan).readAll(keys, sink),
+                (scan, sink) -> scan.sideBySide(
+                        List.copyOf(keys.entrySet()),
+                        entity -> sink.accept(
+                                new CollectionReader(scan, plan).readEntity(entity.getKey(), entity.getValue()))),
                 Optional.empty());
     }
 
-    private void checkRequiredFilters(QueryPlan plan) {
+    private void checkRequiredFilters(CollectionPlan plan) {
         List<Column> sent = plan.request().filters().stream()
                 .filter(filter -> plan.verdict(filter).kind() != Verdict.Kind.DECLINED)
                 .flatMap(filter -> filter.columns())
@@ -125,18 +119,18 @@ final class EntitySetTable implements Table {
         if (!inputs().satisfiedBy(Set.copyOf(sent))) {
             List<Column> required = resource.requiredInFilter();
             throw MissingInput.of(
-                    "The service lists " + name + " only with a filter",
+                    "The service lists " + resource.name() + " only with a filter",
                     required.isEmpty() ? resource.filterInputs().subList(0, 1) : required);
         }
     }
 
-    private Optional<Scan.Count> count(QueryPlan plan) {
+    private Optional<Scan.Count> count(CollectionPlan plan) {
         if (plan.request().pushdown() == Pushdown.OFF
                 || !resource.canCount()
                 || plan.parts().size() > 1) {
             return Optional.empty();
         }
-        Address rows = plan.addresses(path).get(0);
+        ODataAddress rows = plan.addresses(base()).get(0);
         return Optional.of(new Scan.Count() {
             @Override
             public String request() {
@@ -145,7 +139,7 @@ final class EntitySetTable implements Table {
 
             @Override
             public OptionalLong fetch(Execution execution) {
-                return Probes.believedCount(service, execution, resource, rows);
+                return new SizeProbes(new ScanContext(service, execution), plan, rows).believedCount();
             }
         });
     }

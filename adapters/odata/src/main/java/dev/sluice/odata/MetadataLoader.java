@@ -4,7 +4,7 @@ import dev.sluice.http.HttpClient;
 import dev.sluice.http.HttpRequest;
 import dev.sluice.http.RefusalException;
 import dev.sluice.odata.model.CsdlReader;
-import dev.sluice.odata.model.Model;
+import dev.sluice.odata.model.ServiceModel;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
@@ -48,7 +48,7 @@ final class MetadataLoader {
      * @param etag empty if the service gave none
      * @param readAt by {@link System#nanoTime}
      */
-    record Metadata(HttpUrl root, Model model, String etag, long readAt) {}
+    record Metadata(HttpUrl root, ServiceModel model, String etag, long readAt) {}
 
     private final HttpClient http;
     private final Settings settings;
@@ -91,7 +91,7 @@ final class MetadataLoader {
                 throw new SluiceException(
                         ErrorCode.LIMIT_EXCEEDED, "It is over the limit of " + (MAX_BYTES >> 20) + " MB.");
             }
-            Model model = CsdlReader.read(in);
+            ServiceModel model = CsdlReader.read(in);
             return new Metadata(root(namesSet(model) ? 1 : 0), model, "", System.nanoTime());
         } catch (IOException e) {
             String cause = e instanceof NoSuchFileException ? "there is no such file" : e.getMessage();
@@ -152,7 +152,7 @@ final class MetadataLoader {
         }
     }
 
-    private boolean namesSet(Model model) {
+    private boolean namesSet(ServiceModel model) {
         List<String> segments = segments();
         String last = segments.isEmpty() ? "" : http.root().pathSegments().get(segments.size() - 1);
         return model.sets().stream().anyMatch(set -> last.equals(set.path()) || last.startsWith(set.path() + "("));

@@ -1,13 +1,12 @@
 package dev.sluice.odata;
 
-import dev.sluice.odata.model.Field;
-import dev.sluice.odata.model.Resource;
-import dev.sluice.odata.model.Shape;
+import dev.sluice.odata.model.EntityField;
+import dev.sluice.odata.model.EntityShape;
+import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.query.NavigationPlan;
-import dev.sluice.odata.query.Step;
 import dev.sluice.odata.query.TopPlan;
 import dev.sluice.odata.scan.NavigationReader;
-import dev.sluice.odata.scan.Service;
+import dev.sluice.odata.scan.ODataService;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Inputs;
 import dev.sluice.spi.Scan;
@@ -24,39 +23,36 @@ import java.util.function.UnaryOperator;
 
 /** The entities that a navigation property leads to, each after the keys of its ancestors. */
 final class NavigationView implements Table {
-    private final Service service;
+    private final ODataService service;
     private final boolean mayExpand;
     /** With their columns named as the view names them. */
-    private final List<Step> steps = new ArrayList<>();
+    private final List<ODataResource> steps = new ArrayList<>();
 
-    private final Map<Column, Field> fields = new LinkedHashMap<>();
+    private final Map<Column, EntityField> fields = new LinkedHashMap<>();
     private final List<Column> requiredKeys = new ArrayList<>();
-    private final Step target;
+    private final ODataResource target;
 
-    NavigationView(Service service, List<Step> route, boolean mayExpand) {
+    NavigationView(ODataService service, List<ODataResource> route, boolean mayExpand) {
         this.service = service;
         this.mayExpand = mayExpand;
         StringBuilder table = new StringBuilder();
-        for (Step step : route.subList(0, route.size() - 1)) {
+        for (ODataResource step : route.subList(0, route.size() - 1)) {
             table.append(step.name().substring(step.name().lastIndexOf('.') + 1))
                     .append('_');
-            Step parent = add(step, name -> table + name);
-            parent.key()
-                    .forEach(column ->
-                            fields.put(column, parent.resource().shape().field(column)));
+            ODataResource parent = add(step, name -> table + name);
+            parent.key().forEach(column -> fields.put(column, parent.shape().field(column)));
             if (parent.needsKey()) {
                 requiredKeys.addAll(parent.key());
             }
         }
         target = add(route.get(route.size() - 1), name -> name);
-        target.resource().shape().fields().forEach(field -> fields.put(field.column(), field));
+        target.shape().fields().forEach(field -> fields.put(field.column(), field));
     }
 
-    private Step add(Step step, UnaryOperator<String> rename) {
-        Resource resource = step.resource();
-        Shape shape = resource.shape()
+    private ODataResource add(ODataResource step, UnaryOperator<String> rename) {
+        EntityShape shape = step.shape()
                 .renamed(rename, fields.keySet().stream().map(Column::name).toList());
-        Step renamed = new Step(step.name(), new Resource(shape, resource.many(), resource.annotations()));
+        ODataResource renamed = new ODataResource(step.name(), shape, step.many(), step.annotations());
         steps.add(renamed);
         return renamed;
     }
@@ -68,21 +64,21 @@ final class NavigationView implements Table {
 
     @Override
     public List<Column> key() {
-        return target.resource().many() && target.key().isEmpty()
+        return target.many() && target.key().isEmpty()
                 ? List.of()
                 : steps.stream().flatMap(step -> step.key().stream()).toList();
     }
 
     @Override
     public String remarks(Column column) {
-        Field field = fields.get(column);
+        EntityField field = fields.get(column);
         return field == null ? "" : field.annotations().remarks();
     }
 
     @Override
     public Inputs inputs() {
         Set<Column> inputs = new HashSet<>(requiredKeys);
-        inputs.addAll(target.resource().filterInputs());
+        inputs.addAll(target.filterInputs());
         return new Inputs(inputs, List.of(Set.copyOf(requiredKeys)));
     }
 
@@ -97,7 +93,7 @@ final class NavigationView implements Table {
                 plan::verdict,
                 TopPlan.of(plan.children()).verdict(),
                 plan.addresses(),
-                (run, sink) -> new NavigationReader(run, plan, sink).read(),
+                (scan, sink) -> new NavigationReader(scan, plan, sink).read(),
                 Optional.empty());
     }
 }

@@ -1,15 +1,15 @@
 package dev.sluice.odata;
 
-import dev.sluice.odata.query.Address;
-import dev.sluice.odata.scan.Run;
-import dev.sluice.odata.scan.ScanThread;
-import dev.sluice.odata.scan.Service;
-import dev.sluice.odata.scan.Sink;
+import dev.sluice.odata.query.ODataAddress;
+import dev.sluice.odata.scan.ODataService;
+import dev.sluice.odata.scan.RowSink;
+import dev.sluice.odata.scan.ScanContext;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.Verdict;
+import dev.sluice.spi.run.RowChannel;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -17,11 +17,11 @@ import java.util.function.Function;
 
 /** A planned read of a table, a view or a function. */
 record ODataScan(
-        Service service,
+        ODataService service,
         Function<Filter, Verdict> verdicts,
         Verdict limitVerdict,
-        List<Address> addresses,
-        BiConsumer<Run, Sink> reader,
+        List<ODataAddress> addresses,
+        BiConsumer<ScanContext, RowSink> reader,
         Optional<Count> count)
         implements Scan {
     @Override
@@ -36,6 +36,13 @@ record ODataScan(
 
     @Override
     public RowStream open(Execution execution) {
-        return ScanThread.start(service, execution, reader);
+        // With no room in the channel, each of the reader's threads fetches one page ahead of the consumer and no more.
+        return RowChannel.open(execution, 0, (task, channel) -> {
+            RowSink sink = rows -> {
+                channel.send(rows);
+                return true;
+            };
+            new ScanContext(service, task).run(scan -> reader.accept(scan, sink));
+        });
     }
 }

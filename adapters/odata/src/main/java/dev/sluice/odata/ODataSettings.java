@@ -1,8 +1,8 @@
 package dev.sluice.odata;
 
 import dev.sluice.http.HttpSettings;
-import dev.sluice.odata.model.Version;
-import dev.sluice.odata.scan.Service;
+import dev.sluice.odata.model.ODataVersion;
+import dev.sluice.odata.scan.ODataService;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.config.Setting;
 import java.nio.file.Path;
@@ -20,10 +20,10 @@ final class ODataSettings {
     static final Setting<Boolean> SUPPORTS_EXPAND = Setting.flag(
                     "supportsExpand", "whether views are read with $expand, and not parent by parent")
             .withDefault("true");
-    static final Setting<Version> VERSION =
+    static final Setting<ODataVersion> VERSION =
             Setting.of("odataVersion", "2, 3 or 4; by default, what the metadata says", ODataSettings::version);
-    static final Setting<Service.Format> FORMAT = Setting.choice(
-                    "dataFormat", Service.Format.class, "the format to ask for: json, atom, or auto for either")
+    static final Setting<ODataService.Format> FORMAT = Setting.choice(
+                    "dataFormat", ODataService.Format.class, "the format to ask for: json, atom, or auto for either")
             .withDefault("auto");
     static final Setting<Integer> PAGE_SIZE =
             Setting.integer("pageSize", 1, 1_000_000, "the rows to ask for in a page; by default, the service chooses");
@@ -59,11 +59,11 @@ final class ODataSettings {
 
     private ODataSettings() {}
 
-    private static Version version(String text) {
+    private static ODataVersion version(String text) {
         return switch (Names.fold(text).replaceAll("^v|\\.01?$", "")) {
-            case "2" -> Version.V2;
-            case "3" -> Version.V3;
-            case "4" -> Version.V4;
+            case "2" -> ODataVersion.V2;
+            case "3" -> ODataVersion.V3;
+            case "4" -> ODataVersion.V4;
             default -> throw new IllegalArgumentException("must be 2, 3 or 4");
         };
     }

@@ -1,8 +1,9 @@
 package dev.sluice.odata;
 
 import dev.sluice.http.HttpClient;
-import dev.sluice.odata.query.Dialect;
-import dev.sluice.odata.scan.Service;
+import dev.sluice.odata.query.UrlDialect;
+import dev.sluice.odata.scan.ODataService;
+import dev.sluice.odata.vendor.ODataVendor;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Prompt;
 import dev.sluice.spi.Source;
@@ -21,7 +22,7 @@ final class ODataSource implements Source {
     private final HttpClient http;
     private final MetadataLoader loader;
     /** Not guarded by a lock, since a statement could not be cancelled while it waited for another's request. */
-    private volatile @Nullable Catalog catalog;
+    private volatile @Nullable ODataCatalog catalog;
 
     ODataSource(String name, Settings settings) {
         this.settings = settings;
@@ -62,7 +63,7 @@ final class ODataSource implements Source {
 
     @Override
     public String check(Execution execution) {
-        Catalog current = use(loader.current(execution));
+        ODataCatalog current = use(loader.current(execution));
         long views = current.tables().stream()
                 .filter(table -> table.kind() == TableInfo.Kind.VIEW)
                 .count();
@@ -80,25 +81,26 @@ final class ODataSource implements Source {
         http.close();
     }
 
-    private Catalog catalog(Execution execution) {
-        Catalog known = catalog;
+    private ODataCatalog catalog(Execution execution) {
+        ODataCatalog known = catalog;
         return known == null ? use(loader.recent(execution)) : known;
     }
 
-    private Catalog use(MetadataLoader.Metadata metadata) {
-        Dialect dialect = new Dialect(
+    private ODataCatalog use(MetadataLoader.Metadata metadata) {
+        UrlDialect dialect = new UrlDialect(
                 settings.find(ODataSettings.VERSION).orElse(metadata.model().version()),
                 settings.get(ODataSettings.MAX_URL_LENGTH)
                         - http.show(metadata.root()).length(),
-                settings.get(ODataSettings.MAX_FILTER_TERMS));
-        Service service = new Service(
+                settings.get(ODataSettings.MAX_FILTER_TERMS),
+                ODataVendor.STANDARD);
+        ODataService service = new ODataService(
                 http,
                 metadata.root(),
                 dialect,
                 settings.get(ODataSettings.FORMAT),
                 settings.find(ODataSettings.PAGE_SIZE).orElse(0),
                 settings.get(ODataSettings.FORMATTED_VALUES));
-        Catalog built = new Catalog(
+        ODataCatalog built = new ODataCatalog(
                 service,
                 metadata.model(),
                 settings.get(ODataSettings.VIEWS),

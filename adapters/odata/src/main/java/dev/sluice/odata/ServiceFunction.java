@@ -3,21 +3,24 @@ package dev.sluice.odata;
 import dev.sluice.odata.model.Csdl;
 import dev.sluice.odata.model.Csdl.EntitySet;
 import dev.sluice.odata.model.Csdl.TypeRef;
-import dev.sluice.odata.model.Field;
-import dev.sluice.odata.model.Flattener;
-import dev.sluice.odata.model.Model;
-import dev.sluice.odata.model.Shape;
-import dev.sluice.odata.model.Version;
-import dev.sluice.odata.payload.Layout;
-import dev.sluice.odata.query.Address;
-import dev.sluice.odata.query.Literals;
-import dev.sluice.odata.scan.Pager;
-import dev.sluice.odata.scan.Service;
+import dev.sluice.odata.model.CsdlAnnotations;
+import dev.sluice.odata.model.EntityField;
+import dev.sluice.odata.model.EntityShape;
+import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.model.ODataVersion;
+import dev.sluice.odata.model.ServiceModel;
+import dev.sluice.odata.model.TypeFlattener;
+import dev.sluice.odata.query.CollectionPlan;
+import dev.sluice.odata.query.ODataAddress;
+import dev.sluice.odata.query.UrlLiterals;
+import dev.sluice.odata.scan.CollectionReader;
+import dev.sluice.odata.scan.ODataService;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.SluiceException;
@@ -39,23 +42,15 @@ import org.jspecify.annotations.Nullable;
  * A function import, or a function that is bound to a set or to one of its entities. In the last case the entity's key
  * comes first among the arguments.
  */
-final class ServiceFunction implements TableFunction {
+record ServiceFunction(
+        ODataService service,
+        ServiceModel model,
+        Csdl.Function function,
+        @Nullable EntitySet boundTo) implements TableFunction {
     private static final Verdict LOCAL = Verdict.declined("a function takes only its arguments");
 
-    private final Service service;
-    private final Model model;
-    private final Csdl.Function function;
-    private final @Nullable EntitySet boundTo;
-
-    private ServiceFunction(Service service, Model model, Csdl.Function function, @Nullable EntitySet boundTo) {
-        this.service = service;
-        this.model = model;
-        this.function = function;
-        this.boundTo = boundTo;
-    }
-
     /** By name. Overloads after the first are numbered. */
-    static Map<String, TableFunction> all(Service service, Model model) {
+    static Map<String, TableFunction> all(ODataService service, ServiceModel model) {
         List<ServiceFunction> functions = new ArrayList<>();
         for (Csdl.Function function : model.functions()) {
             if (!function.bound()) {
@@ -85,25 +80,25 @@ final class ServiceFunction implements TableFunction {
     @Override
     public List<Column> parameters() {
         return Stream.concat(key().stream(), ownParameters().stream())
-                .map(Field::column)
+                .map(EntityField::column)
                 .toList();
     }
 
-    private List<Field> key() {
+    private List<EntityField> key() {
         if (boundTo == null
                 || boundTo.singleton()
                 || function.parameters().get(0).type().collection()) {
             return List.of();
         }
-        return Flattener.shape(model, model.type(boundTo.type()), true, false)
+        return TypeFlattener.shape(model, model.type(boundTo.type()), true, false)
                 .renamed(name -> boundTo.name() + "_" + name, List.of())
                 .key();
     }
 
-    private List<Field> ownParameters() {
+    private List<EntityField> ownParameters() {
         return function.parameters().stream()
                 .skip(function.bound() ? 1 : 0)
-                .map(parameter -> Flattener.scalar(model, parameter.name(), parameter.type()))
+                .map(parameter -> TypeFlattener.scalar(model, parameter.name(), parameter.type()))
                 .toList();
     }
 
@@ -112,9 +107,9 @@ final class ServiceFunction implements TableFunction {
         TypeRef result = function.result();
         TypeRef element =
                 new TypeRef(result.name(), false, true, result.maxLength(), result.precision(), result.scale());
-        Shape shape = model.findType(result.name())
-                .map(type -> Flattener.shape(model, type, false, service.formattedValues()))
-                .orElseGet(() -> Flattener.scalarShape(model, "value", element));
+        EntityShape shape = model.findType(result.name())
+                .map(type -> TypeFlattener.shape(model, type, false, service.formattedValues()))
+                .orElseGet(() -> TypeFlattener.scalarShape(model, "value", element));
         return new Table() {
             @Override
             public List<Column> columns() {
@@ -123,27 +118,31 @@ final class ServiceFunction implements TableFunction {
 
             @Override
             public Scan plan(ScanRequest request) {
-                Address address = address(arguments);
-                Layout layout = new Layout(shape, request.columns(), result.collection()).wrappedIn(simpleName());
+                ODataAddress address = address(arguments);
+                CollectionPlan plan = new CollectionPlan(
+                        service.dialect(),
+                        new ODataResource(simpleName(), shape, result.collection(), CsdlAnnotations.NONE),
+                        new ScanRequest(request.columns(), List.of(), Optional.empty(), Pushdown.OFF),
+                        null);
                 return new ODataScan(
                         service,
                         filter -> LOCAL,
                         LOCAL,
-                        List.of(address),
-                        (run, sink) -> Pager.read(run, address, layout, sink),
+                        plan.addresses(address),
+                        (scan, sink) -> new CollectionReader(scan, plan).readOrFail(address, sink),
                         Optional.empty());
             }
         };
     }
 
     /** A value that a path cannot carry goes in the query, under an alias. */
-    private Address address(List<@Nullable Object> arguments) {
-        boolean v4 = service.dialect().version() == Version.V4;
-        List<Field> key = key();
+    private ODataAddress address(List<@Nullable Object> arguments) {
+        boolean v4 = service.dialect().version() == ODataVersion.V4;
+        List<EntityField> key = key();
         Map<String, String> options = new LinkedHashMap<>();
         StringJoiner inPath = new StringJoiner(",", "(", ")");
         int index = key.size();
-        for (Field parameter : ownParameters()) {
+        for (EntityField parameter : ownParameters()) {
             String name = parameter.column().name();
             Object value = arguments.get(index++);
             String literal = literal(parameter, value);
@@ -151,30 +150,31 @@ final class ServiceFunction implements TableFunction {
                 if (value != null) {
                     options.put(name, literal);
                 }
-            } else if (Literals.fitsPath(literal) && !parameter.column().type().equals(DataType.JSON)) {
+            } else if (UrlLiterals.fitsPath(literal)
+                    && !parameter.column().type().equals(DataType.JSON)) {
                 inPath.add(name + "=" + literal);
             } else {
                 inPath.add(name + "=@" + name);
                 options.put("@" + name, literal);
             }
         }
-        String call = Address.segment(function.name() + (v4 ? inPath : ""));
-        return new Address(boundTo == null ? call : receiver(boundTo, key, arguments) + "/" + call, options);
+        String call = ODataAddress.segment(function.name() + (v4 ? inPath : ""));
+        return new ODataAddress(boundTo == null ? call : receiver(boundTo, key, arguments) + "/" + call, options);
     }
 
-    private String receiver(EntitySet set, List<Field> key, List<@Nullable Object> arguments) {
+    private String receiver(EntitySet set, List<EntityField> key, List<@Nullable Object> arguments) {
         StringJoiner predicate = new StringJoiner(",", "(", ")").setEmptyValue("");
         for (int i = 0; i < key.size(); i++) {
             predicate.add((key.size() == 1 ? "" : key.get(i).property() + "=") + literal(key.get(i), arguments.get(i)));
         }
-        return Address.segment(set.path() + predicate);
+        return ODataAddress.segment(set.path() + predicate);
     }
 
-    private String literal(Field parameter, @Nullable Object value) {
+    private String literal(EntityField parameter, @Nullable Object value) {
         if (value == null || parameter.column().type().equals(DataType.JSON)) {
             return String.valueOf(value);
         }
-        return Literals.of(parameter, value, service.dialect().version())
+        return UrlLiterals.of(parameter, value, service.dialect().version())
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.INVALID_VALUE,
                         Values.toSql(value) + " is not a value that "

@@ -82,13 +82,12 @@ class NavigationTest {
     }
 
     @Test
-    void capBehindANestedLinkIsNoticed() throws SQLException {
+    void capBehindANestedLinkIsPassed() throws SQLException {
         service.pageSize(20).quirks(Quirk.PAGES_EXPAND, Quirk.SILENT_CAP);
         try (Connection connection = service.connect();
                 Connection walking = service.connect("supportsExpand=false")) {
             String sql = "SELECT Id FROM Shelves_Items";
-            assertThatThrownBy(() -> rows(connection, sql))
-                    .hasMessageContainingAll("stopped at 20 rows", "supportsExpand=false");
+            assertThat(rows(connection, sql)).hasSize(101).doesNotHaveDuplicates();
             assertThat(rows(walking, sql)).hasSize(101).doesNotHaveDuplicates();
         }
     }
@@ -109,7 +108,7 @@ class NavigationTest {
         try (Connection connection = service.serve(library).connect()) {
             assertThat(rows(connection, "SELECT Books_Id, COUNT(Text) FROM Books_Pages GROUP BY 1"))
                     .containsExactlyInAnyOrder("0|1", "1|501");
-            assertThat(service.dataRequests()).hasSize(2).endsWith("Books(1)/Pages?$select=Text");
+            assertThat(service.dataRequests()).hasSize(2).endsWith("Books(1)/Pages?$select=Text,Number");
         }
     }
 

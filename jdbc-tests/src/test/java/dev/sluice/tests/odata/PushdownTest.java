@@ -132,7 +132,7 @@ class PushdownTest {
     void filteredCountIsAskedOnlyOfATrustedService() throws SQLException {
         String sql = "SELECT COUNT(*) FROM Items WHERE Code <> 'b'";
         checked(service, sql);
-        assertThat(service.dataRequests()).first().isEqualTo("Items?$select=Code");
+        assertThat(service.dataRequests()).first().isEqualTo("Items?$select=Code,Id");
         service.clear();
         checked(service, sql, "pushdown=trust");
         assertThat(service.dataRequests()).containsExactly("Items/$count?$filter=Code ne 'b' and Code ne null");

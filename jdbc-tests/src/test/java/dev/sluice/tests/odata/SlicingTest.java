@@ -23,7 +23,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -45,15 +44,14 @@ class SlicingTest {
     private final List<Object[]> table = new CopyOnWriteArrayList<>(things(n -> n + 1));
 
     @AutoClose
-    private final ODataTestService service =
-            ODataTestService.v4(things(table)).pageSize(PAGE).intercept(SlicingTest::distant);
+    private final ODataTestService service = ODataTestService.v4(things(table)).pageSize(PAGE);
 
     @Test
     void keepsAsManyPagesInFlightAsAllowedAndFetchesLittleTwice() throws SQLException {
         AtomicInteger inFlight = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
         CompletableFuture<Void> allThere = new CompletableFuture<>();
-        intercept((request, reply) -> {
+        service.intercept((request, reply) -> {
             if (isSlice(request)) {
                 if (most.accumulateAndGet(inFlight.incrementAndGet(), Math::max) == 3) {
                     allThere.complete(null);
@@ -97,9 +95,8 @@ class SlicingTest {
 
     @Test
     void slicesVersion2WithTheQuerysOwnFilter() throws SQLException {
-        try (ODataTestService older = ODataTestService.v2(EntityCatalog.of(things(table)))
-                        .pageSize(PAGE)
-                        .intercept(SlicingTest::distant);
+        try (ODataTestService older =
+                        ODataTestService.v2(EntityCatalog.of(things(table))).pageSize(PAGE);
                 Connection connection = older.connect()) {
             assertThat(rows(connection, "SELECT COUNT(Id), COUNT(DISTINCT Id) FROM Things WHERE Part < 9 OR Part = 20"))
                     .containsExactly("10803|10803");
@@ -108,20 +105,14 @@ class SlicingTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void readWithoutTheKeyIsSlicedUnlessItsFirstRowsHaveChanged(boolean changed) throws SQLException {
-        intercept((request, reply) -> {
-            if (changed && request.parameter("$skip").isPresent()) {
-                table.set(0, new Object[] {1L, 77, "changed"});
-            }
-            return reply;
-        });
+    @Test
+    void queryWithoutTheKeyIsSlicedAndReadsNoRowTwice() throws SQLException {
         try (Connection connection = service.connect()) {
             assertThat(rows(connection, "SELECT COUNT(Part), SUM(Part) FROM Things"))
                     .containsExactly("12003|54003");
         }
-        assertThat(slices().isEmpty()).isEqualTo(changed);
+        assertThat(slices()).isNotEmpty();
+        assertThat(service.rowsSent()).isEqualTo(ROWS + 2);
     }
 
     @ParameterizedTest
@@ -192,7 +183,7 @@ class SlicingTest {
     @EnumSource(names = {"IGNORES_FILTER", "REFUSES_OPTIONS", "SILENT_CAP"})
     void givesEachRowOnceIfSlicesMeetHalfway(Quirk quirk) throws SQLException {
         AtomicInteger slices = new AtomicInteger();
-        intercept((request, reply) -> {
+        service.intercept((request, reply) -> {
             if (isSlice(request) && slices.incrementAndGet() == 7) {
                 service.quirks(quirk);
             }
@@ -204,23 +195,21 @@ class SlicingTest {
 
     @Test
     void serviceThatFindsNothingInARangeIsNotSliced() throws SQLException {
-        intercept((request, reply) -> request.parameter("$filter").isPresent()
+        service.intercept((request, reply) -> request.parameter("$filter").isPresent()
                 ? LoopbackReply.of(200, "application/json", "{\"value\":[]}")
                 : reply);
         assertExact();
     }
 
     @Test
-    void orderThatBreaksDownIsAnError() throws SQLException {
+    void orderThatBreaksDownIsMetByFollowingTheLinks() throws SQLException {
         AtomicInteger slices = new AtomicInteger();
-        intercept((request, reply) -> isSlice(request) && slices.incrementAndGet() == 9
+        service.intercept((request, reply) -> isSlice(request) && slices.incrementAndGet() == 9
                 ? LoopbackReply.of(
                         200, "application/json", "{\"value\":[{\"Id\":99999,\"Part\":1},{\"Id\":99998,\"Part\":1}]}")
                 : reply);
-        try (Connection connection = service.connect()) {
-            assertThatThrownBy(() -> rows(connection, ALL))
-                    .hasMessageContainingAll("not in the order asked for", "parallelism=1");
-        }
+        assertExact();
+        assertThat(slices).hasValueGreaterThanOrEqualTo(9);
     }
 
     @Test
@@ -228,7 +217,7 @@ class SlicingTest {
         AtomicInteger slices = new AtomicInteger();
         AtomicInteger inFlight = new AtomicInteger();
         AtomicInteger lateOverlaps = new AtomicInteger();
-        intercept((request, reply) -> {
+        service.intercept((request, reply) -> {
             int number = isSlice(request) ? slices.incrementAndGet() : 0;
             if (number >= 1 && number <= 4) {
                 return LoopbackReply.of(429, "text/plain", "").with("Retry-After", "0");
@@ -247,7 +236,7 @@ class SlicingTest {
 
     @Test
     void serviceThatThrottlesEverySliceIsReadByItsLinks() throws SQLException {
-        intercept((request, reply) ->
+        service.intercept((request, reply) ->
                 isSlice(request) ? LoopbackReply.of(429, "text/plain", "").with("Retry-After", "0") : reply);
         assertExact();
         try (Connection connection = service.connect()) {
@@ -262,7 +251,7 @@ class SlicingTest {
         List<String> lasting = texts(table.subList(100, ROWS));
         AtomicInteger changes = new AtomicInteger();
         List<Object[]> current = new ArrayList<>(table);
-        intercept((request, reply) -> {
+        service.intercept((request, reply) -> {
             if (request.parameter("$orderby").isPresent()) {
                 synchronized (current) {
                     long change = changes.incrementAndGet();
@@ -284,7 +273,7 @@ class SlicingTest {
 
     @Test
     void sliceThatKeepsBreakingFailsTheRead() throws SQLException {
-        intercept((request, reply) ->
+        service.intercept((request, reply) ->
                 isSlice(request) && request.parameter("$filter").orElse("").contains("ge 11")
                         ? ODataTestService.cut(reply)
                         : reply);
@@ -294,24 +283,18 @@ class SlicingTest {
     }
 
     @Test
-    void serviceThatSortsSlowlyIsNotSliced() throws SQLException {
-        intercept((request, reply) -> {
-            pause(request.parameter("$orderby").isPresent() ? 1_000 : 0);
+    void requestsAreTheSameHoweverLongRepliesTake() throws SQLException {
+        table.clear();
+        table.addAll(things(n -> n * n * n));
+        assertExact();
+        List<String> prompt = service.dataRequests();
+        service.clear();
+        service.intercept((request, reply) -> {
+            pause(Math.floorMod(request.target().hashCode(), 40));
             return reply;
         });
         assertExact();
-        assertThat(service.dataRequests()).hasSize(PAGES + 1);
-    }
-
-    private void intercept(BiFunction<LoopbackRequest, LoopbackReply, LoopbackReply> interceptor) {
-        service.intercept((request, reply) -> interceptor.apply(request, distant(request, reply)));
-    }
-
-    /** Delays the first pages, so that sorting looks quick beside them even on a busy machine. */
-    private static LoopbackReply distant(LoopbackRequest request, LoopbackReply reply) {
-        boolean early = request.parameter("$skiptoken").map(Integer::parseInt).orElse(0) < 6 * PAGE;
-        pause(early && request.parameter("$orderby").isEmpty() ? 20 : 0);
-        return reply;
+        assertThat(service.dataRequests()).containsExactlyInAnyOrderElementsOf(prompt);
     }
 
     private static void pause(int millis) {

@@ -113,7 +113,7 @@ class TypesTest {
                     .isEmpty();
             assertThat(service.takeUrls())
                     .containsExactly(
-                            "People?$filter=Цвет eq Test.Colour'Red'&$select=Цвет,Home",
+                            "People?$filter=Цвет eq Test.Colour'Red'&$select=Цвет,Home,Id",
                             "People?$filter=Id eq " + GUID + "&$select=Id",
                             "People?$filter=Home/City eq 'Bern'",
                             "People?$select=Id");

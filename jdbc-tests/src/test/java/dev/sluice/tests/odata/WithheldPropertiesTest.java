@@ -91,7 +91,7 @@ class WithheldPropertiesTest {
                     .singleElement()
                     .asString()
                     .contains("perhaps wrongly: city.", "not in a list");
-            assertThat(service.takeUrls()).hasSize(2);
+            assertThat(service.takeUrls()).containsExactly("users", "users?$select=id,name,city", "users");
             assertThat(rows(connection, "SELECT * FROM users")).containsExactly("1|Ann|null");
         }
     }

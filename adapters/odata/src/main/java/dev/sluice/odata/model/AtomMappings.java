@@ -14,7 +14,7 @@ final class AtomMappings {
     private final Map<List<String>, List<String>> targets = new HashMap<>();
 
     /** Notes the mappings of the type or property at a path. Several are numbered, as in {@code FC_TargetPath_1}. */
-    void add(List<String> path, Annotations annotations) {
+    void add(List<String> path, CsdlAnnotations annotations) {
         for (String key : annotations.values().keySet()) {
             String number = key.startsWith(TARGET) ? key.substring(TARGET.length()) : null;
             if (number != null && !annotations.affirms("FC_KeepInContent" + number)) {

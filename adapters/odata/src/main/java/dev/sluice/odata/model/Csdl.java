@@ -12,7 +12,7 @@ public final class Csdl {
     public record TypeRef(String name, boolean collection, boolean nullable, int maxLength, int precision, int scale) {}
 
     /** A structural property, or a function's parameter. */
-    public record Property(String name, TypeRef type, Annotations annotations) {}
+    public record Property(String name, TypeRef type, CsdlAnnotations annotations) {}
 
     /**
      * A navigation property.
@@ -25,7 +25,7 @@ public final class Csdl {
             boolean many,
             boolean contained,
             Map<String, String> constraint,
-            Annotations annotations) {}
+            CsdlAnnotations annotations) {}
 
     /** An entity type or a complex type, without what it inherits. The base is empty if there is none. */
     public record StructuredType(
@@ -35,7 +35,7 @@ public final class Csdl {
             List<String> key,
             List<Property> properties,
             List<Navigation> navigations,
-            Annotations annotations) {}
+            CsdlAnnotations annotations) {}
 
     public record EnumType(String name, Set<String> members) {}
 
@@ -53,7 +53,7 @@ public final class Csdl {
             String type,
             boolean singleton,
             Map<String, String> bindings,
-            Annotations annotations) {}
+            CsdlAnnotations annotations) {}
 
     /**
      * A function that only reads.

@@ -35,17 +35,17 @@ public final class CsdlReader {
     private final Map<String, EnumType> enums = new HashMap<>();
     private final Map<String, TypeRef> definitions = new HashMap<>();
     private final Map<String, XmlElement> associations = new HashMap<>();
-    private final Map<String, Annotations> targeted = new HashMap<>();
+    private final Map<String, CsdlAnnotations> targeted = new HashMap<>();
     private final List<Function> operations = new ArrayList<>();
     private final List<Map.Entry<String, XmlElement>> containers = new ArrayList<>();
     /** Finished last, since before version 4 a navigation property refers to an association further on. */
     private final List<Supplier<StructuredType>> types = new ArrayList<>();
 
-    private Version version = Version.V2;
+    private ODataVersion version = ODataVersion.V2;
 
     private CsdlReader() {}
 
-    public static Model read(InputStream in) throws IOException {
+    public static ServiceModel read(InputStream in) throws IOException {
         try {
             XMLStreamReader xml = open(in);
             if (!xml.getLocalName().equals("Edmx")) {
@@ -73,7 +73,7 @@ public final class CsdlReader {
 
     private void readDocument(XMLStreamReader xml) throws XMLStreamException {
         if (XmlElement.start(xml).get("Version").startsWith("4")) {
-            version = Version.V4;
+            version = ODataVersion.V4;
         }
         while (XmlElement.nextChild(xml)) {
             XmlElement services = XmlElement.start(xml);
@@ -83,7 +83,7 @@ public final class CsdlReader {
             }
             if (services.get("MaxDataServiceVersion").startsWith("3")
                     || services.get("DataServiceVersion").startsWith("3")) {
-                version = Version.V3;
+                version = ODataVersion.V3;
             }
             while (XmlElement.nextChild(xml)) {
                 XmlElement schema = XmlElement.start(xml);
@@ -125,7 +125,7 @@ public final class CsdlReader {
                                 typeRef(result, "Type"))));
             case "Annotations" -> {
                 if (element.get("Qualifier").isEmpty()) {
-                    targeted.merge(element.get("Target"), Annotations.of(element), Annotations::and);
+                    targeted.merge(element.get("Target"), CsdlAnnotations.of(element), CsdlAnnotations::and);
                 }
             }
             case "Using" -> alias(element);
@@ -141,7 +141,7 @@ public final class CsdlReader {
         List<String> key = element.first("Key").map(CsdlReader::propertyRefs).orElse(List.of());
         List<Property> properties = properties(element, "Property");
         List<XmlElement> navigations = element.all("NavigationProperty");
-        Annotations annotations = Annotations.of(element);
+        CsdlAnnotations annotations = CsdlAnnotations.of(element);
         types.add(() -> new StructuredType(
                 name,
                 base,
@@ -159,7 +159,7 @@ public final class CsdlReader {
         TypeRef type = typeRef(element, "Type");
         String target = type.name();
         boolean many = type.collection();
-        XmlElement association = associations.get(Model.qualify(element.get("Relationship"), aliases));
+        XmlElement association = associations.get(ServiceModel.qualify(element.get("Relationship"), aliases));
         if (association != null) {
             Optional<XmlElement> end = withRole(association, "End", element.get("ToRole"));
             target = end.map(found -> found.get("Type")).orElse("");
@@ -177,10 +177,15 @@ public final class CsdlReader {
             }
         }
         return new Navigation(
-                element.get("Name"), target, many, element.is("ContainsTarget"), constraint, Annotations.of(element));
+                element.get("Name"),
+                target,
+                many,
+                element.is("ContainsTarget"),
+                constraint,
+                CsdlAnnotations.of(element));
     }
 
-    private Model model() {
+    private ServiceModel model() {
         List<EntitySet> sets = new ArrayList<>();
         List<Function> functions =
                 new ArrayList<>(operations.stream().filter(Function::bound).toList());
@@ -197,7 +202,7 @@ public final class CsdlReader {
                 }
             }
         }
-        return new Model(
+        return new ServiceModel(
                 version,
                 aliases,
                 types.stream().map(Supplier::get).toList(),
@@ -224,13 +229,13 @@ public final class CsdlReader {
                 element.get(singleton ? "Type" : "EntityType"),
                 singleton,
                 bindings,
-                Annotations.of(element));
+                CsdlAnnotations.of(element));
     }
 
     /** The import's overloads, or nothing if calling it could change data. */
     private List<Function> imported(String name, XmlElement element) {
-        if (version == Version.V4) {
-            String function = Model.qualify(element.get("Function"), aliases);
+        if (version == ODataVersion.V4) {
+            String function = ServiceModel.qualify(element.get("Function"), aliases);
             return operations.stream()
                     .filter(operation -> !operation.bound() && operation.name().equals(function))
                     .map(operation -> new Function(name, false, operation.parameters(), operation.result()))
@@ -255,7 +260,7 @@ public final class CsdlReader {
 
     private static List<Property> properties(XmlElement parent, String child) {
         return parent.all(child).stream()
-                .map(element -> new Property(name(element), typeRef(element, "Type"), Annotations.of(element)))
+                .map(element -> new Property(name(element), typeRef(element, "Type"), CsdlAnnotations.of(element)))
                 .toList();
     }
 

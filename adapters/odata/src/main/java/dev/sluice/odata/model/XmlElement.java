@@ -30,7 +30,7 @@ public record XmlElement(String name, Map<String, String> attributes, List<XmlEl
         // These would count each &amp; in a long reply. No other entity can occur.
         factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", "0");
         factory.setProperty("jdk.xml.totalEntitySizeLimit", "0");
-        XMLStreamReader xml = new BoundedReader(factory, in);
+        XMLStreamReader xml = new BoundedXmlReader(factory, in);
         while (xml.next() != XMLStreamConstants.START_ELEMENT) {
             if (xml.getEventType() == XMLStreamConstants.DTD) {
                 throw new SluiceException(

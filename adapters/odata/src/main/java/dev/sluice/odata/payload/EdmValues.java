@@ -1,7 +1,7 @@
 package dev.sluice.odata.payload;
 
 import dev.sluice.odata.model.EdmType;
-import dev.sluice.odata.model.Field;
+import dev.sluice.odata.model.EntityField;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -22,7 +22,7 @@ final class EdmValues {
 
     private EdmValues() {}
 
-    static @Nullable Object parse(Field field, String text) {
+    static @Nullable Object parse(EntityField field, String text) {
         if (field.column().type().kind().isText()) {
             return text;
         }
@@ -31,7 +31,7 @@ final class EdmValues {
     }
 
     /** For a field that is not text. Empty text is how some services write that there is no value. */
-    static @Nullable Object parse(Field field, char[] text, int offset, int length) {
+    static @Nullable Object parse(EntityField field, char[] text, int offset, int length) {
         DataType type = field.column().type();
         if (length == 0 && field.type() != EdmType.BINARY) {
             return null;

@@ -1,9 +1,9 @@
 package dev.sluice.odata.query;
 
-import dev.sluice.odata.model.Resource;
-import dev.sluice.odata.query.Translation.Declined;
-import dev.sluice.odata.query.Translation.Fit;
-import dev.sluice.odata.query.Translation.Sent;
+import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.query.FilterText.Declined;
+import dev.sluice.odata.query.FilterText.Fit;
+import dev.sluice.odata.query.FilterText.Sent;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ final class FilterPlan {
     /** The room left in one {@code $filter}. */
     private record Room(int terms, int length) {
         Room after(Sent sent) {
-            return new Room(terms - sent.terms(), length - Address.encodedLength("(" + sent.text() + ") and "));
+            return new Room(terms - sent.terms(), length - ODataAddress.encodedLength("(" + sent.text() + ") and "));
         }
 
         boolean holds(Sent sent) {
@@ -36,14 +37,14 @@ final class FilterPlan {
         }
     }
 
-    private final FilterTranslator translator;
+    private final ODataFilterWriter translator;
     private final ScanRequest request;
-    private final Map<Filter, Translation> translations = new LinkedHashMap<>();
-    private final List<Part> parts = new ArrayList<>();
+    private final Map<Filter, FilterText> translations = new LinkedHashMap<>();
+    private final List<FilterPart> parts = new ArrayList<>();
 
-    FilterPlan(Resource resource, ScanRequest request, Dialect dialect, int maxLength) {
+    FilterPlan(ODataResource resource, ScanRequest request, UrlDialect dialect, Set<Filter> keptLocal, int maxLength) {
         this.request = request;
-        translator = new FilterTranslator(resource, dialect.version(), request.pushdown() == Pushdown.TRUST);
+        translator = new ODataFilterWriter(resource, dialect.version(), request.pushdown() == Pushdown.TRUST);
         List<Column> inputs = resource.filterInputs();
         Predicate<Filter> isInput = filter -> filter.columns().anyMatch(inputs::contains);
         request.filters().stream()
@@ -52,17 +53,19 @@ final class FilterPlan {
                         filter,
                         request.pushdown() == Pushdown.OFF && !isInput.test(filter)
                                 ? new Declined("pushdown is off")
-                                : translator.translate(filter)));
+                                : keptLocal.contains(filter)
+                                        ? new Declined("the service does not take it")
+                                        : translator.translate(filter)));
         Room room = new Room(dialect.maxTerms(), maxLength);
-        Translation all = Translation.and(List.copyOf(translations.values()));
+        FilterText all = FilterText.and(List.copyOf(translations.values()));
         if (all instanceof Sent sent && !room.holds(sent)) {
             split(room);
         } else {
-            parts.add(new Part(all instanceof Sent sent ? sent.text() : "", null));
+            parts.add(new FilterPart(all instanceof Sent sent ? sent.text() : "", null));
         }
     }
 
-    List<Part> parts() {
+    List<FilterPart> parts() {
         return parts;
     }
 
@@ -73,7 +76,7 @@ final class FilterPlan {
     }
 
     Verdict verdict(Filter filter) {
-        Translation translation = Objects.requireNonNull(translations.get(filter));
+        FilterText translation = Objects.requireNonNull(translations.get(filter));
         if (translation instanceof Declined declined) {
             return Verdict.declined(declined.reason());
         }
@@ -95,10 +98,10 @@ final class FilterPlan {
                 .max(Comparator.comparingInt(filter -> alternatives(filter).size()))
                 .orElse(null);
         if (list == null) {
-            parts.add(new Part(text(keepWhatFits(room, null)), null));
+            parts.add(new FilterPart(text(keepWhatFits(room, null)), null));
             return;
         }
-        Map<Filter, Translation> before = new LinkedHashMap<>(translations);
+        Map<Filter, FilterText> before = new LinkedHashMap<>(translations);
         List<Sent> shared = keepWhatFits(new Room(room.terms() / 2, room.length() / 2), list);
         Room left = room;
         for (Sent sent : shared) {
@@ -115,17 +118,17 @@ final class FilterPlan {
         for (List<Filter> batch : batches) {
             Filter own = new Filter.Or(batch);
             Predicate<@Nullable Object[]> matches = own.matcher(request.columns());
-            List<Translation> terms = new ArrayList<>(shared);
+            List<FilterText> terms = new ArrayList<>(shared);
             terms.add(translator.translate(own));
             // The values of an IN list are distinct, but the terms of an OR may overlap.
-            parts.add(new Part(text(terms), list instanceof Filter.In ? matches : matches.and(earlier.negate())));
+            parts.add(new FilterPart(text(terms), list instanceof Filter.In ? matches : matches.and(earlier.negate())));
             earlier = earlier.or(matches);
         }
     }
 
     private List<Sent> keepWhatFits(Room room, @Nullable Filter except) {
         List<Sent> kept = new ArrayList<>();
-        for (Map.Entry<Filter, Translation> entry : translations.entrySet()) {
+        for (Map.Entry<Filter, FilterText> entry : translations.entrySet()) {
             if (!entry.getKey().equals(except) && entry.getValue() instanceof Sent sent) {
                 if (room.holds(sent)) {
                     kept.add(sent);
@@ -169,7 +172,7 @@ final class FilterPlan {
                 .toList();
     }
 
-    private static String text(List<? extends Translation> terms) {
-        return Translation.and(terms) instanceof Sent sent ? sent.text() : "";
+    private static String text(List<? extends FilterText> terms) {
+        return FilterText.and(terms) instanceof Sent sent ? sent.text() : "";
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.odata.query;
 
-import dev.sluice.odata.model.Shape;
+import dev.sluice.odata.model.EntityShape;
+import dev.sluice.odata.model.ODataResource;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.ScanRequest;
@@ -13,13 +14,13 @@ import java.util.Optional;
 public final class NavigationPlan {
     private final ScanRequest request;
     private final List<ParentPlan> parents = new ArrayList<>();
-    private final Step target;
-    private final QueryPlan children;
+    private final ODataResource target;
+    private final CollectionPlan children;
 
-    public NavigationPlan(Dialect dialect, List<Step> steps, ScanRequest request, boolean mayExpand) {
+    public NavigationPlan(UrlDialect dialect, List<ODataResource> steps, ScanRequest request, boolean mayExpand) {
         this.request = request;
         target = steps.get(steps.size() - 1);
-        Shape shape = target.resource().shape();
+        EntityShape shape = target.shape();
         ScanRequest unlimited = new ScanRequest(
                 request.columns().stream().filter(shape::has).toList(),
                 request.filters().stream()
@@ -27,13 +28,11 @@ public final class NavigationPlan {
                         .toList(),
                 Optional.empty(),
                 request.pushdown());
-        QueryPlan all = new QueryPlan(dialect, target.resource(), unlimited, null);
-        for (Step step : steps.subList(0, steps.size() - 1)) {
-            boolean expands = mayExpand
-                    && parents.size() == steps.size() - 2
-                    && step.resource().canExpand(target.name());
-            parents.add(new ParentPlan(
-                    dialect, step, request, expands ? new QueryPlan.Expansion(target.name(), all) : null));
+        CollectionPlan all = new CollectionPlan(dialect, target, unlimited, null);
+        for (ODataResource step : steps.subList(0, steps.size() - 1)) {
+            boolean expands = mayExpand && parents.size() == steps.size() - 2 && step.canExpand(target.name());
+            parents.add(ParentPlan.of(
+                    dialect, step, request, expands ? new CollectionPlan.Expansion(target.name(), all) : null));
         }
         boolean oneParent = parents.stream()
                 .allMatch(parent -> parent.keys() != null && parent.keys().size() == 1);
@@ -42,9 +41,9 @@ public final class NavigationPlan {
         Optional<ScanRequest.Limit> limit = request.limit()
                 .filter(wanted ->
                         oneParent && allPlaced && wanted.order().stream().allMatch(key -> shape.has(key.column())));
-        children = new QueryPlan(
+        children = new CollectionPlan(
                 dialect,
-                target.resource(),
+                target,
                 new ScanRequest(unlimited.columns(), unlimited.filters(), limit, request.pushdown()),
                 null);
     }
@@ -57,14 +56,15 @@ public final class NavigationPlan {
         return parents;
     }
 
-    public QueryPlan children() {
+    public CollectionPlan children() {
         return children;
     }
 
     /** The path of a step, below the path of one entity of the step before. */
     public String path(String parent, int step) {
-        Step named = step == parents.size() ? target : parents.get(step).step();
-        return (step == 0 ? "" : parent + "/") + Address.segment(named.name());
+        ODataResource named =
+                step == parents.size() ? target : parents.get(step).step();
+        return (step == 0 ? "" : parent + "/") + ODataAddress.segment(named.name());
     }
 
     /** Never exact, since which requests carry a filter depends on how the service answers. */
@@ -86,7 +86,7 @@ public final class NavigationPlan {
         }
         return last.keys() == null
                         && last.expanding() != null
-                        && last.listing().nestedFilter(children).isEmpty()
+                        && last.expanding().nestedFilter().isEmpty()
                 ? Verdict.declined("it cannot go inside $expand")
                 : Verdict.recheck("a service may ignore or misread it");
     }
@@ -97,15 +97,15 @@ public final class NavigationPlan {
     }
 
     /** The first requests, with {@code (...)} for a key that an earlier one will bring. */
-    public List<Address> addresses() {
-        List<Address> addresses = new ArrayList<>();
+    public List<ODataAddress> addresses() {
+        List<ODataAddress> addresses = new ArrayList<>();
         collect(0, path("", 0), addresses);
         return addresses;
     }
 
-    private void collect(int step, String path, List<Address> addresses) {
+    private void collect(int step, String path, List<ODataAddress> addresses) {
         if (step == parents.size()) {
-            addresses.addAll(TopPlan.of(children).addresses(path));
+            addresses.addAll(TopPlan.of(children).addresses(ODataAddress.of(path)));
             return;
         }
         ParentPlan parent = parents.get(step);
@@ -113,15 +113,15 @@ public final class NavigationPlan {
             for (List<Object> key : parent.keys()) {
                 parent.path(path, key).ifPresent(entity -> {
                     if (parent.confirmsKeys()) {
-                        addresses.addAll(parent.lookup().addresses(entity));
+                        addresses.addAll(parent.lookup().addresses(ODataAddress.of(entity)));
                     }
                     collect(step + 1, path(entity, step + 1), addresses);
                 });
             }
         } else if (parent.expanding() != null) {
-            addresses.addAll(parent.expanding().addresses(path));
+            addresses.addAll(parent.expanding().addresses(ODataAddress.of(path)));
         } else {
-            addresses.addAll(parent.listing().addresses(path));
+            addresses.addAll(parent.listing().addresses(ODataAddress.of(path)));
             collect(step + 1, path(path + "(...)", step + 1), addresses);
         }
     }

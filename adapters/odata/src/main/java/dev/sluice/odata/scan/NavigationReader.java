@@ -1,12 +1,10 @@
 package dev.sluice.odata.scan;
 
 import dev.sluice.http.RefusalException;
-import dev.sluice.odata.payload.Link;
-import dev.sluice.odata.payload.Nested;
-import dev.sluice.odata.query.Address;
+import dev.sluice.odata.payload.ExpandedRows;
 import dev.sluice.odata.query.NavigationPlan;
+import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.ParentPlan;
-import dev.sluice.odata.query.QueryPlan;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -22,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks from an entity set down to the children that a navigation view shows. */
 public final class NavigationReader {
-    private final Run run;
+    private final ScanContext scan;
     private final NavigationPlan plan;
-    private final Sink sink;
-    private final TopReader children;
+    private final RowSink sink;
+    private final CollectionReader children;
     private final List<Level> levels = new ArrayList<>();
     /** For each column of the request, its index in the ancestors' keys followed by a child's columns. */
     private final int[] sources;
 
-    public NavigationReader(Run run, NavigationPlan plan, Sink sink) {
-        this.run = run;
+    public NavigationReader(ScanContext scan, NavigationPlan plan, RowSink sink) {
+        this.scan = scan;
         this.plan = plan;
         this.sink = sink;
-        children = new TopReader(run, plan.children());
+        children = new CollectionReader(scan, plan.children());
         List<Column> available = new ArrayList<>();
         for (ParentPlan parent : plan.parents()) {
             levels.add(new Level(levels.size(), parent));
@@ -45,7 +43,10 @@ public final class NavigationReader {
     }
 
     public void read() {
-        levels.get(0).read(plan.path("", 0), List.of());
+        RefusalException refusal = levels.get(0).read(plan.path("", 0), List.of());
+        if (refusal != null) {
+            throw refusal;
+        }
     }
 
     /** Makes the view's rows from the children of one parent. */
@@ -63,37 +64,56 @@ public final class NavigationReader {
     private final class Level {
         private final int index;
         private final ParentPlan parents;
-        private final EntityReader lookup;
+        private final CollectionReader lookup;
         private final CollectionReader listing;
         private final @Nullable CollectionReader expanding;
         private final Predicate<@Nullable Object[]> wanted;
-        private final AtomicBoolean expandRefused = new AtomicBoolean();
+        private volatile boolean expandRefused;
 
         Level(int index, ParentPlan parents) {
             this.index = index;
             this.parents = parents;
-            lookup = new EntityReader(run, parents.lookup());
-            listing = new CollectionReader(run, parents.listing());
-            expanding = parents.expanding() == null ? null : new CollectionReader(run, parents.expanding());
+            lookup = new CollectionReader(scan, parents.lookup());
+            listing = new CollectionReader(scan, parents.listing());
+            expanding = parents.expanding() == null ? null : new CollectionReader(scan, parents.expanding());
             wanted = parents.listing().request().matcher();
         }
 
-        void read(String collection, List<Object> above) {
+        /** Returns null when the rows below these entities are read, or else the refusal to list them. */
+        @Nullable
+        RefusalException read(String collection, List<Object> above) {
             if (parents.keys() != null) {
-                run.sideBySide(parents.keys(), key -> {
-                    parents.path(collection, key)
-                            .filter(path -> wanted.test(key.toArray()))
-                            .filter(path -> !parents.confirmsKeys() || lookup.exists(path, key))
-                            .ifPresent(path -> descend(path, above, key));
-                    return true;
-                });
-            } else if (!readExpanded(collection, above)) {
-                Sink walk = rows -> run.<@Nullable Object[]>sideBySide(rows, row -> {
-                    descend(path(collection, row), above, key(row));
-                    return true;
-                });
-                listing.read(collection, walk.keeping(wanted));
+                scan.sideBySide(
+                        parents.keys(),
+                        key -> parents.path(collection, key)
+                                .filter(path -> wanted.test(key.toArray()))
+                                .filter(path -> !parents.confirmsKeys() || exists(path, key))
+                                .ifPresent(path -> descend(path, above, key)));
+                return null;
             }
+            if (expanding != null && !expandRefused) {
+                AtomicBoolean begun = new AtomicBoolean();
+                RowSink unfold = rows -> {
+                    begun.set(true);
+                    return unfold(collection, above, rows);
+                };
+                RefusalException refusal = expanding.read(ODataAddress.of(collection), unfold.keeping(wanted));
+                if (refusal == null || begun.get() || !Setback.objectsToOptions(refusal)) {
+                    return refusal;
+                }
+                expandRefused = true;
+                scan.warn(
+                        "expand",
+                        refusal.adding("Sluice reads parent by parent. Set supportsExpand=false to do so at once.")
+                                .getMessage());
+            }
+            RowSink walk = rows -> descendFromEach(collection, above, rows);
+            return listing.read(ODataAddress.of(collection), walk.keeping(wanted));
+        }
+
+        private boolean descendFromEach(String collection, List<Object> above, List<@Nullable Object[]> rows) {
+            scan.<@Nullable Object[]>sideBySide(rows, row -> descend(path(collection, row), above, key(row)));
+            return true;
         }
 
         /** Reads what lies below one entity, by its path. */
@@ -101,85 +121,34 @@ public final class NavigationReader {
             String path = plan.path(entity, index + 1);
             List<Object> keys = concat(above, key);
             boolean last = index == levels.size() - 1;
-            try {
-                if (last) {
-                    children.read(path, sink.mapping(rowsUnder(keys)));
-                } else {
-                    levels.get(index + 1).read(path, keys);
-                }
-            } catch (RefusalException e) {
-                // Only a missing parent or a null to-one property means no rows. A path that does not work does not.
-                boolean toOne = last && !plan.children().resource().many();
-                if (e.status() != EntityReader.NOT_FOUND
-                        || !(parents.fitsPath(key) && (toOne || !lookup.exists(entity, key)))) {
-                    throw Pager.settled(e);
-                }
+            RefusalException refusal = last
+                    ? children.read(ODataAddress.of(path), sink.mapping(rowsUnder(keys)))
+                    : levels.get(index + 1).read(path, keys);
+            // Only a missing parent or a null to-one property means no rows. A path that does not work does not.
+            boolean toOne = last && !plan.children().resource().many();
+            if (refusal != null
+                    && (refusal.status() != CollectionReader.NOT_FOUND
+                            || !(ParentPlan.fitsPath(parents.step().key(), key) && (toOne || !exists(entity, key))))) {
+                throw refusal;
             }
         }
 
-        /** Returns false, having given out nothing, if the service cannot expand. */
-        private boolean readExpanded(String collection, List<Object> above) {
-            if (expanding == null || expandRefused.get()) {
-                return false;
-            }
-            AtomicBoolean begun = new AtomicBoolean();
-            Sink unfold = rows -> {
-                begun.set(true);
-                return unfold(collection, above, rows);
-            };
-            try {
-                expanding.read(collection, unfold.keeping(wanted));
-                return true;
-            } catch (RefusalException e) {
-                if (begun.get() || !Pager.objectsToOptions(e)) {
-                    throw e;
-                }
-                if (expandRefused.compareAndSet(false, true)) {
-                    run.warn(e.adding("Sluice reads parent by parent. Set supportsExpand=false to do so at once.")
-                            .getMessage());
-                }
-                return false;
-            }
-        }
-
+        /** Gives out the children that came with their parents, and reads the others parent by parent. */
         private boolean unfold(String collection, List<Object> above, List<@Nullable Object[]> rows) {
             List<@Nullable Object[]> inline = new ArrayList<>();
-            List<Runnable> followUps = new ArrayList<>();
+            List<@Nullable Object[]> incomplete = new ArrayList<>();
             for (@Nullable Object[] row : rows) {
-                UnaryOperator<@Nullable Object[]> toView = rowsUnder(concat(above, key(row)));
-                if (row[row.length - 1] instanceof Nested nested && !mayBeCut(nested)) {
-                    nested.rows().stream().map(toView).forEach(inline::add);
-                    Link next = nested.next();
-                    if (next != null) {
-                        followUps.add(
-                                () -> follow(next, nested.rows().size(), path(collection, row), sink.mapping(toView)));
-                    }
+                if (row[row.length - 1] instanceof ExpandedRows nested && !mayBeCut(nested)) {
+                    nested.stream().map(rowsUnder(concat(above, key(row)))).forEach(inline::add);
                 } else {
-                    followUps.add(() -> descend(path(collection, row), above, key(row)));
+                    incomplete.add(row);
                 }
             }
-            return sink.accept(inline)
-                    && run.sideBySide(followUps, followUp -> {
-                        followUp.run();
-                        return true;
-                    });
+            return sink.accept(inline) && descendFromEach(collection, above, incomplete);
         }
 
-        private void follow(Link next, int inline, String entity, Sink rows) {
-            QueryPlan nested = plan.children();
-            Service service = run.service();
-            Address direct = Address.of(plan.path(entity, index + 1))
-                    .with("$filter", parents.listing().nestedFilter(nested));
-            long total = inline
-                    + Pager.read(run, Links.resolve(service, next, service.url(direct)), Pager.layout(nested), rows)
-                            .rows();
-            if (Probes.isRound(total)
-                    && new Probes(run, nested.resource(), direct).hasMoreThan(total) == Probes.Answer.YES) {
-                throw new SluiceException(
-                        ErrorCode.BAD_REPLY,
-                        "The service's links stopped at " + total + " rows of " + service.show(direct)
-                                + ", though it has more. Set supportsExpand=false.");
-            }
+        private boolean exists(String path, List<Object> key) {
+            return !lookup.readEntity(path, key).isEmpty();
         }
 
         private List<Object> key(@Nullable Object[] row) {
@@ -196,9 +165,9 @@ public final class NavigationReader {
         }
     }
 
-    private static boolean mayBeCut(Nested nested) {
-        return !nested.isUsable()
-                || (nested.next() == null && Probes.isRound(nested.rows().size()));
+    /** A link to more children may start again from the first, so it is not followed: they are all read directly. */
+    private static boolean mayBeCut(ExpandedRows nested) {
+        return !nested.isUsable() || nested.isLinked() || SizeProbes.isRound(nested.size());
     }
 
     private static List<Object> concat(List<Object> first, List<Object> second) {

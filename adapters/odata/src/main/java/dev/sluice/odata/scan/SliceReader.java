@@ -1,125 +1,175 @@
 package dev.sluice.odata.scan;
 
-import dev.sluice.http.RefusalException;
-import dev.sluice.odata.query.Address;
+import dev.sluice.odata.query.CollectionPlan;
+import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.SlicePlan;
-import dev.sluice.spi.ErrorCode;
+import dev.sluice.odata.query.SlicePlan.KeyRange;
 import dev.sluice.spi.SluiceException;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.sluice.spi.run.ChildTask;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads ranges of a key side by side. Each page is asked for by the key that it starts at, not by a link, so that a range
- * can be cut short at any time, and rows that come or go elsewhere shift nothing.
+ * Reads the rest of a large part in ranges of its key, side by side. Each page is asked for by the key that it starts at,
+ * so rows that come or go elsewhere shift nothing. Pages are reviewed in the order that they were asked for, so the
+ * requests follow from the replies alone, however long those take.
  */
 final class SliceReader {
-    private final Run run;
-    private final SlicePlan plan;
-    private final String path;
-    private final KeyRanges ranges;
-    private final Sink sink;
+    /** The rows that the consumer must have used before slicing starts. */
+    private static final int MIN_HEAD = 2_500;
 
-    /** Why the slices were given up, if the service was the reason. */
-    private volatile @Nullable String obstacle;
+    /** Slices may read those rows again, so the rest must be this many times as large. */
+    private static final int MIN_REST = 2;
 
-    SliceReader(Run run, SlicePlan plan, String path, KeyRanges ranges, Sink sink) {
-        this.run = run;
+    /** Enough to cut the widest range down to a page. More are earned by pages that are read. */
+    private static final int FREE_SPLITS = 64;
+
+    private static final int PAGES_PER_SPLIT = 4;
+
+    private final ScanContext scan;
+    private final CollectionPlan plan;
+    private final ODataAddress base;
+    private final @Nullable SlicePlan slices;
+    private final LongSummaryStatistics head = new LongSummaryStatistics();
+    private final Deque<KeyRange> unread = new ArrayDeque<>();
+    private double pageSpanPerRow;
+    private long highestKey;
+    private boolean decided;
+
+    SliceReader(ScanContext scan, CollectionPlan plan, ODataAddress base) {
+        this.scan = scan;
         this.plan = plan;
-        this.path = path;
-        this.ranges = ranges;
-        this.sink = sink;
+        this.base = base;
+        this.slices = SlicePlan.of(plan).orElse(null);
     }
 
-    void read() {
-        run.sideBySide(Collections.nCopies(run.welcomeRequests(), this), SliceReader::work);
-        if (obstacle != null) {
-            run.warn(obstacle + " Sluice reads on without slices, from the start. Set parallelism=1 to do so at once.");
-            new CollectionReader(run, plan.keyed()).read(path, sink.keeping(row -> ranges.isUnread(plan.keyOf(row))));
+    /** Sees each chunk of the rows that come by links. */
+    void note(List<@Nullable Object[]> chunk) {
+        if (slices != null && !decided) {
+            LongSummaryStatistics keys = chunk.stream().mapToLong(slices::keyOf).summaryStatistics();
+            pageSpanPerRow = new KeyRange(keys.getMin(), keys.getMax()).pageSpan(chunk.size()) / chunk.size();
+            head.combine(keys);
         }
     }
 
-    private boolean work() {
-        for (KeyRanges.Turn turn; (turn = ranges.take(run::welcomeRequests)) != null; ) {
-            try {
-                new Page(turn).read();
-            } catch (RefusalException e) {
-                giveUp(e.getMessage());
-            } finally {
-                ranges.release(turn);
-            }
-        }
-        return true;
-    }
-
-    private void giveUp(String reason) {
-        obstacle = reason;
-        ranges.close();
-    }
-
-    /** The first rows of one range. */
-    private final class Page {
-        private final KeyRanges.Turn turn;
-        private final Address address;
-        private long rows;
-        private long firstKey;
-        private long lastKey;
-
-        Page(KeyRanges.Turn turn) {
-            this.turn = turn;
-            address = plan.range(path, turn.first(), turn.last());
-        }
-
-        void read() {
-            Pager.Outcome outcome = SelectReader.read(run, plan.keyed(), address, this::receive, () -> rows == 0);
-            // A round number of rows with no link may be a cap, which one more request gets past.
-            if (!outcome.stopped() && !Probes.isRound(rows)) {
-                ranges.finish(turn);
-            } else if (rows > 0) {
-                ranges.notePage(turn, KeyRanges.pageSpan(firstKey, lastKey, rows));
-            }
-        }
-
-        private boolean receive(List<@Nullable Object[]> chunk) {
-            if (chunk.isEmpty()) {
-                return true;
-            }
-            firstKey = rows == 0 ? plan.keyOf(chunk.get(0)) : firstKey;
-            if (firstKey < turn.first()) {
-                giveUp("The service ignores the range in " + run.service().show(address) + ".");
-                return false;
-            }
-            for (@Nullable Object[] row : chunk) {
-                long key = plan.keyOf(row);
-                if (rows++ > 0 && key <= lastKey) {
-                    return disordered();
-                }
-                lastKey = key;
-            }
-            KeyRanges.Grant grant = ranges.claim(turn, lastKey);
-            List<@Nullable Object[]> granted = new ArrayList<>(chunk.size());
-            for (@Nullable Object[] row : chunk) {
-                if (grant.holds(plan.keyOf(row))) {
-                    granted.add(row);
-                }
-            }
-            if (!sink.accept(granted)) {
-                ranges.close();
-            }
-            return !grant.isFinal();
-        }
-
-        /** What counts as read rests on the order, so once a slice has given out rows there is no way back. */
-        private boolean disordered() {
-            String event = "The service's rows are not in the order asked for in "
-                    + run.service().show(address) + ".";
-            giveUp(event);
-            if (ranges.anyClaimed()) {
-                throw new SluiceException(
-                        ErrorCode.BAD_REPLY, event + " Some may have been passed over. Set parallelism=1.");
-            }
+    /** Asked between pages. It decides once, when the consumer has shown that it wants many rows. */
+    boolean areWorthwhile(PageChain links) {
+        // The consumer has taken the last page, so it is done with those before it.
+        if (slices == null || decided || links.rows() - links.lastPageRows() < MIN_HEAD) {
             return false;
+        }
+        decided = true;
+        if (scan.welcomeRequests() > 1
+                && findHighestKey(slices)
+                && new KeyRange(head.getMax(), highestKey).span() / pageSpanPerRow >= MIN_REST * head.getCount()) {
+            KeyRange read = new KeyRange(head.getMin(), head.getMax());
+            unread.addAll(slices.rest(
+                    read, head.getCount(), highestKey, pageSpanPerRow * links.lastPageRows(), scan.welcomeRequests()));
+        }
+        return !unread.isEmpty();
+    }
+
+    /** Returns whether the service has keys above those read, and sorts and filters by them. */
+    private boolean findHighestKey(SlicePlan slices) {
+        try {
+            long[] keys = new PageChain(scan, plan, slices.highestFrom(base, head.getMax()))
+                    .sample().stream().mapToLong(slices::keyOf).toArray();
+            highestKey = Arrays.stream(keys).max().orElse(0);
+            return keys.length > 1
+                    && keys[1] > head.getMax()
+                    && IntStream.range(1, keys.length).allMatch(i -> keys[i] < keys[i - 1]);
+        } catch (SluiceException e) {
+            // The read can do without this request, so its failure is not the read's.
+            scan.execution().checkRunning();
+            return false;
+        }
+    }
+
+    /** Returns null when every range is read, or else a sentence on why the service cannot be read so. */
+    @Nullable
+    String read(RowSink sink) {
+        Deque<SlicePage> running = new ArrayDeque<>();
+        String obstacle = null;
+        try {
+            for (long pages = 0, splits = 0; !running.isEmpty() || (obstacle == null && !unread.isEmpty()); ) {
+                while (obstacle == null && !unread.isEmpty() && running.size() < scan.welcomeRequests()) {
+                    running.add(new SlicePage(Objects.requireNonNull(slices), unread.remove(), sink));
+                }
+                SlicePage page = running.remove();
+                page.await();
+                obstacle = obstacle == null ? page.obstacle : obstacle;
+                if (page.leavesRows) {
+                    // What is left of the range is shared with any threads that have nothing to do.
+                    int idle = scan.welcomeRequests() - running.size() - unread.size() - 1;
+                    List<KeyRange> rest =
+                            page.rest((int) Math.min(idle, FREE_SPLITS + ++pages / PAGES_PER_SPLIT - splits) + 1);
+                    splits += rest.size() - 1;
+                    unread.addAll(rest);
+                }
+            }
+            return obstacle;
+        } finally {
+            running.forEach(page -> page.task.close());
+        }
+    }
+
+    /** The first rows of one range, read on a thread of their own. */
+    private final class SlicePage {
+        private final SlicePlan slices;
+        private final KeyRange range;
+        private final ChildTask<Boolean> task;
+        private final LongSummaryStatistics keys = new LongSummaryStatistics();
+        private boolean leavesRows;
+        private @Nullable String obstacle;
+
+        SlicePage(SlicePlan slices, KeyRange range, RowSink sink) {
+            this.slices = slices;
+            this.range = range;
+            this.task = scan.fork(() -> read(sink));
+        }
+
+        private void read(RowSink sink) {
+            ODataAddress address = slices.address(base, range);
+            PageChain page =
+                    new PageChain(scan, plan, address).readFirstPage(rows -> isInOrder(rows) && sink.accept(rows));
+            if (page.refusal() != null) {
+                obstacle = page.refusal().getMessage();
+            } else if (keys.getCount() < page.rows()) {
+                obstacle = "The service ignores the range or the order in "
+                        + scan.service().show(address) + ".";
+            } else {
+                // A round number of rows with no link may be a cap, which one more request gets past.
+                leavesRows = keys.getMax() < range.last() && (page.hasNext() || SizeProbes.isRound(page.rows()));
+            }
+        }
+
+        private boolean isInOrder(List<@Nullable Object[]> rows) {
+            for (@Nullable Object[] row : rows) {
+                long key = slices.keyOf(row);
+                if (key < range.first() || key > range.last() || (keys.getCount() > 0 && key <= keys.getMax())) {
+                    return false;
+                }
+                keys.accept(key);
+            }
+            return true;
+        }
+
+        void await() {
+            try (task) {
+                task.join();
+            }
+        }
+
+        List<KeyRange> rest(int ways) {
+            double pageSpan = new KeyRange(keys.getMin(), keys.getMax()).pageSpan(keys.getCount());
+            return new KeyRange(keys.getMax() + 1, range.last())
+                    .split(ways, new KeyRange(keys.getMin(), highestKey), pageSpan);
         }
     }
 }

@@ -1,6 +1,6 @@
 /**
- * Reading every wanted row exactly once: paging, retries, limits, silent caps and navigation. The readers are
- * sequential code that pushes chunks of rows; {@code ScanThread} turns that into a stream.
+ * Reads the plans of {@code dev.sluice.odata.query}, so that every wanted row comes exactly once. Start at
+ * {@code CollectionReader}: it tries a plan, and when the service will not answer that one, it tries the next.
  */
 @NullMarked
 package dev.sluice.odata.scan;

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -52,7 +53,7 @@ class RowChannelTest {
 
         void awaitBlocked() {
             while (thread.join().getState() != Thread.State.WAITING) {
-                Thread.yield();
+                LockSupport.parkNanos(1_000_000);
             }
         }
     }

@@ -1,0 +1,181 @@
+package dev.sluice.odata;
+
+import dev.sluice.odata.model.Csdl.EntitySet;
+import dev.sluice.odata.model.Csdl.Navigation;
+import dev.sluice.odata.model.CsdlAnnotations;
+import dev.sluice.odata.model.EntityField;
+import dev.sluice.odata.model.EntityShape;
+import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.model.ServiceModel;
+import dev.sluice.odata.model.TypeFlattener;
+import dev.sluice.odata.scan.ODataService;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.ForeignKey;
+import dev.sluice.spi.Names;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.Table;
+import dev.sluice.spi.TableFunction;
+import dev.sluice.spi.TableInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Names a model's tables and views, and builds each only when it is asked for. */
+final class ODataCatalog {
+    private static final int MAX_TABLES = 1_000_000;
+
+    /** A set, and the navigation properties to follow from it: none for a table, and one or two for a view. */
+    private record Route(EntitySet set, List<Navigation> navigations) {
+        String name() {
+            return Stream.concat(Stream.of(set.name()), navigations.stream().map(Navigation::name))
+                    .collect(Collectors.joining("_"));
+        }
+    }
+
+    private record Use(String type, boolean many) {}
+
+    private final ODataService service;
+    private final ServiceModel model;
+    private final boolean mayExpand;
+    private final List<TableInfo> listing;
+    private final Map<String, Route> routes = new HashMap<>();
+    private final Map<String, String> namesByPath = new HashMap<>();
+    /** Kept by type and not by table, since thousands of views may share a few hundred types. */
+    private final Map<Use, EntityShape> shapes = new ConcurrentHashMap<>();
+
+    private final Map<String, TableFunction> functions;
+
+    ODataCatalog(ODataService service, ServiceModel model, boolean withViews, boolean mayExpand) {
+        this.service = service;
+        this.model = model;
+        this.mayExpand = mayExpand;
+        List<Route> all = new ArrayList<>();
+        model.sets().forEach(set -> all.add(new Route(set, List.of())));
+        if (withViews) {
+            model.sets().forEach(set -> addViews(set, all));
+        }
+        List<String> names = Names.unique(all.stream().map(Route::name).toList());
+        List<TableInfo> infos = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            Route route = all.get(i);
+            routes.put(names.get(i), route);
+            if (route.navigations.isEmpty()) {
+                namesByPath.put(route.set.path(), names.get(i));
+            }
+            infos.add(new TableInfo(
+                    names.get(i),
+                    route.navigations.isEmpty() ? TableInfo.Kind.TABLE : TableInfo.Kind.VIEW,
+                    remarks(route)));
+        }
+        listing = List.copyOf(infos);
+        functions = ServiceFunction.all(service, model);
+    }
+
+    ODataService service() {
+        return service;
+    }
+
+    List<TableInfo> tables() {
+        return listing;
+    }
+
+    Map<String, TableFunction> functions() {
+        return functions;
+    }
+
+    Table table(String name) {
+        Route route = routes.get(name);
+        if (route == null) {
+            throw new SluiceException(ErrorCode.UNKNOWN_TABLE, "The service no longer has " + name + ".");
+        }
+
+        List<ODataResource> steps = steps(route);
+        return steps.size() == 1
+                ? new EntitySetTable(service, steps.get(0), () -> foreignKeys(route.set, steps.get(0)))
+                : new NavigationView(service, steps, mayExpand);
+    }
+
+    private void addViews(EntitySet set, List<Route> all) {
+        for (Navigation first : followable(set.type(), !set.singleton())) {
+            all.add(new Route(set, List.of(first)));
+            if (first.contained()) {
+                followable(first.target(), first.many()).stream()
+                        .filter(Navigation::contained)
+                        .forEach(second -> all.add(new Route(set, List.of(first, second))));
+            }
+            if (all.size() > MAX_TABLES) {
+                throw new SluiceException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "The service has over " + MAX_TABLES + " views. Set navigationPropertiesAsViews=false.");
+            }
+        }
+    }
+
+    /** Nothing can be reached from a collection whose entities have no key. */
+    private List<Navigation> followable(String type, boolean many) {
+        return many && model.key(type).isEmpty()
+                ? List.of()
+                : model.navigations(type).stream()
+                        .filter(navigation ->
+                                model.findType(navigation.target()).isPresent())
+                        .toList();
+    }
+
+    private String remarks(Route route) {
+        return route.navigations.isEmpty()
+                ? model.annotations(route.set).remarks()
+                : model.annotations(route.navigations.get(route.navigations.size() - 1))
+                        .remarks();
+    }
+
+    private List<ODataResource> steps(Route route) {
+        EntitySet set = route.set;
+        List<ODataResource> steps = new ArrayList<>();
+        steps.add(resource(set.path(), set.type(), !set.singleton(), model.annotations(set)));
+        for (Navigation navigation : route.navigations) {
+            steps.add(
+                    resource(navigation.name(), navigation.target(), navigation.many(), model.annotations(navigation)));
+        }
+        return steps;
+    }
+
+    private ODataResource resource(String name, String type, boolean many, CsdlAnnotations annotations) {
+        EntityShape shape = shapes.computeIfAbsent(
+                new Use(type, many),
+                use -> TypeFlattener.shape(model, model.type(type), many, service.formattedValues()));
+        return new ODataResource(name, shape, many, annotations);
+    }
+
+    private List<ForeignKey> foreignKeys(EntitySet set, ODataResource step) {
+        return model.navigations(set.type()).stream()
+                .filter(navigation ->
+                        !navigation.many() && !navigation.constraint().isEmpty())
+                .flatMap(navigation ->
+                        model
+                                .target(set, navigation)
+                                .flatMap(target -> foreignKey(set, step, navigation, target))
+                                .stream())
+                .toList();
+    }
+
+    private Optional<ForeignKey> foreignKey(
+            EntitySet set, ODataResource step, Navigation navigation, EntitySet target) {
+        List<EntityField> from =
+                step.shape().fieldsAt(List.copyOf(navigation.constraint().keySet()));
+        String table = namesByPath.get(target.path());
+        return from.isEmpty() || table == null
+                ? Optional.empty()
+                : Optional.of(new ForeignKey(
+                        set.name() + "_" + navigation.name(),
+                        from.stream().map(EntityField::column).toList(),
+                        table,
+                        navigation.constraint().values().stream()
+                                .map(property -> property.replace('/', '_'))
+                                .toList()));
+    }
+}

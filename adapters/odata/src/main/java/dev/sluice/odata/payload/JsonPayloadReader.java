@@ -1,0 +1,234 @@
+package dev.sluice.odata.payload;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.sluice.http.Json;
+import dev.sluice.odata.model.EntityField;
+import dev.sluice.odata.payload.EntityLayout.Expanded;
+import dev.sluice.odata.payload.EntityLayout.Slot;
+import dev.sluice.odata.payload.EntityLayout.Structure;
+import dev.sluice.odata.payload.EntityLayout.Value;
+import dev.sluice.odata.payload.PayloadReader.Receiver;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads verbose JSON, JSON light and version 4's JSON, which differ only in what surrounds the rows. */
+final class JsonPayloadReader {
+    private static final Set<String> WRAPPERS = Set.of("value", "d", "results");
+
+    private final JsonParser json;
+    private String context = "";
+
+    private JsonPayloadReader(JsonParser json) {
+        this.json = json;
+    }
+
+    static @Nullable NextLink read(InputStream body, EntityLayout layout, Receiver receiver) throws IOException {
+        try (JsonParser json = Json.FACTORY.createParser(body)) {
+            if (json.nextToken() == null) {
+                throw new EOFException();
+            }
+            JsonPayloadReader reader = new JsonPayloadReader(json);
+            Envelope envelope = reader.new Envelope(layout, receiver);
+            envelope.read();
+            if (!envelope.found) {
+                throw new SluiceException(ErrorCode.BAD_REPLY, "The reply is JSON, but has no OData rows.");
+            }
+            return reader.link(envelope.next);
+        }
+    }
+
+    private @Nullable NextLink link(String href) {
+        return href.isEmpty() ? null : new NextLink(href, context);
+    }
+
+    /** A collection or an entity, inside any number of wrapping objects. */
+    private final class Envelope {
+        private final EntityLayout layout;
+        private final Receiver receiver;
+        private String next = "";
+        /** Whether the service said what the rows are, even if that is none. */
+        private boolean found;
+
+        private boolean stopped;
+
+        Envelope(EntityLayout layout, Receiver receiver) {
+            this.layout = layout;
+            this.receiver = receiver;
+        }
+
+        /** Reads the value at the current token. */
+        void read() throws IOException {
+            if (json.currentToken() == JsonToken.START_OBJECT) {
+                readObject();
+                return;
+            }
+            found = json.currentToken() == JsonToken.START_ARRAY || json.currentToken() == JsonToken.VALUE_NULL;
+            if (json.currentToken() == JsonToken.START_ARRAY) {
+                while (!stopped && json.nextToken() != JsonToken.END_ARRAY) {
+                    stopped = !receiver.accept(row(layout));
+                }
+            }
+        }
+
+        private void readObject() throws IOException {
+            @Nullable Object[] entity = null;
+            JsonText undeclared = null;
+            for (String name; !stopped && (name = json.nextFieldName()) != null; ) {
+                json.nextToken();
+                boolean surrounds = entity == null && (layout.many || !layout.root.declared.contains(name));
+                if (readControl(name, surrounds)) {
+                    continue;
+                }
+                if (surrounds && (WRAPPERS.contains(name) || layout.isWrapper(name))) {
+                    unwrap(name);
+                } else if (layout.many || found || layout.scalar != null) {
+                    json.skipChildren();
+                } else {
+                    entity = entity == null ? layout.newRow() : entity;
+                    undeclared = property(layout.root, name, entity, undeclared);
+                }
+            }
+            if (entity != null) {
+                finish(layout.root, entity, undeclared);
+                found = true;
+                stopped = !receiver.accept(layout.checked(entity));
+            }
+        }
+
+        private void unwrap(String name) throws IOException {
+            if (layout.scalar != null && !layout.many && !name.equals("d")) {
+                found = true;
+                stopped = !receiver.accept(row(layout));
+            } else {
+                read();
+            }
+        }
+
+        /** Reads the value if it is about the payload and not part of it. */
+        private boolean readControl(String name, boolean surrounds) throws IOException {
+            switch (name) {
+                case "@odata.context", "@context", "odata.metadata" -> context = json.getValueAsString("");
+                case "@odata.nextLink", "@nextLink", "odata.nextLink", "__next" -> next = json.getValueAsString("");
+                case "@odata.null", "odata.null" -> found = true;
+                case "error", "odata.error" -> {
+                    if (surrounds) {
+                        throw EdmValues.errorInBody(Json.text(json));
+                    }
+                    return false;
+                }
+                case "__deferred", "__metadata", "__count" -> {}
+                default -> {
+                    return false;
+                }
+            }
+            json.skipChildren();
+            return true;
+        }
+    }
+
+    private @Nullable Object[] row(EntityLayout layout) throws IOException {
+        if (layout.scalar != null) {
+            return layout.scalarRow(value(layout.scalar));
+        }
+        if (json.currentToken() != JsonToken.START_OBJECT) {
+            throw new SluiceException(ErrorCode.BAD_REPLY, "A row is not a JSON object.");
+        }
+        @Nullable Object[] row = layout.newRow();
+        properties(layout.root, row);
+        return layout.checked(row);
+    }
+
+    private void properties(Structure structure, @Nullable Object[] row) throws IOException {
+        JsonText undeclared = null;
+        for (String name; (name = json.nextFieldName()) != null; ) {
+            json.nextToken();
+            undeclared = property(structure, name, row, undeclared);
+        }
+        finish(structure, row, undeclared);
+    }
+
+    /** Reads the value at the current token. Returns the undeclared properties so far, if there are any. */
+    private @Nullable JsonText property(
+            Structure structure, String name, @Nullable Object[] row, @Nullable JsonText undeclared)
+            throws IOException {
+        Slot slot = structure.receive(name);
+        if (slot instanceof Value value) {
+            row[value.index()] = value(value.field());
+        } else if (slot instanceof Structure complex) {
+            if (json.currentToken() == JsonToken.START_OBJECT) {
+                properties(complex, row);
+            } else if (json.currentToken() != JsonToken.VALUE_NULL) {
+                throw EdmValues.notPrimitive(name);
+            }
+        } else if (slot instanceof Expanded expanded) {
+            ExpandedRows nested = nested(expanded, row);
+            Envelope envelope = new Envelope(expanded.layout(), nested::receive);
+            envelope.read();
+            nested.continueAt(link(envelope.next));
+            if (envelope.found) {
+                nested.markSent();
+            }
+        } else if (structure.collects(name)) {
+            return (undeclared == null ? new JsonText() : undeclared).add(name, JsonText.of(json));
+        } else {
+            int at = name.endsWith("nextLink") ? name.indexOf('@') : -1;
+            if (at > 0) {
+                continues(structure.slots.get(name.substring(0, at)), row);
+            }
+            json.skipChildren();
+        }
+        return undeclared;
+    }
+
+    /** Reads the link to the rest of a property. */
+    private void continues(@Nullable Slot slot, @Nullable Object[] row) throws IOException {
+        NextLink link = link(json.getValueAsString(""));
+        if (slot instanceof Expanded expanded) {
+            nested(expanded, row).continueAt(link);
+        } else if (slot instanceof Value value && link != null) {
+            throw new SluiceException(
+                    ErrorCode.NOT_SUPPORTED,
+                    "The service sent only part of the collection "
+                            + value.field().property() + ". Leave that column out of the query.");
+        }
+    }
+
+    private static ExpandedRows nested(Expanded slot, @Nullable Object[] row) {
+        ExpandedRows nested = row[slot.index()] instanceof ExpandedRows begun ? begun : new ExpandedRows();
+        row[slot.index()] = nested;
+        return nested;
+    }
+
+    private static void finish(Structure structure, @Nullable Object[] row, @Nullable JsonText undeclared) {
+        if (undeclared != null) {
+            row[structure.undeclared] = undeclared.toString();
+        }
+    }
+
+    private @Nullable Object value(EntityField field) throws IOException {
+        JsonToken token = json.currentToken();
+        if (token == JsonToken.VALUE_NULL) {
+            return null;
+        }
+        return switch (field.column().type().kind()) {
+            case JSON -> JsonText.of(json);
+            case VARCHAR -> primitive(token, field).getText();
+            default ->
+                EdmValues.parse(
+                        field, primitive(token, field).getTextCharacters(), json.getTextOffset(), json.getTextLength());
+        };
+    }
+
+    private JsonParser primitive(JsonToken token, EntityField field) {
+        if (token.isStructStart()) {
+            throw EdmValues.notPrimitive(field.property());
+        }
+        return json;
+    }
+}

@@ -1,8 +1,0 @@
-package dev.sluice.odata.payload;
-
-/**
- * A link to more rows, as the service wrote it.
- *
- * @param base the reply's context URL or {@code xml:base}, or empty text
- */
-public record Link(String href, String base) {}

@@ -1,0 +1,257 @@
+package dev.sluice.odata.query;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.model.ODataVersion;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.Filter;
+import dev.sluice.spi.Pushdown;
+import dev.sluice.spi.ScanRequest;
+import dev.sluice.spi.Verdict;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options with which to read a resource for a request, at whatever address it lies. A plan never changes: when a
+ * service will not answer one, a method here gives the plan to try next. The limit is {@link TopPlan}'s.
+ */
+public final class CollectionPlan {
+    /** Kept free for the path, and for the options that paging, limits and probes add. */
+    private static final int RESERVED_LENGTH = 300;
+
+    /** A navigation property to read along with its parents. */
+    public record Expansion(String navigation, CollectionPlan plan) {}
+
+    /**
+     * What a plan does differently because of the service's replies.
+     *
+     * @param keptLocal the filters that are not sent after all
+     * @param narrows whether {@code $select} is still sent to save bytes
+     */
+    private record Lessons(Set<Filter> keptLocal, boolean narrows, SelectPlan.@Nullable Withheld withheld) {}
+
+    private final UrlDialect dialect;
+    private final ODataResource resource;
+    private final ScanRequest request;
+    private final @Nullable Expansion expansion;
+    private final Lessons lessons;
+    private final List<Column> columns;
+    private final int room;
+    private final SelectPlan selection;
+    private final String expand;
+    private final String select;
+    private final FilterPlan filters;
+
+    public CollectionPlan(
+            UrlDialect dialect, ODataResource resource, ScanRequest request, @Nullable Expansion expansion) {
+        this(dialect, resource, request, expansion, new Lessons(Set.of(), request.pushdown() != Pushdown.OFF, null));
+    }
+
+    private CollectionPlan(
+            UrlDialect dialect,
+            ODataResource resource,
+            ScanRequest request,
+            @Nullable Expansion expansion,
+            Lessons lessons) {
+        this.dialect = dialect;
+        this.resource = resource;
+        this.request = request;
+        this.expansion = expansion;
+        this.lessons = lessons;
+        columns = Stream.concat(request.columns().stream(), resource.key().stream())
+                .distinct()
+                .toList();
+        room = dialect.maxLength() - RESERVED_LENGTH;
+        boolean narrows =
+                lessons.narrows && (columns.size() < resource.shape().fields().size() || expansion != null);
+        selection = new SelectPlan(resource, columns, narrows, lessons.withheld, roomForNames());
+        expand = expansion == null ? "" : expand(expansion);
+        List<String> names = expansion == null || isV4() ? selection.names() : withExpanded(expansion);
+        boolean required = !selection().lacking().isEmpty();
+        select = required && SelectPlan.length(names) > roomForNames() ? "" : String.join(",", names);
+        int taken = ODataAddress.encodedLength(expand + (required ? select : ""));
+        filters = new FilterPlan(resource, request, dialect, lessons.keptLocal, room - taken);
+    }
+
+    public UrlDialect dialect() {
+        return dialect;
+    }
+
+    public ODataResource resource() {
+        return resource;
+    }
+
+    public ScanRequest request() {
+        return request;
+    }
+
+    public @Nullable Expansion expansion() {
+        return expansion;
+    }
+
+    /** The columns of each row as it is read: the request's, then any of the key's that it lacks. */
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** With an expansion this is the expanded rows', since only keys are wanted of their parents. */
+    public SelectPlan selection() {
+        return expansion == null ? selection : expansion.plan.selection;
+    }
+
+    public List<FilterPart> parts() {
+        return filters.parts();
+    }
+
+    public Verdict verdict(Filter filter) {
+        return filters.verdict(filter);
+    }
+
+    /** Whether one request sends all the filters. */
+    boolean sendsAllAtOnce() {
+        return filters.isComplete() && parts().size() == 1;
+    }
+
+    /** A part's first request. If that is too long, the columns go before the filter does. */
+    public ODataAddress address(ODataAddress base, FilterPart part) {
+        ODataAddress address = base.with("$filter", part.filter())
+                .with("$expand", expand)
+                .with(dialect.vendor().parameters(resource));
+        ODataAddress narrow = address.with("$select", select);
+        boolean fits = narrow.toString().length() + RESERVED_LENGTH / 2 <= dialect.maxLength();
+        return fits || !selection().lacking().isEmpty() ? narrow : address;
+    }
+
+    public List<ODataAddress> addresses(ODataAddress base) {
+        return parts().stream().map(part -> address(base, part)).toList();
+    }
+
+    /** The properties that the first rows at an address should hold, where a service might leave them out. */
+    public Collection<String> expectedProperties(ODataAddress address) {
+        return selection().expected(namesColumns(address.option("$select")));
+    }
+
+    /** The properties that the service withholds, and that this plan has no room to name. */
+    public List<String> unnamed() {
+        return namesColumns(select) ? selection().overflow() : selection().lacking();
+    }
+
+    /** The filters that are sent, and that the service does not insist on. */
+    public List<Filter> optionalFilters() {
+        return request.filters().stream()
+                .filter(filter -> verdict(filter).kind() != Verdict.Kind.DECLINED)
+                .filter(filter -> filter.columns().noneMatch(resource.filterInputs()::contains))
+                .toList();
+    }
+
+    /** The same rows, with these filters applied locally. */
+    public CollectionPlan without(Collection<Filter> terms) {
+        Set<Filter> local =
+                Stream.concat(lessons.keptLocal.stream(), terms.stream()).collect(toSet());
+        return new CollectionPlan(
+                dialect, resource, request, expansion, new Lessons(local, lessons.narrows, lessons.withheld));
+    }
+
+    /** The same rows, with no optional {@code $select} and no options inside {@code $expand}. */
+    public CollectionPlan withoutNarrowing() {
+        Expansion plain = changeExpanded(
+                nested -> nested.without(nested.optionalFilters()).withoutNarrowing());
+        return new CollectionPlan(
+                dialect, resource, request, plain, new Lessons(lessons.keptLocal, false, lessons.withheld));
+    }
+
+    /** The same rows, asked for with nothing that the service could do without. */
+    public CollectionPlan minimal() {
+        return withoutLimit().without(optionalFilters()).withoutNarrowing();
+    }
+
+    /** The same rows, with the withheld properties asked for by name. */
+    public CollectionPlan naming(SelectPlan.Withheld withheld) {
+        Lessons named = expansion == null ? new Lessons(lessons.keptLocal, lessons.narrows, withheld) : lessons;
+        return new CollectionPlan(dialect, resource, request, changeExpanded(nested -> nested.naming(withheld)), named);
+    }
+
+    public CollectionPlan withoutLimit() {
+        return where(List.of());
+    }
+
+    /** The same rows, read by the service's links alone. */
+    public CollectionPlan withoutSlices() {
+        return with(new ScanRequest(request.columns(), request.filters(), request.limit(), request.pushdown()));
+    }
+
+    /** Only the rows that pass more filters, with no limit. */
+    public CollectionPlan where(List<Filter> more) {
+        List<Filter> all =
+                Stream.concat(request.filters().stream(), more.stream()).toList();
+        return with(new ScanRequest(
+                request.columns(),
+                all,
+                Optional.empty(),
+                request.pushdown(),
+                List.of(),
+                Long.MAX_VALUE,
+                request.bulk()));
+    }
+
+    private CollectionPlan with(ScanRequest changed) {
+        return new CollectionPlan(dialect, resource, changed, expansion, lessons);
+    }
+
+    /** The filter that goes inside {@code $expand}, or empty text. */
+    String nestedFilter() {
+        if (expansion == null || !isV4() || expansion.plan.parts().size() > 1) {
+            return "";
+        }
+        String filter = expansion.plan.parts().get(0).filter();
+        return ODataAddress.encodedLength(filter) <= room / 2 ? filter : "";
+    }
+
+    private @Nullable Expansion changeExpanded(UnaryOperator<CollectionPlan> change) {
+        return expansion == null ? null : new Expansion(expansion.navigation, change.apply(expansion.plan));
+    }
+
+    private boolean namesColumns(String sentSelect) {
+        return expansion == null
+                ? !sentSelect.isEmpty()
+                : expand.contains("($select=") || sentSelect.contains(expansion.navigation + "/");
+    }
+
+    private int roomForNames() {
+        return request.filters().isEmpty() ? room : room * 3 / 4;
+    }
+
+    private boolean isV4() {
+        return dialect.version() == ODataVersion.V4;
+    }
+
+    /** Before version 4, the parents' {@code $select} names the children's properties, and must name the children. */
+    private List<String> withExpanded(Expansion expansion) {
+        List<String> own = selection().lacking().isEmpty() ? selection.names() : selection.allNames();
+        Stream<String> nested = selection().names().isEmpty()
+                ? Stream.of(expansion.navigation)
+                : selection().names().stream().map(name -> expansion.navigation + "/" + name);
+        return own.isEmpty() ? own : Stream.concat(own.stream(), nested).toList();
+    }
+
+    private String expand(Expansion expansion) {
+        StringJoiner options = new StringJoiner(";", "(", ")").setEmptyValue("");
+        String names = isV4() ? String.join(",", selection().names()) : "";
+        String filter = nestedFilter();
+        int allowed = selection().lacking().isEmpty() ? room / 2 : roomForNames();
+        if (!names.isEmpty() && ODataAddress.encodedLength(names + filter) <= allowed) {
+            options.add("$select=" + names);
+        }
+        if (!filter.isEmpty()) {
+            options.add("$filter=" + filter);
+        }
+        return expansion.navigation + options;
+    }
+}

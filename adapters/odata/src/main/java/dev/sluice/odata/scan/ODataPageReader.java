@@ -1,0 +1,139 @@
+package dev.sluice.odata.scan;
+
+import dev.sluice.http.HttpClient;
+import dev.sluice.http.HttpRequest;
+import dev.sluice.http.RefusalException;
+import dev.sluice.http.Reply;
+import dev.sluice.odata.payload.EntityLayout;
+import dev.sluice.odata.payload.NextLink;
+import dev.sluice.odata.payload.PayloadReader;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.RowSize;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one page, again if its body is cut off. A page that fits in a chunk is given out only once it is whole. A larger
+ * one streams, and then a second try must start with the rows already given out.
+ */
+final class ODataPageReader {
+    private static final int NO_CONTENT = 204;
+    private static final int MAX_MESSAGE = 500;
+
+    /**
+     * What a page turned out to be.
+     *
+     * @param stopped whether the sink wanted no more
+     * @param refusal the service's answer, if that was an error status
+     */
+    record Page(
+            long rows,
+            @Nullable NextLink next,
+            boolean stopped,
+            @Nullable RefusalException refusal) {}
+
+    private final EntityLayout layout;
+    private final RowSink sink;
+
+    private long given;
+    private long givenHash;
+    private boolean stopped;
+
+    /** Kept aside until the request has ended, so that it is not taken for a failure of this page. */
+    private @Nullable SluiceException sinkFailure;
+
+    // These start afresh with each try.
+    private List<@Nullable Object[]> chunk = new ArrayList<>();
+    private long weight;
+    private long rows;
+    private long replayHash;
+
+    private ODataPageReader(EntityLayout layout, RowSink sink) {
+        this.layout = layout;
+        this.sink = sink;
+    }
+
+    /** @param name the page's name in errors */
+    static Page read(ScanContext scan, HttpRequest request, String name, EntityLayout layout, RowSink sink) {
+        ODataPageReader reader = new ODataPageReader(layout, sink);
+        HttpClient http = scan.service().http();
+        Optional<NextLink> next;
+        try {
+            next = http.fetch(request.named(name), scan.execution(), reply -> {
+                try {
+                    return Optional.ofNullable(reader.decode(reply));
+                } catch (SluiceException e) {
+                    // The words may be the service's own, or one of its values.
+                    String words = http.redact(e.getMessage());
+                    String where = words.startsWith(name) ? "" : name + " (" + http.show(request) + "): ";
+                    throw new SluiceException(
+                            e.code(), where + words.substring(0, Math.min(words.length(), MAX_MESSAGE)));
+                } finally {
+                    reply.rows(reader.rows);
+                }
+            });
+        } catch (RefusalException e) {
+            return new Page(reader.given, null, false, e);
+        }
+        if (!reader.stopped) {
+            reader.flush();
+        }
+        if (reader.sinkFailure != null) {
+            throw reader.sinkFailure;
+        }
+        return new Page(reader.rows, next.orElse(null), reader.stopped, null);
+    }
+
+    private @Nullable NextLink decode(Reply reply) throws IOException {
+        chunk = new ArrayList<>();
+        weight = 0;
+        rows = 0;
+        replayHash = 0;
+        NextLink next = reply.status() == NO_CONTENT
+                ? null
+                : PayloadReader.read(reply.mediaType(), reply.body(), layout, this::receive);
+        if (rows < given) {
+            throw changed();
+        }
+        return next;
+    }
+
+    private boolean receive(@Nullable Object[] row) {
+        if (++rows <= given) {
+            replayHash = RowFingerprints.addRow(replayHash, row);
+            if (rows == given && replayHash != givenHash) {
+                throw changed();
+            }
+            return true;
+        }
+        chunk.add(row);
+        weight += RowSize.of(row);
+        if (weight >= PayloadReader.CHUNK_BYTES) {
+            chunk.forEach(sent -> givenHash = RowFingerprints.addRow(givenHash, sent));
+            given = rows;
+            flush();
+        }
+        return !stopped;
+    }
+
+    private void flush() {
+        try {
+            stopped = !chunk.isEmpty() && !sink.accept(chunk);
+        } catch (SluiceException e) {
+            sinkFailure = e;
+            stopped = true;
+        }
+        chunk = new ArrayList<>();
+        weight = 0;
+    }
+
+    private static SluiceException changed() {
+        return new SluiceException(
+                ErrorCode.CONNECTION_LOST,
+                "It ended early, and when asked again it no longer started with the rows already read.");
+    }
+}

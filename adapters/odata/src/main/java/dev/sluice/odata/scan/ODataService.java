@@ -1,0 +1,67 @@
+package dev.sluice.odata.scan;
+
+import dev.sluice.http.HttpClient;
+import dev.sluice.http.HttpRequest;
+import dev.sluice.odata.model.ODataVersion;
+import dev.sluice.odata.payload.EntityLayout;
+import dev.sluice.odata.query.ODataAddress;
+import dev.sluice.odata.query.UrlDialect;
+import java.util.StringJoiner;
+import okhttp3.HttpUrl;
+
+/**
+ * One service, and how to ask it for rows.
+ *
+ * @param root ends with a slash
+ * @param pageSize the rows to ask for in a page, or 0 to leave that to the service
+ */
+public record ODataService(
+        HttpClient http, HttpUrl root, UrlDialect dialect, Format format, int pageSize, boolean formattedValues) {
+    /** The format to ask for. A reply is read in whichever it comes. */
+    public enum Format {
+        AUTO,
+        JSON,
+        ATOM
+    }
+
+    HttpUrl url(ODataAddress address) {
+        return HttpUrl.get(root + address.toString());
+    }
+
+    /** The request as EXPLAIN shows it. */
+    public String show(ODataAddress address) {
+        return http.show(HttpRequest.get(url(address)));
+    }
+
+    HttpRequest get(HttpUrl url, String accept) {
+        return HttpRequest.get(url)
+                .header("Accept", accept)
+                .header(
+                        dialect.version() == ODataVersion.V4 ? "OData-MaxVersion" : "MaxDataServiceVersion",
+                        dialect.version().number() + ".0");
+    }
+
+    /** @param limited whether the read has a {@code $top}, which Dataverse ignores beside a page size */
+    HttpRequest page(HttpUrl url, boolean limited) {
+        StringJoiner prefer = new StringJoiner(",");
+        if (pageSize > 0 && !limited) {
+            prefer.add("odata.maxpagesize=" + pageSize);
+        }
+        if (formattedValues) {
+            prefer.add("odata.include-annotations=\"" + EntityLayout.FORMATTED_VALUE + "\"");
+        }
+        HttpRequest request = get(url, accept());
+        return prefer.length() == 0 ? request : request.header("Prefer", prefer.toString());
+    }
+
+    private String accept() {
+        String json = dialect.version() == ODataVersion.V3
+                ? "application/json;odata=minimalmetadata, application/json;odata=verbose;q=0.9, application/json;q=0.8"
+                : "application/json";
+        return switch (format) {
+            case JSON -> json;
+            case ATOM -> "application/atom+xml, application/xml;q=0.9";
+            case AUTO -> json + ", application/atom+xml;q=0.5, application/xml;q=0.4";
+        };
+    }
+}

@@ -1,0 +1,147 @@
+package dev.sluice.odata.scan;
+
+import dev.sluice.http.RefusalException;
+import dev.sluice.http.paging.PageReport;
+import dev.sluice.http.paging.PagingGuard;
+import dev.sluice.odata.payload.EntityLayout;
+import dev.sluice.odata.query.CollectionPlan;
+import dev.sluice.odata.query.ODataAddress;
+import dev.sluice.odata.query.SelectPlan;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** The pages at one address, followed link by link. The caller asks for each page, so it can stop between any two. */
+final class PageChain {
+    private static final PagingGuard.Habits HABITS =
+            new PagingGuard.Habits(10_000, false, "The fault is the service's.");
+
+    private final ScanContext scan;
+    private final EntityLayout layout;
+    private final PagingGuard guard;
+    private final boolean limited;
+    private Collection<String> expected = List.of();
+    private @Nullable HttpUrl next;
+    private @Nullable Setback setback;
+    private boolean stopped;
+    private long lastPageRows;
+
+    PageChain(ScanContext scan, CollectionPlan plan, ODataAddress address) {
+        this.scan = scan;
+        this.layout = new EntityLayout(plan);
+        this.limited = !address.option("$top").isEmpty();
+        this.next = scan.service().url(address);
+        this.guard = new PagingGuard(next.toString(), HABITS);
+    }
+
+    /** A chain that ends with a setback, before it gives out any row, if its first rows lack properties that the plan expects. */
+    static PageChain watching(ScanContext scan, CollectionPlan plan, ODataAddress address) {
+        PageChain chain = new PageChain(scan, plan, address);
+        chain.expected = plan.expectedProperties(address);
+        if (!chain.expected.isEmpty()) {
+            chain.layout.watch();
+        }
+        return chain;
+    }
+
+    boolean hasNext() {
+        return next != null;
+    }
+
+    /** Reads the next page. A refusal of the first is a {@link #setback}; that of a later one fails the scan. */
+    void readPage(RowSink sink) {
+        HttpUrl url = Objects.requireNonNull(next);
+        next = null;
+        ODataService service = scan.service();
+        ODataPageReader.Page page = ODataPageReader.read(
+                scan,
+                service.page(url, limited),
+                "page " + (guard.pages() + 1),
+                layout,
+                rows -> holdsExpected() && sink.accept(rows));
+        if (page.refusal() != null) {
+            if (guard.pages() > 0 || page.rows() > 0) {
+                throw page.refusal();
+            }
+            setback = new Setback.Refused(page.refusal());
+            return;
+        }
+        stopped = page.stopped();
+        lastPageRows = page.rows() == 0 ? lastPageRows : page.rows();
+        Optional<HttpUrl> link = Optional.ofNullable(stopped ? null : page.next())
+                .map(found -> NextLinkResolver.resolve(service, found, url));
+        if (guard.after(new PageReport(page.rows(), link.map(HttpUrl::toString))) == PagingGuard.NextMove.CONTINUE) {
+            next = link.orElseThrow();
+        }
+    }
+
+    /** Reads to the end, or until the sink wants no more. */
+    PageChain readAll(RowSink sink) {
+        while (hasNext()) {
+            readPage(sink);
+        }
+        return this;
+    }
+
+    /** Reads up to and including the first page that has rows. */
+    PageChain readFirstPage(RowSink sink) {
+        while (hasNext() && rows() == 0) {
+            readPage(sink);
+        }
+        return this;
+    }
+
+    /** The first chunk of rows, for a request that only asks the service a question. None if it is refused. */
+    List<@Nullable Object[]> sample() {
+        List<@Nullable Object[]> sample = new ArrayList<>();
+        readAll(rows -> !sample.addAll(rows));
+        return sample;
+    }
+
+    /** Why the chain gave no rows, if it needs another plan. */
+    @Nullable
+    Setback setback() {
+        return setback;
+    }
+
+    /** The service's refusal of the first page, or null. */
+    @Nullable
+    RefusalException refusal() {
+        return setback instanceof Setback.Refused refused ? refused.cause() : null;
+    }
+
+    /** Whether the service's last page has been read. */
+    boolean reachedEnd() {
+        return next == null && setback == null && !stopped;
+    }
+
+    long rows() {
+        return guard.rows();
+    }
+
+    /** The rows of the last page that had any. */
+    long lastPageRows() {
+        return lastPageRows;
+    }
+
+    /** Whether any link has been followed. */
+    boolean isLinked() {
+        return guard.pages() > 1;
+    }
+
+    private boolean holdsExpected() {
+        if (!expected.isEmpty()) {
+            Set<String> sent = layout.takeSent();
+            List<String> lacking =
+                    expected.stream().filter(name -> !sent.contains(name)).toList();
+            expected = List.of();
+            setback = lacking.isEmpty() ? null : new Setback.Lacking(new SelectPlan.Withheld(lacking, sent));
+        }
+        return setback == null;
+    }
+}

@@ -1,0 +1,159 @@
+package dev.sluice.odata.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.odata.model.CsdlAnnotations;
+import dev.sluice.odata.model.CsdlReader;
+import dev.sluice.odata.model.EntityShape;
+import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.model.ODataVersion;
+import dev.sluice.odata.model.ServiceModel;
+import dev.sluice.odata.model.TypeFlattener;
+import dev.sluice.odata.query.SlicePlan.KeyRange;
+import dev.sluice.odata.vendor.ODataVendor;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.Filter;
+import dev.sluice.spi.Filter.Operator;
+import dev.sluice.spi.Pushdown;
+import dev.sluice.spi.ScanRequest;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Plans are pure, so their requests can be pinned with no service. */
+class CollectionPlanTest {
+    private static final ODataAddress ITEMS = ODataAddress.of("Items");
+
+    private final ODataResource items = resource("Id");
+    private final Column id = items.shape().columns().get(0);
+    private final Column name = items.shape().columns().get(1);
+    private final Column price = items.shape().columns().get(2);
+    private final Filter cheap = new Filter.Comparison(price, Operator.LT, 5);
+    private final Filter named = new Filter.Comparison(name, Operator.EQ, "a");
+
+    private static ODataResource resource(String... key) {
+        String metadata = """
+                <Edmx Version="4.0"><DataServices><Schema Namespace="N"><EntityType Name="Item"><Key>%s</Key>
+                <Property Name="Id" Type="Edm.Int32"/><Property Name="Name" Type="Edm.String"/>
+                <Property Name="Price" Type="Edm.Int32"/><Property Name="Note" Type="Edm.String"/>
+                </EntityType></Schema></DataServices></Edmx>""".formatted(
+                Stream.of(key).map("<PropertyRef Name='%s'/>"::formatted).collect(joining()));
+        try {
+            ServiceModel model = CsdlReader.read(new ByteArrayInputStream(metadata.getBytes(UTF_8)));
+            EntityShape shape = TypeFlattener.shape(model, model.type("N.Item"), true, false);
+            return new ODataResource("Items", shape, true, CsdlAnnotations.NONE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static CollectionPlan plan(
+            ODataResource resource, List<Column> columns, ScanRequest.Limit limit, Filter... filters) {
+        ScanRequest request = new ScanRequest(
+                columns,
+                List.of(filters),
+                Optional.ofNullable(limit),
+                Pushdown.SAFE,
+                List.of(),
+                Long.MAX_VALUE,
+                limit == null);
+        return new CollectionPlan(
+                new UrlDialect(ODataVersion.V4, 1000, 4, ODataVendor.STANDARD), resource, request, null);
+    }
+
+    private static String url(ODataAddress address) {
+        return URLDecoder.decode(address.toString(), UTF_8);
+    }
+
+    private static List<String> urls(CollectionPlan plan) {
+        return TopPlan.of(plan).addresses(ITEMS).stream()
+                .map(CollectionPlanTest::url)
+                .toList();
+    }
+
+    @Test
+    void eachFallbackIsANewPlanAndLeavesTheOldOneAlone() {
+        CollectionPlan plan = plan(items, List.of(name, price), new ScanRequest.Limit(3, List.of()), cheap, named);
+        String filter = "Items?$filter=Price lt 5 and Name eq 'a'";
+        assertThat(urls(plan.withoutLimit())).containsExactly(filter + "&$select=Name,Price,Id");
+        assertThat(urls(plan.withoutLimit().withoutNarrowing())).containsExactly(filter);
+        assertThat(urls(plan.without(List.of(named))))
+                .containsExactly("Items?$filter=Price lt 5&$select=Name,Price,Id");
+        assertThat(urls(plan.minimal())).containsExactly("Items");
+        assertThat(urls(plan)).containsExactly(filter + "&$select=Name,Price,Id&$top=3");
+    }
+
+    @Test
+    void withheldPropertiesAreNamedEvenInTheMinimalPlan() {
+        CollectionPlan plan = plan(items, items.shape().columns(), null, cheap);
+        assertThat(plan.expectedProperties(plan.addresses(ITEMS).get(0))).containsExactly("Name", "Price", "Note");
+        CollectionPlan naming = plan.naming(new SelectPlan.Withheld(List.of("Note"), Set.of("Id", "Name", "Price")));
+        assertThat(urls(naming.minimal())).containsExactly("Items?$select=Id,Name,Price,Note");
+    }
+
+    @Test
+    void aLongListBecomesPartsThatEachOwnTheirRows() {
+        CollectionPlan plan = plan(items, List.of(id, price), null, new Filter.In(id, List.of(1, 2, 3, 4)), cheap);
+        assertThat(plan.parts())
+                .extracting(FilterPart::filter)
+                .containsExactly("Price lt 5 and (Id eq 1 or Id eq 2 or Id eq 3)", "Price lt 5 and Id eq 4");
+        assertThat(plan.parts())
+                .extracting(part -> part.owns(new Object[] {4, 0}))
+                .containsExactly(false, true);
+        assertThat(SlicePlan.of(plan)).isEmpty();
+    }
+
+    @Test
+    void anOrderedLimitFindsABoundForTheNextPlan() {
+        ScanRequest.Limit limit = new ScanRequest.Limit(2, List.of(new ScanRequest.SortKey(price, false, true)));
+        CollectionPlan plan = plan(items, List.of(price), limit);
+        assertThat(urls(plan)).containsExactly("Items?$filter=Price ne null&$select=Price,Id&$orderby=Price&$top=2");
+        assertThat(urls(plan.where(List.of(TopPlan.of(plan).before(7, false)))))
+                .containsExactly("Items?$filter=Price lt 7 or Price eq null&$select=Price,Id");
+    }
+
+    @Test
+    void keyOrderGoesOnAfterACompositeKey() {
+        ODataResource lines = resource("Name", "Id");
+        CollectionPlan plan = plan(lines, List.of(price), null, cheap);
+        assertThat(url(new KeyOrderPlan(plan, ITEMS, plan.parts().get(0)).after(new Object[] {1, "it's", 9})))
+                .isEqualTo("Items?$filter=(Price lt 5) and (Name gt 'it''s' or (Name eq 'it''s' and (Id gt 9)))"
+                        + "&$select=Price,Name,Id&$orderby=Name,Id");
+    }
+
+    @Test
+    void slicesEndWherePagesDoAndAreOpenAtBothEnds() {
+        SlicePlan slices = SlicePlan.of(plan(items, List.of(id), null)).orElseThrow();
+        assertThat(slices.rest(new KeyRange(1, 300), 300, 1_000, 100, 2))
+                .extracting(range -> slices.address(ITEMS, range).option("$filter"))
+                .containsExactly("Id ge 301 and Id le 700", "Id ge 701", "Id le 0");
+        assertThat(slices.rest(new KeyRange(1, 300), 299, 1_000, 100, 2))
+                .extracting(range -> slices.address(ITEMS, range).option("$filter"))
+                .containsExactly("Id le 500", "Id ge 501");
+    }
+
+    @Test
+    void anySplitCoversItsRangeExactly() {
+        Random random = new Random(1);
+        for (int i = 0; i < 10_000; i++) {
+            long[] ends = random.longs(4).map(end -> end >> random.nextInt(64)).toArray();
+            KeyRange range = new KeyRange(Math.min(ends[0], ends[1]), Math.max(ends[0], ends[1]));
+            List<KeyRange> parts = range.split(4, new KeyRange(ends[2], ends[3]), Math.pow(2, random.nextInt(64)));
+            long next = range.first();
+            for (KeyRange part : parts) {
+                assertThat(part.first()).isEqualTo(next).isLessThanOrEqualTo(part.last());
+                next = part.last() + 1;
+            }
+            assertThat(next - 1).isEqualTo(range.last());
+        }
+    }
+}
