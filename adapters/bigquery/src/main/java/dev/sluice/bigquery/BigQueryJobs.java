@@ -1,5 +1,6 @@
 package dev.sluice.bigquery;
 
+import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.api.services.bigquery.model.Job;
@@ -73,9 +74,7 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
         Job request = new Job()
                 .setJobReference(new JobReference().setProjectId(project).setLocation(location))
                 .setConfiguration(configuration.setDryRun(true));
-        return succeeded(api.call(
-                        execution,
-                        () -> api.bigQuery().jobs().insert(project, request).execute()))
+        return succeeded(api.call(execution, () -> api.bigQuery().jobs().insert(project, request)))
                 .getStatistics()
                 .getQuery();
     }
@@ -109,15 +108,14 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
                         new JobReference().setProjectId(project).setJobId(id).setLocation(location))
                 .setConfiguration(configuration);
         Bigquery.Jobs jobs = api.bigQuery().jobs();
-        GoogleApi.Call<Job> insert = () -> upload.isPresent()
-                ? jobs.insert(project, request, GoogleApi.content(upload.get()))
-                        .setDisableGZipContent(true)
-                        .execute()
-                : jobs.insert(project, request).execute();
-        GoogleApi.Call<Job> get =
-                () -> jobs.get(project, id).setLocation(location).execute();
-        Job job = api.callUnless(CONFLICT, execution, insert).orElseGet(() -> api.call(execution, get));
+        GoogleApi.GoogleStep<AbstractGoogleClientRequest<Job>> insert = () -> upload.isPresent()
+                ? jobs.insert(project, request, GoogleApi.content(upload.get())).setDisableGZipContent(true)
+                : jobs.insert(project, request);
+        GoogleApi.GoogleStep<AbstractGoogleClientRequest<Job>> get =
+                () -> jobs.get(project, id).setLocation(location);
+        execution.checkRunning();
         try {
+            Job job = api.callUnless(CONFLICT, execution, insert).orElseGet(() -> api.call(execution, get));
             GoogleBackoff backoff = new GoogleBackoff(PATIENCE, execution);
             while (!"DONE".equals(job.getStatus().getState())) {
                 backoff.pause("BigQuery job");
@@ -126,7 +124,7 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
             return job;
         } catch (SluiceException e) {
             try {
-                jobs.cancel(project, id).setLocation(location).execute();
+                GoogleConnections.send(execution, jobs.cancel(project, id).setLocation(location)::execute);
             } catch (IOException | SluiceException notCancelled) {
                 e.addSuppressed(notCancelled);
             }

@@ -8,38 +8,24 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.sql.SQLException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "sql", description = "Runs SQL from the command line or standard input, or else opens a shell.")
-final class SqlCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    private ConnectionOptions connection = new ConnectionOptions();
-
-    @Mixin
-    private ScriptOptions options = new ScriptOptions();
-
+final class SqlCommand extends ScriptCommand {
     @Parameters(arity = "0..1", paramLabel = "SQL", description = "One or more statements.")
     private @Nullable String sql;
 
-    SqlCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() throws SQLException, IOException {
-        try (StatementRunner client = new StatementRunner(connection.connect(), console, connection.log())) {
-            if (sql == null && console.interactive()) {
-                options.checkSuitsShell();
-                new Shell(client, console, options.arguments(client), options.format()).run();
+        try (StatementRunner runner = open()) {
+            if (sql == null && console().interactive()) {
+                checkSuitsShell();
+                new Shell(runner, console(), arguments(runner), format()).run();
             } else {
-                options.run(Script.parse("", sql != null ? sql : standardInput()), client, console);
+                run(Script.parse("", sql != null ? sql : standardInput()), runner);
             }
         }
         return ExitCode.OK;
@@ -48,7 +34,7 @@ final class SqlCommand implements Callable<Integer> {
     private String standardInput() throws IOException {
         StringWriter text = new StringWriter();
         try {
-            console.in().transferTo(text);
+            console().in().transferTo(text);
         } catch (CharacterCodingException e) {
             throw new SluiceException(ErrorCode.IO, "Standard input is not UTF-8 text.", e);
         }
