@@ -62,6 +62,11 @@ public final class LikePattern {
 
     /** Backtracks only to the latest {@code %}, so no pattern takes exponential time. */
     public boolean matches(String text) {
+        return matches(text, () -> {});
+    }
+
+    /** The same, running a checkpoint each time that it backtracks, which may throw to stop it. */
+    public boolean matches(String text, Runnable checkpoint) {
         int token = 0;
         int offset = 0;
         int retryToken = -1;
@@ -75,6 +80,7 @@ public final class LikePattern {
                 token++;
                 offset += Character.charCount(actual);
             } else if (retryToken >= 0) {
+                checkpoint.run();
                 retryOffset = text.offsetByCodePoints(retryOffset, 1);
                 token = retryToken;
                 offset = retryOffset;

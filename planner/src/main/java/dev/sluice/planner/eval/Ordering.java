@@ -1,5 +1,6 @@
 package dev.sluice.planner.eval;
 
+import dev.sluice.planner.type.Interval;
 import dev.sluice.spi.Values;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -9,13 +10,11 @@ import org.apache.calcite.rel.RelFieldCollation.NullDirection;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
-/** The order and the equality of rows. Unless a query says otherwise, NULL sorts as the highest value. */
+/** The order and the equality of values and rows. Unless a query says otherwise, NULL sorts as the highest value. */
 public final class Ordering {
     private Ordering() {}
 
     public static Comparator<@Nullable Object[]> of(List<RelFieldCollation> keys, RelDataType rowType) {
-        keys.forEach(key -> requireComparable(
-                rowType.getFieldList().get(key.getFieldIndex()).getType()));
         return (left, right) -> {
             for (RelFieldCollation key : keys) {
                 int order = compare(left[key.getFieldIndex()], right[key.getFieldIndex()], key);
@@ -32,7 +31,30 @@ public final class Ordering {
             int order = Boolean.compare(left == null, right == null);
             return nullsFirst(key) ? -order : order;
         }
-        return key.direction.isDescending() ? Values.compare(right, left) : Values.compare(left, right);
+        return key.direction.isDescending() ? compare(right, left) : compare(left, right);
+    }
+
+    /** Compares two values of one type. Arrays and rows go part by part. */
+    public static int compare(@Nullable Object left, @Nullable Object right) {
+        if (left == null || right == null) {
+            return Boolean.compare(left == null, right == null);
+        }
+        if (left instanceof String || left instanceof Number || !(left instanceof List<?> parts)) {
+            return Values.compare(left, right);
+        }
+        List<?> others = (List<?>) right;
+        for (int i = 0; i < parts.size() && i < others.size(); i++) {
+            int order = compare(parts.get(i), others.get(i));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return Integer.compare(parts.size(), others.size());
+    }
+
+    /** IS NOT DISTINCT FROM. */
+    public static boolean same(@Nullable Object left, @Nullable Object right) {
+        return compare(left, right) == 0;
     }
 
     public static boolean nullsFirst(RelFieldCollation key) {
@@ -43,20 +65,25 @@ public final class Ordering {
 
     /** A stand-in for some values in a hash table, in which NULL equals NULL. */
     public static Object key(@Nullable Object[] values) {
-        if (values.length == 1 && values[0] != null) {
-            return Values.key(values[0]);
+        return values.length == 1 && values[0] != null && !(values[0] instanceof List<?>)
+                ? keyOf(values[0])
+                : keys(values);
+    }
+
+    /** A stand-in for one value: two are equal exactly when the values compare as equal. */
+    public static Object keyOf(Object value) {
+        if (value instanceof Interval interval) {
+            return interval.span();
         }
+        return value instanceof List<?> parts ? keys(parts.toArray()) : Values.key(value);
+    }
+
+    private static Object keys(@Nullable Object[] values) {
         @Nullable Object[] keys = new @Nullable Object[values.length];
         for (int i = 0; i < keys.length; i++) {
             Object value = values[i];
-            keys[i] = value == null ? null : Values.key(value);
+            keys[i] = value == null ? null : keyOf(value);
         }
         return Arrays.asList(keys);
-    }
-
-    static void requireComparable(RelDataType type) {
-        if (type.isStruct() || type.getComponentType() != null) {
-            throw Compiler.unsupported("Comparing or sorting " + type.getSqlTypeName() + " values");
-        }
     }
 }

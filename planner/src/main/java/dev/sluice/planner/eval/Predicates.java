@@ -1,12 +1,13 @@
 package dev.sluice.planner.eval;
 
 import dev.sluice.planner.eval.Expr.Constant;
+import dev.sluice.planner.type.Casts;
+import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.LikePattern;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,13 +16,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Conditions, in SQL's three-valued logic. */
@@ -29,12 +29,12 @@ public final class Predicates {
     private Predicates() {}
 
     /** AND or OR. Terms are evaluated from the left until one decides, so an earlier one can guard a later one. */
-    static Expr connective(Call call, Compiler compiler) {
-        Boolean deciding = call.operator().getKind() == SqlKind.OR;
-        if (call.operands().contains(new Constant(deciding))) {
+    static Expr connective(CompiledCall call) {
+        Boolean deciding = call.node().isA(SqlKind.OR);
+        List<Expr> terms = call.operands();
+        if (terms.contains(new Constant(deciding))) {
             return new Constant(deciding);
         }
-        List<Expr> terms = deciding ? gatherLists(call, compiler) : call.operands();
         return row -> {
             boolean unknown = false;
             for (Expr term : terms) {
@@ -48,41 +48,39 @@ public final class Predicates {
         };
     }
 
-    /** An IN list arrives as an OR of equalities. Those on one expression become one look into a set. */
-    private static List<Expr> gatherLists(Call or, Compiler compiler) {
-        List<Expr> terms = new ArrayList<>();
+    /** The terms of an OR. An IN list arrives as equalities, and those on one expression become one look into a set. */
+    static List<Expr> alternatives(RexCall or, Compiler compiler) {
+        List<Supplier<Expr>> terms = new ArrayList<>();
         Map<RexNode, Set<Object>> lists = new HashMap<>();
-        for (int i = 0; i < or.operands().size(); i++) {
-            if (or.node().getOperands().get(i) instanceof RexCall test && isListMember(test)) {
-                RexNode subject = test.getOperands().get(0);
-                if (compiler.compile(test.getOperands().get(1)) instanceof Constant member && member.value() != null) {
-                    if (!lists.containsKey(subject)) {
-                        Set<Object> keys = new HashSet<>();
-                        lists.put(subject, keys);
-                        terms.add(compiler.compile(subject).map(value -> keys.contains(Values.key(value))));
-                    }
-                    lists.getOrDefault(subject, Set.of()).add(Values.key(member.value()));
-                    continue;
-                }
+        for (RexNode term : or.getOperands()) {
+            List<RexNode> sides = term.isA(SqlKind.EQUALS) ? ((RexCall) term).getOperands() : List.of();
+            Object member = sides.isEmpty() ? null : Literals.valueOf(sides.get(1));
+            if (member == null || !sides.get(0).getType().equals(sides.get(1).getType())) {
+                terms.add(() -> compiler.compile(term));
+                continue;
             }
-            terms.add(or.operand(i));
+            lists.computeIfAbsent(sides.get(0), subject -> {
+                        Set<Object> keys = new HashSet<>();
+                        terms.add(() -> compiler.compile(subject).map(value -> keys.contains(Ordering.keyOf(value))));
+                        return keys;
+                    })
+                    .add(Ordering.keyOf(member));
         }
-        return terms;
+        return terms.stream().map(Supplier::get).toList();
     }
 
-    private static boolean isListMember(RexCall test) {
-        List<RexNode> sides = test.getOperands();
-        return test.isA(SqlKind.EQUALS)
-                && !RexUtil.isConstant(sides.get(0))
-                && RexUtil.isDeterministic(test)
-                && SqlTypeUtil.sameNamedType(
-                        sides.get(0).getType(), sides.get(1).getType());
+    static Expr comparison(CompiledCall call) {
+        Filter.Operator operator = operator(call.node().getKind());
+        List<Expr> sides = compared(call);
+        return sides.get(0).combine(sides.get(1), (left, right) -> operator.holds(Ordering.compare(left, right)));
     }
 
-    static Expr comparison(Call call) {
-        Filter.Operator operator = operator(call.operator().getKind());
-        List<Expr> sides = call.compared();
-        return sides.get(0).combine(sides.get(1), (left, right) -> operator.holds(Values.compare(left, right)));
+    /** The two operands in one type, which those of a comparison made by one of Calcite's rules may lack. */
+    private static List<Expr> compared(CompiledCall call) {
+        RelDataType type = Objects.requireNonNull(Types.forComparison(call.operandType(0), call.operandType(1)));
+        return List.of(
+                Compiler.cast(call.operand(0), call.operandType(0), type),
+                Compiler.cast(call.operand(1), call.operandType(1), type));
     }
 
     public static Filter.Operator operator(SqlKind comparison) {
@@ -97,21 +95,15 @@ public final class Predicates {
         };
     }
 
-    static Expr distinctness(Call call) {
-        boolean wantsSame = call.operator().getKind() == SqlKind.IS_NOT_DISTINCT_FROM;
-        List<Expr> sides = call.compared();
-        return row -> {
-            Object left = sides.get(0).eval(row);
-            Object right = sides.get(1).eval(row);
-            boolean same =
-                    (left == null || right == null) ? Objects.equals(left, right) : Values.compare(left, right) == 0;
-            return same == wantsSame;
-        };
+    static Expr distinctness(CompiledCall call) {
+        boolean wantsSame = call.node().isA(SqlKind.IS_NOT_DISTINCT_FROM);
+        List<Expr> sides = compared(call);
+        return row -> Ordering.same(sides.get(0).eval(row), sides.get(1).eval(row)) == wantsSame;
     }
 
-    static Expr truthTest(Call call) {
+    static Expr truthTest(CompiledCall call) {
         Expr operand = call.operand(0);
-        return switch (call.operator().getKind()) {
+        return switch (call.node().getKind()) {
             case IS_NULL -> row -> operand.eval(row) == null;
             case IS_NOT_NULL -> row -> operand.eval(row) != null;
             case IS_TRUE -> operand::isTrue;
@@ -121,8 +113,8 @@ public final class Predicates {
         };
     }
 
-    static Expr like(Call call) {
-        boolean withCase = ((SqlLikeOperator) call.operator()).isCaseSensitive();
+    static Expr like(CompiledCall call) {
+        boolean withCase = ((SqlLikeOperator) call.node().getOperator()).isCaseSensitive();
         List<Expr> operands = call.operands().stream()
                 .map(operand -> withCase ? operand : operand.map(text -> Names.fold((String) text)))
                 .toList();
@@ -131,34 +123,20 @@ public final class Predicates {
                 : operands.get(1)
                         .combine(operands.get(2), (text, escape) -> likePattern((String) text, (String) escape));
         boolean fixed = operands.stream().skip(1).allMatch(Constant.class::isInstance);
+        Runnable checkpoint = call.execution()::checkRunning;
         return operands.get(0)
                 .combine(
                         fixed ? pattern.folded() : pattern,
-                        (text, parsed) -> ((LikePattern) parsed).matches((String) text));
+                        (text, parsed) -> ((LikePattern) parsed).matches((String) text, checkpoint));
     }
 
     public static LikePattern likePattern(String pattern, @Nullable String escape) {
         if (escape != null && escape.codePoints().count() > 1) {
             throw new SluiceException(
-                    ErrorCode.INVALID_VALUE, "ESCAPE takes one character, not " + Values.toSql(escape) + ".");
+                    ErrorCode.INVALID_VALUE, "ESCAPE takes one character, not " + Casts.quote(escape) + ".");
         }
         return LikePattern.parse(
                 pattern,
                 escape == null ? OptionalInt.empty() : escape.codePoints().findFirst());
-    }
-
-    static Expr similar(Call call) {
-        if (call.operands().size() > 2) {
-            throw Compiler.unsupported("SIMILAR TO with ESCAPE");
-        }
-        SqlFunctions.SimilarFunction matcher = new SqlFunctions.SimilarFunction();
-        return call.operand(0).combine(call.operand(1), (text, pattern) -> {
-            try {
-                return matcher.similar((String) text, (String) pattern);
-            } catch (RuntimeException e) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_VALUE, Values.toSql(pattern) + " is not a SIMILAR TO pattern.", e);
-            }
-        });
     }
 }

@@ -1,89 +1,107 @@
 package dev.sluice.planner.eval;
 
 import dev.sluice.planner.type.Casts;
+import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.time.DateTimeException;
-import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.SqlFunction;
-import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSyntax;
 import org.jspecify.annotations.Nullable;
 
-/** A function that is declared once, for both the validator and the evaluator. */
-final class ScalarFunction extends SqlFunction {
-    enum Trait {
+/** One overload of a function or an operator, with the code that runs it. */
+public final class ScalarFunction extends SqlOperator {
+    public enum Trait {
         /** The body sees NULL arguments. Without this, any NULL argument gives NULL. */
         TAKES_NULL,
         /** Two calls with the same arguments may differ. */
-        VOLATILE
+        VOLATILE,
+        /** It reads the time of the statement's start. */
+        READS_CLOCK
     }
 
-    /** The values of one call, converted as the parameters say. */
-    record Arguments(List<@Nullable Object> values) {
-        boolean has(int index) {
-            return index < values.size();
-        }
-
-        Object get(int index) {
-            return Objects.requireNonNull(values.get(index));
-        }
-
-        String text(int index) {
-            return (String) get(index);
-        }
-
-        String text(int index, String absent) {
-            return has(index) ? text(index) : absent;
-        }
-
-        int integer(int index) {
-            return (Integer) get(index);
-        }
-
-        int integer(int index, int absent) {
-            return has(index) ? integer(index) : absent;
-        }
-
-        double real(int index) {
-            return (Double) get(index);
-        }
-
-        LocalDateTime timestamp(int index) {
-            return Intervals.timestamp(get(index));
-        }
-    }
-
-    /** The result is cast to the declared type. A bad argument is an IllegalArgumentException that says why. */
+    /** For a function that chooses which operands to evaluate, or that is too common to box them. */
     @FunctionalInterface
-    interface Body {
-        @Nullable
-        Object apply(Arguments arguments);
+    public interface Implementation {
+        Expr compile(CompiledCall call);
     }
 
-    private final Signature signature;
-    private final Body body;
+    /**
+     * A number or a time that it gives is cast to the declared type. A bad argument is an IllegalArgumentException that
+     * says why, and an overflow an ArithmeticException.
+     */
+    @FunctionalInterface
+    public interface Body {
+        @Nullable
+        Object apply(Args args);
+    }
+
+    private final String signature;
+    private final SqlSyntax syntax;
+    private final Implementation implementation;
     private final List<Trait> traits;
 
-    ScalarFunction(String name, Signature signature, Body body, Trait... traits) {
-        super(name, SqlKind.OTHER_FUNCTION, signature, signature, signature, SqlFunctionCategory.SYSTEM);
+    /** The signature tells this overload from the others of its name. */
+    public ScalarFunction(String name, String signature, int arity, Implementation implementation, Trait... traits) {
+        super(name, SqlKind.OTHER_FUNCTION, 0, 0, null, null, null);
         this.signature = signature;
-        this.body = body;
+        this.syntax = Character.isLetter(name.charAt(0))
+                ? SqlSyntax.FUNCTION
+                : arity == 1 ? SqlSyntax.PREFIX : SqlSyntax.BINARY;
+        this.implementation = implementation;
         this.traits = List.of(traits);
     }
 
-    /** The same function under another name. */
-    ScalarFunction alias(String name) {
-        return new ScalarFunction(name, signature, body, traits.toArray(Trait[]::new));
+    /** A call of a function that has no overloads to choose from. */
+    public static RexNode call(String name, RelDataType type, List<RexNode> operands, Implementation implementation) {
+        return Literals.REX.makeCall(type, new ScalarFunction(name, "", operands.size(), implementation), operands);
+    }
+
+    public static Implementation running(Body body, Trait... traits) {
+        boolean strict = !List.of(traits).contains(Trait.TAKES_NULL);
+        return call -> {
+            TypeKind kind = TypeKind.of(call.type());
+            DataType type = kind.isNumber() || kind.isDated() ? Types.of(call.type()) : null;
+            return row -> {
+                @Nullable Object[] values = Expr.evalAll(call.operands(), row);
+                if (strict && Arrays.asList(values).contains(null)) {
+                    return null;
+                }
+                Object result = apply(body, new Args(values, call), call);
+                return result == null || type == null ? result : Casts.cast(result, type);
+            };
+        };
+    }
+
+    private static @Nullable Object apply(Body body, Args args, CompiledCall call) {
+        try {
+            return body.apply(args);
+        } catch (ArithmeticException e) {
+            throw new SluiceException(
+                    ErrorCode.OUT_OF_RANGE,
+                    call.name() + ": the result does not fit in " + Types.name(call.type()) + ".",
+                    e);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            String reason = Objects.requireNonNullElse(e.getMessage(), "an argument is malformed");
+            throw new SluiceException(ErrorCode.INVALID_VALUE, call.name() + ": " + reason + ".", e);
+        }
+    }
+
+    Expr compile(CompiledCall call) {
+        return implementation.compile(call);
+    }
+
+    @Override
+    public SqlSyntax getSyntax() {
+        return syntax;
     }
 
     @Override
@@ -91,31 +109,20 @@ final class ScalarFunction extends SqlFunction {
         return !traits.contains(Trait.VOLATILE);
     }
 
-    Expr implement(Call call) {
-        List<Expr> arguments = IntStream.range(0, call.operands().size())
-                .mapToObj(i -> signature.parameter(i).convert(call.operand(i), call.operandType(i)))
-                .toList();
-        boolean strict = !traits.contains(Trait.TAKES_NULL);
-        Function<Object, Object> finish = finisher(call.type());
-        return row -> {
-            List<@Nullable Object> values = Arrays.<@Nullable Object>asList(Expr.evalAll(arguments, row));
-            if (strict && values.contains(null)) {
-                return null;
-            }
-            try {
-                Object result = body.apply(new Arguments(values));
-                return result == null ? null : finish.apply(result);
-            } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-                throw new SluiceException(ErrorCode.INVALID_VALUE, getName() + ": " + e.getMessage() + ".", e);
-            }
-        };
+    @Override
+    public boolean isDynamicFunction() {
+        return traits.contains(Trait.READS_CLOCK);
     }
 
-    private static Function<Object, Object> finisher(RelDataType type) {
-        if (SqlTypeUtil.isInterval(type) || SqlTypeUtil.isArray(type)) {
-            return result -> result;
-        }
-        DataType target = Types.of(type);
-        return result -> Casts.cast(result, target);
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ScalarFunction function
+                && getName().equals(function.getName())
+                && signature.equals(function.signature);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * getName().hashCode() + signature.hashCode();
     }
 }

@@ -6,40 +6,35 @@ import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** SQL's CAST. A fraction that the type cannot hold is rounded half up; any other misfit is an error. */
+/** Converts between the types of columns. A fraction that the type cannot hold is rounded half up; any other misfit is an error. */
 public final class Casts {
     /** Keeps text such as {@code 1e999999999} from becoming a billion digits. */
     private static final int MAX_EXPONENT = 1_000;
 
     private static final int MAX_QUOTED_LENGTH = 80;
 
-    private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
-            .parseCaseInsensitive()
-            .appendPattern("uuuu-M-d[[ ]['T']")
-            .append(DateTimeFormatter.ISO_LOCAL_TIME)
-            .appendPattern("[ ][XXX][XX][X][VV]]")
-            .toFormatter(Locale.ROOT)
-            .withResolverStyle(ResolverStyle.STRICT);
+    private static final Pattern WHOLE =
+            Pattern.compile("([+-]?)(?:0x([\\da-f_]+)|0o([0-7_]+)|0b([01_]+))", Pattern.CASE_INSENSITIVE);
+    private static final Pattern DIGIT_SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
+
+    // PostgreSQL's ranges.
+    private static final int FIRST_YEAR = -4713;
+    private static final int LAST_TIMESTAMP_YEAR = 294_276;
+    private static final int LAST_DATE_YEAR = 5_874_897;
 
     private Casts() {}
 
@@ -51,21 +46,34 @@ public final class Casts {
                 case INTEGER -> Math.toIntExact(toLong(value));
                 case BIGINT -> toLong(value);
                 case DECIMAL -> fit(toDecimal(value), type);
-                case REAL -> finite(value, toNumber(value).floatValue());
-                case DOUBLE -> finite(value, toNumber(value).doubleValue());
-                case VARCHAR, JSON -> toText(value);
+                case REAL -> toReal(value);
+                case DOUBLE -> toDouble(value);
+                case VARCHAR, JSON -> Values.toText(value);
                 case BINARY ->
                     value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : as(byte[].class, value);
-                case DATE -> toTimestamp(value).toLocalDate();
+                case DATE -> toTimestamp(value, LAST_DATE_YEAR).toLocalDate();
                 case TIME -> toTime(value);
-                case TIMESTAMP -> toTimestamp(value);
-                case INSTANT -> toTimestamp(value).toInstant(ZoneOffset.UTC);
+                case TIMESTAMP -> toTimestamp(value, LAST_TIMESTAMP_YEAR);
+                case INSTANT -> toTimestamp(value, LAST_TIMESTAMP_YEAR).toInstant(ZoneOffset.UTC);
             };
-        } catch (ArithmeticException e) {
-            throw new SluiceException(ErrorCode.OUT_OF_RANGE, quote(value) + " does not fit in " + type + ".", e);
-        } catch (IllegalArgumentException | DateTimeException e) {
-            throw new SluiceException(ErrorCode.INVALID_VALUE, quote(value) + " is not a valid " + type + ".", e);
+        } catch (ArithmeticException | IllegalArgumentException | DateTimeException e) {
+            throw misfit(value, type.toString(), e);
         }
+    }
+
+    /** Runs a conversion to the named type, whose plain Java exceptions become errors that show the value. */
+    public static Object checked(Object value, String type, UnaryOperator<Object> conversion) {
+        try {
+            return conversion.apply(value);
+        } catch (ArithmeticException | IllegalArgumentException | DateTimeException e) {
+            throw misfit(value, type, e);
+        }
+    }
+
+    private static SluiceException misfit(Object value, String type, RuntimeException cause) {
+        return cause instanceof ArithmeticException
+                ? new SluiceException(ErrorCode.OUT_OF_RANGE, quote(value) + " does not fit in " + type + ".", cause)
+                : new SluiceException(ErrorCode.INVALID_VALUE, quote(value) + " is not a valid " + type + ".", cause);
     }
 
     public static Optional<Object> tryCast(Object value, DataType type) {
@@ -87,8 +95,8 @@ public final class Casts {
     private static boolean toBoolean(Object value) {
         if (value instanceof String text) {
             return switch (Names.fold(text.strip())) {
-                case "true", "t", "yes", "y", "1" -> true;
-                case "false", "f", "no", "n", "0" -> false;
+                case "true", "tru", "tr", "t", "yes", "ye", "y", "on", "1" -> true;
+                case "false", "fals", "fal", "fa", "f", "no", "n", "off", "of", "0" -> false;
                 default -> throw new IllegalArgumentException();
             };
         }
@@ -115,9 +123,30 @@ public final class Casts {
         if (value instanceof Boolean truth) {
             return truth ? BigDecimal.ONE : BigDecimal.ZERO;
         }
-        BigDecimal parsed = value instanceof Number
-                ? new BigDecimal(value.toString()).stripTrailingZeros()
-                : new BigDecimal(as(String.class, value).strip());
+        if (value instanceof Double || value instanceof Float) {
+            double number = ((Number) value).doubleValue();
+            // From here up, the shortest digits that tell a number from its neighbours are not those of its value.
+            boolean large = Double.isFinite(number) && Math.abs(number) >= (value instanceof Float ? 0x1p24 : 0x1p53);
+            return large && Math.abs(number) <= 0x1p63
+                    ? new BigDecimal(number)
+                    : new BigDecimal(TextForms.write(value));
+        }
+        return parseDecimal((value instanceof Number ? value.toString() : as(String.class, value)).strip());
+    }
+
+    /** Digits may have underscores between them, and a whole number may be in hex, octal or binary. */
+    private static BigDecimal parseDecimal(String text) {
+        if (text.length() > Sizes.MAX_DIGITS) {
+            throw new ArithmeticException();
+        }
+        Matcher whole = WHOLE.matcher(text);
+        if (whole.matches()) {
+            int group = whole.group(2) != null ? 2 : whole.group(3) != null ? 3 : 4;
+            int radix = group == 2 ? 16 : group == 3 ? 8 : 2;
+            return new BigDecimal(new BigInteger(whole.group(1) + whole.group(group).replace("_", ""), radix));
+        }
+        BigDecimal parsed =
+                new BigDecimal(text.contains("_") ? DIGIT_SEPARATOR.matcher(text).replaceAll("") : text);
         if (Math.abs((long) parsed.scale()) > MAX_EXPONENT) {
             throw new ArithmeticException();
         }
@@ -135,61 +164,64 @@ public final class Casts {
         return rounded;
     }
 
+    private static float toReal(Object value) {
+        Number number = toNumber(value);
+        checkRange(number, number.floatValue());
+        return number.floatValue();
+    }
+
+    private static double toDouble(Object value) {
+        Number number = toNumber(value);
+        checkRange(number, number.doubleValue());
+        return number.doubleValue();
+    }
+
     private static Number toNumber(Object value) {
-        if (value instanceof String text && text.strip().matches("NaN|[+-]?Infinity")) {
-            return Double.valueOf(text);
+        if (!(value instanceof String text)) {
+            return value instanceof Number number ? number : toDecimal(value);
         }
-        return value instanceof Number number ? number : toDecimal(value);
+        return switch (Names.fold(text.strip())) {
+            case "nan", "+nan", "-nan" -> Double.NaN;
+            case "inf", "+inf", "infinity", "+infinity" -> Double.POSITIVE_INFINITY;
+            case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
+            case "-0", "-0.0" -> -0.0;
+            default -> toDecimal(text);
+        };
     }
 
-    /** Refuses an infinity that only the conversion made. */
-    private static Number finite(Object value, Number converted) {
-        if (Double.isInfinite(converted.doubleValue()) && !value.toString().contains("Infinity")) {
-            throw new ArithmeticException();
+    /** Refuses an infinity or a zero that only the conversion made. */
+    private static void checkRange(Number number, double converted) {
+        if (Double.isInfinite(converted) || converted == 0) {
+            boolean same = number instanceof BigDecimal exact ? exact.signum() == 0 : number.doubleValue() == converted;
+            if (!same) {
+                throw new ArithmeticException();
+            }
         }
-        return converted;
-    }
-
-    private static String toText(Object value) {
-        if (value instanceof Duration duration) {
-            Duration length = duration.abs();
-            return (duration.isNegative() ? "-" : "")
-                    + length.toDays()
-                    + (length.toDays() == 1 ? " day " : " days ")
-                    + Values.toText(LocalTime.MIDNIGHT.plus(length));
-        }
-        return value instanceof List<?> ? Json.write(value) : Values.toText(value);
     }
 
     private static LocalTime toTime(Object value) {
-        if (value instanceof String text && !text.contains("-")) {
-            return LocalTime.parse(text.strip()).truncatedTo(ChronoUnit.MICROS);
+        if (value instanceof String text) {
+            return TimeInput.time(text);
         }
-        return value instanceof LocalTime time ? time : toTimestamp(value).toLocalTime();
+        return value instanceof LocalTime time
+                ? time
+                : toTimestamp(value, LAST_DATE_YEAR).toLocalTime();
     }
 
-    private static LocalDateTime toTimestamp(Object value) {
-        if (value instanceof Instant instant) {
-            return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+    private static LocalDateTime toTimestamp(Object value, int lastYear) {
+        Object time = value instanceof String text ? TimeInput.instant(text) : value;
+        LocalDateTime timestamp;
+        if (time instanceof Instant instant) {
+            timestamp = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+        } else if (time instanceof LocalDate date) {
+            timestamp = date.atStartOfDay();
+        } else {
+            timestamp = time instanceof LocalTime clock ? LocalDate.EPOCH.atTime(clock) : as(LocalDateTime.class, time);
         }
-        if (value instanceof LocalDate date) {
-            return date.atStartOfDay();
+        if (timestamp.getYear() < FIRST_YEAR || timestamp.getYear() > lastYear) {
+            throw new ArithmeticException();
         }
-        if (value instanceof LocalTime time) {
-            return LocalDate.EPOCH.atTime(time);
-        }
-        return value instanceof String text ? parseTimestamp(text) : as(LocalDateTime.class, value);
-    }
-
-    /** Reads a date, then perhaps a time, then perhaps an offset or a zone, and gives the time in UTC. */
-    private static LocalDateTime parseTimestamp(String text) {
-        TemporalAccessor parsed = TIMESTAMP.parse(text.strip());
-        return LocalDate.from(parsed)
-                .atTime(Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT))
-                .atZone(Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), ZoneOffset.UTC))
-                .withZoneSameInstant(ZoneOffset.UTC)
-                .toLocalDateTime()
-                .truncatedTo(ChronoUnit.MICROS);
+        return timestamp;
     }
 
     private static <T> T as(Class<T> type, Object value) {

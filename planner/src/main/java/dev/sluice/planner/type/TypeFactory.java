@@ -3,22 +3,37 @@ package dev.sluice.planner.type;
 import dev.sluice.spi.DataType;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.type.AbstractSqlType;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Maps every type that Calcite asks for onto one of Sluice's. With no CHAR, no lengths and no coarser times to choose
- * from, none of the casts that Calcite adds can pad or cut a value.
- */
+/** Maps every type that Calcite asks for onto one of Sluice's, which have no CHAR, no lengths and no coarser times. */
 final class TypeFactory extends SqlTypeFactoryImpl {
-    private static final List<SqlTypeName> DATED =
-            List.of(SqlTypeName.DATE, SqlTypeName.TIMESTAMP, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+    /** A type that Calcite lacks, and of which it assumes nothing. */
+    static final class OwnType extends AbstractSqlType {
+        private static final long serialVersionUID = 1;
+
+        private final TypeKind kind;
+
+        OwnType(TypeKind kind) {
+            super(SqlTypeName.OTHER, true, null);
+            this.kind = kind;
+            computeDigest();
+        }
+
+        TypeKind kind() {
+            return kind;
+        }
+
+        @Override
+        protected void generateTypeString(StringBuilder text, boolean withDetail) {
+            text.append(kind == TypeKind.UNKNOWN ? "UNTYPED" : kind.name());
+        }
+    }
 
     TypeFactory() {
         super(new TypeSystem());
@@ -30,23 +45,11 @@ final class TypeFactory extends SqlTypeFactoryImpl {
     }
 
     @Override
-    public RelDataType createSqlType(SqlTypeName name) {
-        return super.createSqlType(
-                switch (name) {
-                    case TINYINT -> SqlTypeName.SMALLINT;
-                    case FLOAT -> SqlTypeName.DOUBLE;
-                    case UUID -> SqlTypeName.VARCHAR;
-                    default -> name;
-                });
-    }
-
-    @Override
     public RelDataType createSqlType(SqlTypeName name, int precision) {
         return switch (name) {
             case CHAR, VARCHAR -> super.createSqlType(SqlTypeName.VARCHAR, RelDataType.PRECISION_NOT_SPECIFIED);
             case BINARY, VARBINARY -> super.createSqlType(SqlTypeName.VARBINARY, RelDataType.PRECISION_NOT_SPECIFIED);
             case TIME, TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> super.createSqlType(name, TypeSystem.MICROSECONDS);
-            case TIMESTAMP_TZ -> createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
             default -> name.allowsPrec() ? super.createSqlType(name, precision) : createSqlType(name);
         };
     }
@@ -63,18 +66,19 @@ final class TypeFactory extends SqlTypeFactoryImpl {
                 : super.createSqlType(name, digits, scale);
     }
 
-    /** Dates, timestamps and instants meet at the finest of them, and text beside them is read as one. */
+    @Override
+    public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
+        return type instanceof OwnType ? type : super.createTypeWithNullability(type, nullable);
+    }
+
+    @Override
+    public RelDataType enforceTypeWithNullability(RelDataType type, boolean nullable) {
+        return type instanceof OwnType ? type : super.enforceTypeWithNullability(type, nullable);
+    }
+
+    /** The binder has cast the inputs of a set operation to one type already, which Calcite need not understand. */
     @Override
     public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
-        List<SqlTypeName> names = types.stream()
-                .filter(type -> !SqlTypeUtil.isNull(type) && !SqlTypeUtil.isCharacter(type))
-                .map(RelDataType::getSqlTypeName)
-                .toList();
-        if (names.isEmpty() || !DATED.containsAll(names)) {
-            return super.leastRestrictive(types, rule);
-        }
-        SqlTypeName finest =
-                names.stream().max(Comparator.comparing(DATED::indexOf)).orElseThrow();
-        return createTypeWithNullability(createSqlType(finest), types.stream().anyMatch(RelDataType::isNullable));
+        return types.stream().allMatch(types.get(0)::equals) ? types.get(0) : super.leastRestrictive(types, rule);
     }
 }

@@ -1,58 +1,138 @@
 package dev.sluice.planner.type;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Translates between the SPI's types and Calcite's. */
+/**
+ * The types inside a query, as Calcite holds them, and where two of them meet. Every one is nullable, since services
+ * send NULL where they declared that they would not.
+ */
 public final class Types {
     public static final RelDataTypeFactory FACTORY = new TypeFactory();
 
+    /** A computed type with more digits than this would fit no warehouse, though its values nearly always do. */
+    public static final int WAREHOUSE_PRECISION = 38;
+
+    private static final Map<TypeKind, RelDataType> WIDEST = new EnumMap<>(TypeKind.class);
+
+    static {
+        Arrays.stream(TypeKind.values())
+                .filter(kind -> !kind.isComposite())
+                .forEach(kind -> WIDEST.put(kind, nullable(create(kind))));
+    }
+
+    public static final RelDataType UNKNOWN = widest(TypeKind.UNKNOWN);
+    public static final RelDataType BOOLEAN = widest(TypeKind.BOOLEAN);
+    public static final RelDataType INTEGER = widest(TypeKind.INTEGER);
+    public static final RelDataType BIGINT = widest(TypeKind.BIGINT);
+    public static final RelDataType DECIMAL = widest(TypeKind.DECIMAL);
+    public static final RelDataType DOUBLE = widest(TypeKind.DOUBLE);
+    public static final RelDataType TEXT = widest(TypeKind.TEXT);
+    public static final RelDataType INTERVAL = widest(TypeKind.INTERVAL);
+    public static final RelDataType JSON = widest(TypeKind.JSON);
+
     private Types() {}
 
-    /** The Calcite type. It is always nullable, since services send NULL where they declared that they would not. */
+    private static RelDataType create(TypeKind kind) {
+        return switch (kind) {
+            case UNKNOWN, JSON, JSONB -> new TypeFactory.OwnType(kind);
+            case TEXT -> FACTORY.createSqlType(SqlTypeName.VARCHAR);
+            case BINARY -> FACTORY.createSqlType(SqlTypeName.VARBINARY);
+            case INSTANT -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+            case INTERVAL ->
+                FACTORY.createSqlIntervalType(
+                        new SqlIntervalQualifier(TimeUnit.DAY, TimeUnit.SECOND, SqlParserPos.ZERO));
+            default -> FACTORY.createSqlType(SqlTypeName.valueOf(kind.name()));
+        };
+    }
+
+    static RelDataType widest(TypeKind kind) {
+        return Objects.requireNonNull(WIDEST.get(kind));
+    }
+
+    public static RelDataType nullable(RelDataType type) {
+        return type.isNullable() ? type : FACTORY.createTypeWithNullability(type, true);
+    }
+
+    public static RelDataType arrayOf(RelDataType element) {
+        return nullable(FACTORY.createArrayType(nullable(element), -1));
+    }
+
+    public static RelDataType elementOf(RelDataType array) {
+        return Objects.requireNonNull(array.getComponentType());
+    }
+
+    /** The type of the values that an array holds, through all of its dimensions. Any other type is its own. */
+    public static RelDataType leafOf(RelDataType type) {
+        return type.getComponentType() == null ? type : leafOf(elementOf(type));
+    }
+
+    public static int dimensions(RelDataType type) {
+        return type.getComponentType() == null ? 0 : 1 + dimensions(elementOf(type));
+    }
+
+    public static RelDataType rowOf(List<String> names, List<RelDataType> types) {
+        return nullable(FACTORY.createStructType(types, names));
+    }
+
+    public static List<RelDataType> fieldsOf(RelDataType row) {
+        return row.getFieldList().stream().map(RelDataTypeField::getType).toList();
+    }
+
+    /** The decimal with so many digits before and after the point, or with none declared if no warehouse has as many. */
+    public static RelDataType decimal(int whole, int scale) {
+        return whole + scale > WAREHOUSE_PRECISION
+                ? DECIMAL
+                : toCalcite(DataType.decimal(Math.max(1, whole + scale), scale));
+    }
+
+    /** The digits that an exact number may have before its point. */
+    public static int wholeDigits(RelDataType exact) {
+        return exact.getPrecision() - exact.getScale();
+    }
+
     public static RelDataType toCalcite(DataType type) {
-        RelDataType converted = switch (type.kind()) {
+        return switch (type.kind()) {
             case DECIMAL ->
                 type.equals(DataType.ANY_DECIMAL)
-                        ? FACTORY.createSqlType(SqlTypeName.DECIMAL)
-                        : FACTORY.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
-            case JSON -> FACTORY.createSqlType(SqlTypeName.VARCHAR);
-            case INSTANT -> FACTORY.createSqlType(SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
-            default -> FACTORY.createSqlType(SqlTypeName.valueOf(type.kind().name()));
+                        ? DECIMAL
+                        : nullable(FACTORY.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale()));
+            case VARCHAR -> TEXT;
+            default -> widest(TypeKind.valueOf(type.kind().name()));
         };
-        return FACTORY.createTypeWithNullability(converted, true);
     }
 
     /** The type that a result shows. Intervals leave a query as text, and arrays and rows as JSON. */
     public static DataType of(RelDataType type) {
-        return switch (type.getSqlTypeName()) {
-            case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, VARCHAR, DATE, TIME, TIMESTAMP ->
-                DataType.of(Kind.valueOf(type.getSqlTypeName().name()));
+        TypeKind kind = TypeKind.of(type);
+        return switch (kind) {
             case DECIMAL -> DataType.decimal(type.getPrecision(), type.getScale());
-            case VARBINARY -> DataType.BINARY;
-            case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> DataType.INSTANT;
-            case ARRAY, MULTISET, ROW -> DataType.JSON;
-            case NULL, UNKNOWN, SYMBOL -> DataType.VARCHAR;
-            default -> {
-                if (SqlTypeUtil.isInterval(type)) {
-                    yield DataType.VARCHAR;
-                }
-                throw new SluiceException(ErrorCode.NOT_SUPPORTED, "Sluice has no " + type.getSqlTypeName() + " type.");
-            }
+            case TEXT, UNKNOWN, INTERVAL -> DataType.VARCHAR;
+            case JSONB, ARRAY, ROW -> DataType.JSON;
+            default -> DataType.of(DataType.Kind.valueOf(kind.name()));
         };
     }
 
     /** The widest type whose values have this one's class. */
     public static DataType ofValue(Object value) {
-        for (Kind kind : Kind.values()) {
+        for (DataType.Kind kind : DataType.Kind.values()) {
             if (kind.javaClass().isInstance(value)) {
                 return DataType.of(kind);
             }
@@ -60,46 +140,106 @@ public final class Types {
         throw new IllegalArgumentException("Not a value: " + value.getClass());
     }
 
-    /** The type in which two values are compared, or null if they cannot be. */
-    public static @Nullable RelDataType forComparison(RelDataType left, RelDataType right) {
-        RelDataType common = leading(left, right);
-        if (common == null) {
-            common = leading(right, left);
-        }
-        return common == null
-                ? FACTORY.leastRestrictive(List.of(left, right))
-                : FACTORY.createTypeWithNullability(common, left.isNullable() || right.isNullable());
+    /** The type as a user would write it. */
+    public static String name(RelDataType type) {
+        TypeKind kind = TypeKind.of(type);
+        return switch (kind) {
+            case ARRAY -> name(elementOf(type)) + "[]";
+            case ROW -> fieldsOf(type).stream().map(Types::name).collect(joining(", ", "ROW(", ")"));
+            case UNKNOWN, INTERVAL, JSONB -> kind.name();
+            default -> of(type).toString();
+        };
     }
 
-    /** The common type, where the first type decides it. */
-    private static @Nullable RelDataType leading(RelDataType type, RelDataType other) {
-        if (SqlTypeUtil.isCharacter(other) && SqlTypeUtil.isExactNumeric(type)) {
-            // Not the number's own type, to which '1.4' would be rounded and then equal 1.
-            return toCalcite(DataType.ANY_DECIMAL);
+    /** The one type of a construct's branches, such as those of a CASE or a UNION. */
+    public static RelDataType common(String construct, List<RelDataType> types) {
+        RelDataType common = UNKNOWN;
+        for (RelDataType type : types) {
+            RelDataType next = meet(common, nullable(type), false);
+            if (next == null) {
+                throw new SluiceException(
+                        ErrorCode.INVALID_QUERY,
+                        construct + " cannot mix " + name(common) + " with " + name(type) + ". Add a CAST.");
+            }
+            common = next;
         }
-        if (SqlTypeUtil.isCharacter(other) && SqlTypeUtil.isAtomic(type)) {
-            return type;
+        return common.equals(UNKNOWN) ? TEXT : common;
+    }
+
+    /** The type in which two values are compared, or null if they cannot be. */
+    public static @Nullable RelDataType forComparison(RelDataType left, RelDataType right) {
+        RelDataType common = meet(nullable(left), nullable(right), true);
+        return UNKNOWN.equals(common) ? TEXT : common;
+    }
+
+    private static @Nullable RelDataType meet(RelDataType left, RelDataType right, boolean compared) {
+        if (left.equals(right)) {
+            return left;
         }
-        // A REAL that prints as 0.15 should equal the literal 0.15, which it does not as a DOUBLE.
-        return type.getSqlTypeName() == SqlTypeName.REAL && SqlTypeUtil.isExactNumeric(other) ? type : null;
+        TypeKind low = TypeKind.of(left);
+        TypeKind high = TypeKind.of(right);
+        if (low.compareTo(high) > 0) {
+            return meet(right, left, compared);
+        }
+        if (low == TypeKind.UNKNOWN) {
+            return compared && high == TypeKind.DECIMAL ? DECIMAL : compared && high == TypeKind.JSON ? TEXT : right;
+        }
+        if (low.isExact() && high == TypeKind.DECIMAL) {
+            int scale = Math.max(left.getScale(), right.getScale());
+            int whole = Math.max(wholeDigits(left), wholeDigits(right));
+            return toCalcite(DataType.decimal(whole + scale, scale));
+        }
+        // An exact number meets a REAL as one, so that a REAL which prints as 0.15 equals the literal 0.15.
+        if ((low.isNumber() && high.isNumber()) || (low.isDated() && high.isDated())) {
+            return right;
+        }
+        if (high == TypeKind.TEXT) {
+            // Not an exact number's own type, to which '1.4' would be rounded and then equal 1.
+            return !compared ? TEXT : low.isExact() ? DECIMAL : left;
+        }
+        if (low == TypeKind.TEXT && !high.isComposite()) {
+            return high == TypeKind.JSON ? TEXT : right;
+        }
+        if ((low == TypeKind.JSON && high == TypeKind.JSONB) || (low == TypeKind.TIME && high == TypeKind.INTERVAL)) {
+            return right;
+        }
+        return low == high && low.isComposite() ? meetParts(left, right, compared) : null;
+    }
+
+    private static @Nullable RelDataType meetParts(RelDataType left, RelDataType right, boolean compared) {
+        if (!left.isStruct()) {
+            RelDataType element = meet(elementOf(left), elementOf(right), compared);
+            return element == null ? null : arrayOf(element);
+        }
+        if (left.getFieldCount() != right.getFieldCount()) {
+            return null;
+        }
+        List<RelDataType> fields = new ArrayList<>();
+        for (RelDataTypeField field : left.getFieldList()) {
+            RelDataType common = meet(
+                    field.getType(), right.getFieldList().get(field.getIndex()).getType(), compared);
+            if (common == null) {
+                return null;
+            }
+            fields.add(common);
+        }
+        return rowOf(left.getFieldNames(), fields);
     }
 
     /** Whether a cast keeps every value apart and in order, so that a test after it can be made before it instead. */
     public static boolean isWidening(RelDataType from, RelDataType to) {
-        SqlTypeName source = from.getSqlTypeName();
-        SqlTypeName target = to.getSqlTypeName();
-        if (SqlTypeUtil.isExactNumeric(from) && SqlTypeUtil.isExactNumeric(to)) {
-            boolean roomier = to.getPrecision() - to.getScale() >= from.getPrecision() - from.getScale();
-            return roomier
+        TypeKind source = TypeKind.of(from);
+        TypeKind target = TypeKind.of(to);
+        if (source.isExact() && target.isExact()) {
+            return wholeDigits(to) >= wholeDigits(from)
                     && to.getScale() >= from.getScale()
-                    && (target == SqlTypeName.DECIMAL || source != SqlTypeName.DECIMAL);
+                    && (target == TypeKind.DECIMAL || source != TypeKind.DECIMAL);
         }
         return switch (target) {
-            case DOUBLE ->
-                List.of(SqlTypeName.SMALLINT, SqlTypeName.INTEGER, SqlTypeName.REAL, target)
-                        .contains(source);
-            case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> of(from).kind().isDated();
-            default -> source == target && SqlTypeUtil.isAtomic(to);
+            case DOUBLE -> source == TypeKind.SMALLINT || source == TypeKind.INTEGER || source.isFloatingPoint();
+            case TIMESTAMP, INSTANT -> source.isDated();
+            case TEXT -> source.isString();
+            default -> source == target && !target.isComposite();
         };
     }
 }
