@@ -46,7 +46,8 @@ public final class ArrayInput {
         return shapes.contains(List.of()) ? List.of() : arrays;
     }
 
-    private static List<Integer> shape(@Nullable Object array) {
+    /** The length of each dimension. */
+    public static List<Integer> shape(@Nullable Object array) {
         List<Integer> lengths = new ArrayList<>();
         for (Object part = array; part instanceof List<?> list && !list.isEmpty(); part = list.get(0)) {
             lengths.add(list.size());

@@ -47,7 +47,7 @@ public final class Coercions {
             if (source.compareTo(target) < 0) {
                 return (target == TypeKind.REAL ? 50 : 10) + NUMBERS.indexOf(target);
             }
-            return source.isInteger() ? 100 + NUMBERS.indexOf(target) : ROUNDING;
+            return source.isExact() && from.getScale() == 0 ? 100 + NUMBERS.indexOf(target) : ROUNDING;
         }
         if (source.isDated() && target.isDated()) {
             return target == TypeKind.INSTANT ? 10 : target == TypeKind.DATE ? NEVER : source == TypeKind.DATE ? 11 : 100;

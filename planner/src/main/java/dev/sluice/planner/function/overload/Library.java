@@ -1,6 +1,5 @@
 package dev.sluice.planner.function.overload;
 
-import com.google.common.base.Splitter;
 import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.eval.ScalarFunction.Body;
@@ -46,10 +45,16 @@ public final class Library {
 
     /** Declares a form under names that have {@code |} between them, for calls with so many arguments. */
     public void form(String names, int fewest, int most, Form form) {
-        for (String name : Splitter.on('|').split(names)) {
+        for (String name : Signature.names(names)) {
             declared.add(name);
             forms.put(name, arguments -> arguments.size() < fewest || arguments.size() > most ? null : form.bind(arguments));
         }
+    }
+
+    /** Makes an operator with so many operands stand for a function. */
+    public void alias(String symbol, int arity, String name) {
+        declared.add(symbol);
+        forms.put(symbol, arguments -> arguments.size() == arity ? call(name, arguments) : null);
     }
 
     /** The names, in the order of their declarations and with repeats. */
@@ -72,9 +77,11 @@ public final class Library {
     public RexNode call(String name, List<RexNode> arguments) {
         Form form = forms.get(name);
         RexNode bound = form == null ? null : form.bind(arguments);
-        if (bound != null) {
-            return bound;
-        }
+        return bound != null ? bound : overload(name, arguments);
+    }
+
+    /** A call of the overload that fits best, whether or not its name has a form. */
+    public RexNode overload(String name, List<RexNode> arguments) {
         if (!overloads.names().contains(name)) {
             String count = arguments.size() + (arguments.size() == 1 ? " argument." : " arguments.");
             throw new SluiceException(ErrorCode.INVALID_QUERY, name + " cannot take " + count);

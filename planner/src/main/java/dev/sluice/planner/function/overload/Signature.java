@@ -32,17 +32,21 @@ record Signature(String text, List<String> names, List<List<String>> parameters,
     static Signature parse(String text) {
         int open = text.indexOf('(');
         int close = text.indexOf(')');
-        String names = text.substring(0, open);
+        
         List<String> written = Splitter.on(", ").omitEmptyStrings().splitToList(text.substring(open + 1, close));
         return new Signature(
                 text,
-                Character.isLetter(text.charAt(0)) ? Splitter.on('|').splitToList(names) : List.of(names),
+                names(text.substring(0, open)),
                 written.stream()
                         .map(parameter -> Splitter.on('|').splitToList(CharMatcher.anyOf("?.").removeFrom(parameter)))
                         .toList(),
                 (int) written.stream().filter(parameter -> !parameter.contains("?")).count(),
                 text.contains("..."),
                 text.substring(close + 1).strip());
+    }
+
+    static List<String> names(String written) {
+        return Character.isLetter(written.charAt(0)) ? Splitter.on('|').splitToList(written) : List.of(written);
     }
 
     String name() {
