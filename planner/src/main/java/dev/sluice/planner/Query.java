@@ -1,12 +1,13 @@
 package dev.sluice.planner;
 
+import dev.sluice.planner.bind.Analysis;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.planner.eval.Compiler;
-import dev.sluice.planner.exec.Plan;
-import dev.sluice.planner.rel.Conditions;
-import dev.sluice.planner.rel.Optimizer;
+import dev.sluice.planner.filter.FilterConditions;
+import dev.sluice.planner.function.Calls;
+import dev.sluice.planner.plan.Plan;
 import dev.sluice.planner.remote.Relations;
-import dev.sluice.planner.sql.Analysis;
+import dev.sluice.planner.rewrite.Optimizer;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
@@ -26,7 +27,6 @@ import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalSort;
-import org.apache.calcite.rex.RexBuilder;
 
 /** A valid query, which can be narrowed further and then run or explained. */
 public final class Query {
@@ -72,13 +72,13 @@ public final class Query {
     /** The first rows of this query. */
     public Query limit(long rows) {
         return over(LogicalSort.create(
-                analysis.rel(), RelCollations.EMPTY, null, rexBuilder().makeBigintLiteral(BigDecimal.valueOf(rows))));
+                analysis.rel(), RelCollations.EMPTY, null, Calls.REX.makeBigintLiteral(BigDecimal.valueOf(rows))));
     }
 
     /** The rows that pass a filter on the {@link #uniqueColumns}. */
     public Query where(Filter filter) {
         return over(
-                LogicalFilter.create(analysis.rel(), new Conditions(analysis.rel(), uniqueColumns()).toRex(filter)));
+                LogicalFilter.create(analysis.rel(), new FilterConditions(analysis.rel(), uniqueColumns()).toRex(filter)));
     }
 
     /** The whole query, for the source of this name to run now. */
@@ -100,7 +100,7 @@ public final class Query {
                 throw new Declined("it reads " + read.name() + ", which is outside " + mount);
             }
         }
-        return new Relations(new Compiler(rexBuilder(), now)).convert(optimized());
+        return new Relations(new Compiler(now, execution, Compiler.Extension.NONE)).convert(optimized());
     }
 
     public RowStream open() {
@@ -112,19 +112,22 @@ public final class Query {
         return plan().explain();
     }
 
+    /** Runs the query, and then explains it with each step's rows, requests and time. */
+    public List<String> analyze() {
+        return new Plan(optimized(), execution, true).analyze();
+    }
+
     private Plan plan() {
-        return new Plan(optimized(), execution);
+        return new Plan(optimized(), execution, false);
     }
 
     private RelNode optimized() {
-        return CalciteFailures.asRefusals(() -> Optimizer.optimize(analysis.rel()));
+        return Optimizer.optimize(analysis.rel(), execution);
     }
 
     private Query over(RelNode rel) {
         return new Query(new Analysis(rel, columns(), parameterTypes(), isLimited()), mounts, execution);
     }
 
-    private RexBuilder rexBuilder() {
-        return analysis.rel().getCluster().getRexBuilder();
-    }
+    
 }

@@ -2,6 +2,9 @@ package dev.sluice.planner.algebra;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
+import dev.sluice.planner.catalog.SourceScan;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -25,6 +28,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Ways to build rels just as they are asked for, and to look into them. */
@@ -94,6 +98,11 @@ public final class Rels {
         return LogicalJoin.create(left, right, List.of(), RexTrees.and(conditions), Set.of(), type);
     }
 
+    /** Whether a condition is true, as the boolean that is never NULL which Calcite demands of an aggregate's FILTER. */
+    public static RexNode certain(RexNode condition) {
+        return Calls.REX.makeCall(SqlStdOperatorTable.IS_TRUE, condition);
+    }
+
     /** Groups by the input's first fields. */
     public static RelNode group(RelNode input, int keys, List<AggregateCall> calls) {
         return LogicalAggregate.create(input, List.of(), ImmutableBitSet.range(keys), null, calls);
@@ -140,12 +149,12 @@ public final class Rels {
 
     /** The rel and all that are below it, parents first. */
     public static List<RelNode> tree(RelNode rel) {
-        return ImmutableList.copyOf(com.google.common.graph.Traverser.<RelNode>forTree(RelNode::getInputs).depthFirstPreOrder(rel));
+        return ImmutableList.copyOf(Traverser.<RelNode>forTree(RelNode::getInputs).depthFirstPreOrder(rel));
     }
 
     /** As {@link #tree}, with the rels of all of the subqueries too. */
     public static List<RelNode> treeWithSubqueries(RelNode rel) {
-        return ImmutableList.copyOf(com.google.common.graph.Traverser.<RelNode>forGraph(
+        return ImmutableList.copyOf(Traverser.<RelNode>forGraph(
                         parent -> Iterables.concat(parent.getInputs(), subqueries(parent)))
                 .depthFirstPreOrder(rel));
     }
@@ -153,7 +162,7 @@ public final class Rels {
     private static List<RelNode> subqueries(RelNode rel) {
         List<RelNode> found = new ArrayList<>();
         expressions(rel).forEach(expression -> RexTrees.walk(expression, part -> {
-            SubqueryOperator.of(part).ifPresent(subquery -> found.add(subquery.rel()));
+            SubqueryFunction.of(part).ifPresent(subquery -> found.add(subquery.rel()));
             return true;
         }));
         return found;
@@ -175,5 +184,10 @@ public final class Rels {
     /** Whether two runs over the same tables give the same rows. */
     public static boolean isDeterministic(RelNode rel) {
         return tree(rel).stream().flatMap(part -> expressions(part).stream()).allMatch(RexTrees::isDeterministic);
+    }
+
+    /** Whether the rel reads a table that is given some of its columns' values, and so may not be readable whole. */
+    public static boolean takesInputs(RelNode rel) {
+        return tree(rel).stream().anyMatch(part -> part instanceof SourceScan scan && scan.takesInputs());
     }
 }

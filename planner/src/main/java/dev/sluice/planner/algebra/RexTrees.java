@@ -1,5 +1,6 @@
 package dev.sluice.planner.algebra;
 
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -66,7 +67,7 @@ public final class RexTrees {
     }
 
     public static boolean hasSubquery(RexNode node) {
-        return contains(node, part -> SubqueryOperator.of(part).isPresent());
+        return contains(node, part -> SubqueryFunction.of(part).isPresent());
     }
 
     /** Whether two evaluations on one row give the same value. */

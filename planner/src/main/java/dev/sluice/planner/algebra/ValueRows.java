@@ -1,5 +1,6 @@
 package dev.sluice.planner.algebra;
 
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.Types;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;

@@ -10,7 +10,7 @@ import org.apache.calcite.rex.RexDynamicParam;
 public final class Variable extends RexDynamicParam {
     private final String label;
 
-    /** The id is unique in the statement. Negative ones belong to {@link LocalOperator}. */
+    /** The id is unique in the statement. Negative ones belong to {@link BindingFunction}. */
     public Variable(int id, RelDataType type, String label) {
         super(type, id);
         this.label = label;

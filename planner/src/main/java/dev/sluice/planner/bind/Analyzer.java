@@ -1,12 +1,13 @@
 package dev.sluice.planner.bind;
 
+import dev.sluice.planner.algebra.Lineage;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.ValueRows;
 import dev.sluice.planner.algebra.Variable;
 import dev.sluice.planner.catalog.StatementCatalog;
-import dev.sluice.planner.rel.Lineage;
-import dev.sluice.planner.rel.Optimizer;
+import dev.sluice.planner.function.Calls;
+import dev.sluice.planner.rewrite.Optimizer;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ParsedQuery;
 import dev.sluice.planner.type.Types;
@@ -87,6 +88,12 @@ public final class Analyzer {
 
     private static boolean isUnbound(RexNode node) {
         return node instanceof RexDynamicParam && !(node instanceof Variable);
+    }
+
+    /** The values of expressions that name no column. */
+    public List<@Nullable Object> evaluateWritten(List<ExpressionNode> expressions) {
+        ExpressionBinder binder = new ExpressionBinder(Scope.empty(Environment.top(this)));
+        return evaluate(expressions.stream().map(node -> PendingCall.requirePlain(binder.typed(node), "this place", node.at())).toList());
     }
 
     /** The values of expressions that read no row. A {@code ?} with no value is NULL. */

@@ -1,6 +1,7 @@
 package dev.sluice.planner.bind;
 
 import dev.sluice.planner.algebra.Rels;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.Types;
 import java.util.List;
 import java.util.stream.IntStream;

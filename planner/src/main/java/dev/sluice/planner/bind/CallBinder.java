@@ -2,6 +2,8 @@ package dev.sluice.planner.bind;
 
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.Variable;
+import dev.sluice.planner.function.AggregateBinding;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode.CallClauses;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.type.Types;

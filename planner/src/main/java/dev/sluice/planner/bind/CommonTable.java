@@ -4,9 +4,13 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.sluice.planner.algebra.RecursiveUnion;
 import dev.sluice.planner.algebra.Rels;
-import dev.sluice.planner.algebra.SubqueryOperator;
+import dev.sluice.planner.algebra.SubqueryFunction;
 import dev.sluice.planner.algebra.Variable;
 import dev.sluice.planner.syntax.QueryNode;
+import dev.sluice.planner.syntax.QueryNode.NamedQuery;
+import dev.sluice.planner.syntax.QueryNode.SetOperation;
+import dev.sluice.planner.syntax.QueryNode.SetOperator;
+import dev.sluice.planner.syntax.QueryNode.With;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Names;
 import java.util.ArrayList;
@@ -76,7 +80,7 @@ final class CommonTable {
             return query;
         }
         if (shared == null) {
-            RexNode rows = SubqueryOperator.call(SubqueryOperator.Result.ROWS, query.rel(), variable -> variable);
+            RexNode rows = SubqueryFunction.call(SubqueryFunction.Result.ROWS, query.rel(), variable -> variable);
             shared = new BoundQuery(Rels.rowsOf(rows, query.rel().getCluster()), query.names());
         }
         return shared;

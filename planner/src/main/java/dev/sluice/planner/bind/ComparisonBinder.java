@@ -1,12 +1,20 @@
 package dev.sluice.planner.bind;
 
 import com.google.common.collect.Iterables;
+import dev.sluice.planner.algebra.BindingFunction;
 import dev.sluice.planner.algebra.Expansion;
-import dev.sluice.planner.algebra.LocalOperator;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
-import dev.sluice.planner.algebra.SubqueryOperator;
+import dev.sluice.planner.algebra.SubqueryFunction;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.Any;
+import dev.sluice.planner.syntax.ExpressionNode.Between;
+import dev.sluice.planner.syntax.ExpressionNode.InList;
+import dev.sluice.planner.syntax.ExpressionNode.Operation;
+import dev.sluice.planner.syntax.ExpressionNode.SimpleCase;
+import dev.sluice.planner.syntax.ExpressionNode.Star;
+import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
@@ -99,13 +107,13 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
             Scope scope = binder.scope();
             RexNode rows = scope.subquery(
                     "ROWS" + subquery.text().get(),
-                    () -> SubqueryOperator.call(SubqueryOperator.Result.ROWS, binder.rel(subquery), scope::valueOf));
+                    () -> SubqueryFunction.call(SubqueryFunction.Result.ROWS, binder.rel(subquery), scope::valueOf));
             int width = Expansion.fieldsOf(rows).size();
             List<RexNode> left = width > 1 || isRow(any.value()) ? fields(any.value()) : List.of(binder.bind(any.value()));
             UnaryOperator<RexNode> test = member -> sign.apply(compare(operator, left, fieldsOf(member)));
             return left.size() == 1 && !RexTrees.isDeterministic(left.get(0))
-                    ? LocalOperator.LET.call(left.get(0), value -> LocalOperator.ANY.call(rows, member -> sign.apply(compare(operator, List.of(value), fieldsOf(member)))))
-                    : LocalOperator.ANY.call(rows, test);
+                    ? BindingFunction.LET.call(left.get(0), value -> BindingFunction.ANY.call(rows, member -> sign.apply(compare(operator, List.of(value), fieldsOf(member)))))
+                    : BindingFunction.ANY.call(rows, test);
         }
         RexNode subject = binder.bind(any.value());
         RexNode array = array(binder.bind(any.members()), subject);
@@ -129,7 +137,7 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
 
     /** An array of several dimensions is searched through all of them. */
     private static RexNode anyMember(RexNode array, UnaryOperator<RexNode> test) {
-        return LocalOperator.ANY.call(array, member -> Types.dimensions(member.getType()) > 0 ? anyMember(member, test) : test.apply(member));
+        return BindingFunction.ANY.call(array, member -> Types.dimensions(member.getType()) > 0 ? anyMember(member, test) : test.apply(member));
     }
 
     /** The fields of a row that is written out, or of a subquery's only row. */
@@ -137,7 +145,7 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
         if (row instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE) {
             RelNode rel = binder.rel(subquery);
             RexNode whole = Calls.REX.makeCall(Types.elementOf(Rels.rowsType(rel)), SqlStdOperatorTable.ROW, Rels.fields(rel));
-            return fieldsOf(SubqueryOperator.call(SubqueryOperator.Result.VALUE, Rels.project(rel, List.of(whole)), binder.scope()::valueOf));
+            return fieldsOf(SubqueryFunction.call(SubqueryFunction.Result.VALUE, Rels.project(rel, List.of(whole)), binder.scope()::valueOf));
         }
         if (row instanceof Star star) {
             return NamedValue.values(binder.expand(star));

@@ -1,10 +1,20 @@
 package dev.sluice.planner.bind;
 
-import dev.sluice.planner.algebra.LocalOperator;
+import dev.sluice.planner.algebra.BindingFunction;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
-import dev.sluice.planner.algebra.SubqueryOperator;
+import dev.sluice.planner.algebra.SubqueryFunction;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.Cast;
+import dev.sluice.planner.syntax.ExpressionNode.FieldOf;
+import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
+import dev.sluice.planner.syntax.ExpressionNode.Literal;
+import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.Operation;
+import dev.sluice.planner.syntax.ExpressionNode.Placeholder;
+import dev.sluice.planner.syntax.ExpressionNode.Star;
+import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
@@ -154,11 +164,11 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
 
     private RexNode subquery(Subquery subquery) {
         return scope.subquery(subquery.use() + subquery.text().get(), () -> {
-            RelNode rel = rel(subquery);
-            if (subquery.use() != Subquery.Use.EXISTS && Rels.width(rel) != 1) {
+            RelNode rel = subquery.use() == Subquery.Use.EXISTS ? Rels.project(rel(subquery), List.of(literal(1))) : rel(subquery);
+            if ( Rels.width(rel) != 1) {
                 throw subquery.at().invalid("A subquery that stands for a value must have one column.");
             }
-            return SubqueryOperator.call(SubqueryOperator.Result.valueOf(subquery.use().name()), rel, scope::valueOf);
+            return SubqueryFunction.call(SubqueryFunction.Result.valueOf(subquery.use().name()), rel, scope::valueOf);
         });
     }
 
@@ -169,6 +179,6 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
     /** Builds an expression that uses a value several times. Only a small value is repeated, so nesting costs little. */
     static RexNode using(RexNode value, UnaryOperator<RexNode> body) {
         boolean repeatable = value.nodeCount() <= MAX_REPEATED_NODES && RexTrees.isDeterministic(value);
-        return repeatable ? body.apply(value) : LocalOperator.LET.call(value, body);
+        return repeatable ? body.apply(value) : BindingFunction.LET.call(value, body);
     }
 }

@@ -4,10 +4,19 @@ import com.google.common.collect.Iterables;
 import dev.sluice.planner.algebra.Expansion;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
-import dev.sluice.planner.algebra.SubqueryOperator;
+import dev.sluice.planner.algebra.SubqueryFunction;
 import dev.sluice.planner.catalog.SourceScan;
 import dev.sluice.planner.catalog.SourceTable;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.FromNode;
+import dev.sluice.planner.syntax.FromNode.Aliased;
+import dev.sluice.planner.syntax.FromNode.DerivedTable;
+import dev.sluice.planner.syntax.FromNode.FunctionRows;
+import dev.sluice.planner.syntax.FromNode.JoinKind;
+import dev.sluice.planner.syntax.FromNode.Joined;
+import dev.sluice.planner.syntax.FromNode.Pivot;
+import dev.sluice.planner.syntax.FromNode.TableName;
+import dev.sluice.planner.syntax.FromNode.Unpivot;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
@@ -105,7 +114,7 @@ record FromBinder(Environment environment, Environment lateral) {
             List<RexNode> fields = concat(Rels.fields(left).stream().<RexNode>map(field -> leftScope.variable(field, "the left side")).toList(), Rels.fields(right));
             matching = Rels.filter(right, conditions.stream().map(condition -> RexTrees.inline(condition, fields)).toList());
         }
-        RexNode rows = SubqueryOperator.call(SubqueryOperator.Result.ROWS, matching, leftScope::valueOf);
+        RexNode rows = SubqueryFunction.call(SubqueryFunction.Result.ROWS, matching, leftScope::valueOf);
         return Rels.filter(new Expansion(left, List.of(rows), false, outer), outer ? List.of() : conditions);
     }
 

@@ -8,6 +8,7 @@ import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.catalog.SourceTable;
 import dev.sluice.planner.catalog.StatementCatalog;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.FromNode;
 import dev.sluice.planner.type.Casts;

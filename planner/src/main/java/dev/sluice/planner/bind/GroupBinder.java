@@ -5,6 +5,8 @@ import dev.sluice.planner.algebra.Expansion;
 import dev.sluice.planner.algebra.GroupingBits;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
+import dev.sluice.planner.function.AggregateBinding;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
@@ -60,7 +62,7 @@ final class GroupBinder {
         stage.rewrite(value -> results.containsKey(value) ? results.get(value) : RexTrees.replace(value, this::afterGrouping));
 
         Iterator<RexNode> remaining = keys.iterator();
-        Map<ImmutableBitSet, Integer> repeats = new TreeMap<>(ImmutableBitSet.COMPARATOR);
+        Map<ImmutableBitSet, Integer> repeats = new TreeMap<>(ImmutableBitSet.ORDERING);
         for (List<RexNode> set : sets) {
             Stream<RexNode> own = Stream.generate(remaining::next).limit(set.size());
             repeats.merge(ImmutableBitSet.of(Stream.concat(own, dependent.stream()).map(this::input).toList()), 1, Integer::sum);

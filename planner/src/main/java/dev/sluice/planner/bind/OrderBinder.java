@@ -3,6 +3,7 @@ package dev.sluice.planner.bind;
 import com.google.common.collect.Streams;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.SortItem;

@@ -1,5 +1,6 @@
 package dev.sluice.planner.bind;
 
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;

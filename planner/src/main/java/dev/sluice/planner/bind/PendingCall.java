@@ -1,6 +1,6 @@
 package dev.sluice.planner.bind;
 
-import dev.sluice.planner.algebra.PlainOperator;
+import dev.sluice.planner.algebra.PlannerFunction;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.syntax.TextPosition;
 import java.util.List;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Marks a call that needs a rel of its own: an aggregate, GROUPING, or a function that gives rows. It stays inside its
  * expression while names are bound. The SELECT that it belongs to then moves it into that rel, and leaves a field.
  */
-final class PendingCall extends PlainOperator {
+final class PendingCall extends PlannerFunction {
     static final PendingCall GROUPING = new PendingCall("GROUPING", Optional.empty());
 
     /** Its one operand is the array of the function's rows. */

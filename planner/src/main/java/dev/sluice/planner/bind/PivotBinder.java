@@ -3,6 +3,7 @@ package dev.sluice.planner.bind;
 import dev.sluice.planner.algebra.Expansion;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.FromNode;

@@ -2,9 +2,15 @@ package dev.sluice.planner.bind;
 
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.ValueRows;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.FromNode;
 import dev.sluice.planner.syntax.QueryNode;
+import dev.sluice.planner.syntax.QueryNode.Ordered;
+import dev.sluice.planner.syntax.QueryNode.Select;
+import dev.sluice.planner.syntax.QueryNode.SetOperation;
+import dev.sluice.planner.syntax.QueryNode.ValuesList;
+import dev.sluice.planner.syntax.QueryNode.With;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Types;
 import java.util.List;

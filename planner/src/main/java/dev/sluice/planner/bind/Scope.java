@@ -1,9 +1,12 @@
 package dev.sluice.planner.bind;
 
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
 import com.google.common.collect.Iterables;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.Variable;
 import dev.sluice.planner.bind.BoundFrom.NamedTable;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode.Name;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.WindowNode;
@@ -30,7 +33,7 @@ final class Scope {
     private final Environment environment;
     private final BoundFrom from;
     private final Map<String, WindowNode> windows;
-    private final com.google.common.collect.BiMap<RexNode, Variable> variables = com.google.common.collect.HashBiMap.create();
+    private final BiMap<RexNode, Variable> variables = HashBiMap.create();
     private final Map<String, RexNode> subqueries = new HashMap<>();
 
     Scope(Environment environment, BoundFrom from, Map<String, WindowNode> windows) {

@@ -1,9 +1,12 @@
 package dev.sluice.planner.bind;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.sluice.planner.algebra.RexTrees;
-import dev.sluice.planner.algebra.WindowOperator;
+import dev.sluice.planner.algebra.WindowedFunction;
+import dev.sluice.planner.function.AggregateBinding;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.WindowNode;
@@ -32,7 +35,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Binds a call with OVER. */
 record WindowBinder(ExpressionBinder binder, FunctionCall call) {
-    private static final Map<String, SqlAggFunction> WINDOW_FUNCTIONS = com.google.common.collect.Maps.uniqueIndex(
+    private static final Map<String, SqlAggFunction> WINDOW_FUNCTIONS = Maps.uniqueIndex(
             List.of(
                     SqlStdOperatorTable.ROW_NUMBER,
                     SqlStdOperatorTable.RANK,
@@ -55,7 +58,7 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
     static RexNode numbering(boolean ties, List<RexNode> partition, List<RexFieldCollation> order) {
         return Calls.REX.makeOver(
                 Types.BIGINT,
-                new WindowOperator(ties ? SqlStdOperatorTable.RANK : SqlStdOperatorTable.ROW_NUMBER, false, false),
+                new WindowedFunction(ties ? SqlStdOperatorTable.RANK : SqlStdOperatorTable.ROW_NUMBER, false, false),
                 List.of(), partition, ImmutableList.copyOf(order), RexWindowBounds.UNBOUNDED_PRECEDING, RexWindowBounds.CURRENT_ROW,
                 RexWindowExclusion.EXCLUDE_NO_OTHER, false, true, false, false, false);
     }
@@ -80,7 +83,7 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         }
         return Calls.REX.makeOver(
                 function.type(),
-                new WindowOperator(function.function(), frame.unit() == Unit.GROUPS, clauses.filter().isPresent()),
+                new WindowedFunction(function.function(), frame.unit() == Unit.GROUPS, clauses.filter().isPresent()),
                 operands,
                 partition,
                 ImmutableList.copyOf(order),

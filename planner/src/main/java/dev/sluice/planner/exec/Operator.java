@@ -1,11 +1,17 @@
 package dev.sluice.planner.exec;
 
+import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.RowStream;
 import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 
 /** One step of a plan. It can be opened more than once. */
-interface Operator {
+public interface Operator {
     /** Why a step might be worth reading first, best reason first. */
     enum Extent {
         FEW_ROWS,
@@ -13,7 +19,7 @@ interface Operator {
         FILTERED,
         WHOLE;
 
-        Extent orSmaller(Extent other) {
+        public Extent orSmaller(Extent other) {
             return compareTo(other) <= 0 ? this : other;
         }
     }
@@ -24,16 +30,16 @@ interface Operator {
      * @param supplied whether a join further down already sends it some
      */
     record Origin(TableRead read, Column column, boolean supplied) {
-        boolean isInput() {
+        public boolean isInput() {
             return read.table().inputs().columns().contains(column);
         }
     }
 
-    RowStream open(Run run);
+    RowStream open(PlanRun run);
 
-    Explanation explain(Run run);
+    Explanation explain(PlanRun run);
 
-    Extent extent(Run run);
+    Extent extent(PlanRun run);
 
     /**
      * The columns that a field is copied from, such that leaving out a table's rows with other values in the column can
@@ -41,5 +47,25 @@ interface Operator {
      */
     default List<Origin> origins(int field) {
         return List.of();
+    }
+
+    /** Whether it reads all of its input before it gives a row. */
+    default boolean startsSlowly() {
+        return false;
+    }
+
+    /** The table that it reads, if it gives just that table's rows. */
+    default Optional<TableRead> asTableRead() {
+        return Optional.empty();
+    }
+
+    /** The origins of a field, or of a cast of one. An input shows the value that it is sent, so it can follow any cast. */
+    default List<Origin> origins(RexNode node) {
+        if (node instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
+            RexNode operand = cast.getOperands().get(0);
+            boolean widening = Types.isWidening(operand.getType(), cast.getType());
+            return origins(operand).stream().filter(origin -> widening || origin.isInput()).toList();
+        }
+        return node instanceof RexInputRef ref ? origins(ref.getIndex()) : List.of();
     }
 }

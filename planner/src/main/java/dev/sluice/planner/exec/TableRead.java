@@ -2,7 +2,10 @@ package dev.sluice.planner.exec;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.catalog.SourceTable;
+import dev.sluice.planner.filter.FilterTranslation;
+import dev.sluice.planner.filter.FilterTranslator;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
@@ -26,7 +29,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a source's table: offers it the conditions, the keys and the limit, and checks whatever it does not vouch for. */
-final class TableRead implements Operator {
+public final class TableRead implements Operator {
     /**
      * A condition as it stands now.
      *
@@ -43,15 +46,15 @@ final class TableRead implements Operator {
 
     private final SourceTable source;
     private final List<Column> columns;
-    private final List<Condition> conditions;
+    private final List<CompiledCondition> conditions;
     private final FilterTranslator translator;
     private final Optional<ScanRequest.Limit> limit;
     private final long likelyRows;
     private final boolean bulk;
 
-    TableRead(
+    public TableRead(
             SourceTable source,
-            List<Condition> conditions,
+            List<CompiledCondition> conditions,
             FilterTranslator translator,
             Optional<ScanRequest.Limit> limit,
             long likelyRows,
@@ -65,20 +68,25 @@ final class TableRead implements Operator {
         this.bulk = bulk;
     }
 
-    Table table() {
+    public Table table() {
         return source.table();
     }
 
-    Pushdown pushdown() {
+    public Pushdown pushdown() {
         return source.mount().pushdown();
     }
 
     /** The inputs that the table's own conditions give values to. */
-    Set<Column> givenInputs() {
+    public Set<Column> givenInputs() {
         ScanRequest request = request(clauses(List.of()));
         return table().inputs().columns().stream()
                 .filter(input -> request.bindings(List.of(input)).isPresent())
                 .collect(Collectors.toSet());
+    }
+
+    @Override
+    public Optional<TableRead> asTableRead() {
+        return Optional.of(this);
     }
 
     @Override
@@ -87,7 +95,7 @@ final class TableRead implements Operator {
     }
 
     @Override
-    public Extent extent(Run run) {
+    public Extent extent(PlanRun run) {
         List<Clause> clauses = clauses(List.of());
         if (isEmpty(clauses)
                 || (!table().key().isEmpty()
@@ -102,26 +110,26 @@ final class TableRead implements Operator {
 
     /** The longest list of keys goes in batches. No two share a row, since each is checked against its own keys. */
     @Override
-    public RowStream open(Run run) {
-        List<Keys> keys = new ArrayList<>(run.keysFor(this));
+    public RowStream open(PlanRun run) {
+        List<JoinKeys> keys = new ArrayList<>(run.keysFor(this));
         if (keys.isEmpty()) {
             return read(run, keys);
         }
         keys.sort(Comparator.comparing(sent -> sent.values().size()));
         if (keys.get(0).values().isEmpty()) {
-            return Rows.NONE;
+            return RowStreams.NONE;
         }
         int last = keys.size() - 1;
-        return Rows.concat(keys.get(last).batches(Math.max(1, table().maxLookupKeys())), batch -> {
+        return RowStreams.concat(keys.get(last).batches(Math.max(1, table().maxLookupKeys())), batch -> {
             keys.set(last, batch);
             return read(run, keys);
         });
     }
 
-    private RowStream read(Run run, List<Keys> keys) {
+    private RowStream read(PlanRun run, List<JoinKeys> keys) {
         List<Clause> clauses = clauses(keys);
         if (isEmpty(clauses)) {
-            return Rows.NONE;
+            return RowStreams.NONE;
         }
         run.execution().checkRunning();
         Scan scan = named(() -> table().plan(request(clauses)));
@@ -130,7 +138,7 @@ final class TableRead implements Operator {
                 .filter(clause -> !clause.isSettledBy(scan))
                 .map(Clause::test)
                 .reduce(Predicate::and)
-                .map(test -> Rows.filter(rows, test))
+                .map(test -> RowStreams.filter(rows, test))
                 .orElse(rows);
     }
 
@@ -148,17 +156,17 @@ final class TableRead implements Operator {
         return clauses.stream().allMatch(clause -> clause.isSettledBy(scan)) ? scan.count() : Optional.empty();
     }
 
-    private List<Clause> clauses(List<Keys> keys) {
+    private List<Clause> clauses(List<JoinKeys> keys) {
         List<Clause> clauses = new ArrayList<>();
-        for (Condition condition : conditions) {
-            Translation translation = translator.translate(condition.node());
+        for (CompiledCondition condition : conditions) {
+            FilterTranslation translation = translator.translate(condition.node());
             List<Filter> offered =
                     translation.conjuncts().stream().filter(this::mayOffer).toList();
             boolean whole = translation.exact()
                     && offered.size() == translation.conjuncts().size();
             clauses.add(new Clause(condition.text(), condition.test()::isTrue, offered, whole, false));
         }
-        for (Keys sent : keys) {
+        for (JoinKeys sent : keys) {
             Filter filter = sent.filter();
             String text = sent.columns().stream().map(Column::name).collect(joining(", ", "the join's keys for ", ""));
             clauses.add(new Clause(text, filter.matcher(columns), List.of(filter), true, true));
@@ -168,12 +176,12 @@ final class TableRead implements Operator {
 
     private boolean mayOffer(Filter filter) {
         return pushdown() != Pushdown.OFF
-                || filter.equals(Translation.NEVER.filter())
+                || filter.equals(FilterTranslation.NEVER.filter())
                 || filter.columns().anyMatch(table().inputs().columns()::contains);
     }
 
     private static boolean isEmpty(List<Clause> clauses) {
-        return clauses.stream().anyMatch(clause -> clause.offered().contains(Translation.NEVER.filter()));
+        return clauses.stream().anyMatch(clause -> clause.offered().contains(FilterTranslation.NEVER.filter()));
     }
 
     /** A table that does not know every condition cannot tell when it has found enough rows. */
@@ -198,14 +206,16 @@ final class TableRead implements Operator {
     }
 
     @Override
-    public Explanation explain(Run run) {
+    public Explanation explain(PlanRun run) {
         List<Clause> clauses = clauses(run.keysFor(this));
         if (isEmpty(clauses)) {
             return Explanation.of("Skip " + source.name() + ": no row can meet its conditions, so nothing is sent");
         }
         ScanRequest request = request(clauses);
         Scan scan = named(() -> table().plan(request));
-        String example = run.keysFor(this).isEmpty() ? "" : " (with an example key)";
+        boolean madeUp = !run.keysFor(this).isEmpty()
+                || conditions.stream().map(CompiledCondition::node).anyMatch(node -> RexTrees.hasSubquery(node) || !RexTrees.variables(node).isEmpty());
+        String example = madeUp ? " (with an example key)" : "";
         List<String> notes = new ArrayList<>();
         named(scan::requests).forEach(line -> notes.add("request" + example + ": " + line));
         clauses.forEach(clause -> notes.addAll(explain(clause, scan)));
@@ -217,14 +227,14 @@ final class TableRead implements Operator {
         String names = columns.isEmpty()
                 ? "no columns"
                 : columns.stream().map(Column::name).collect(joining(", "));
-        return new Explanation("Read " + source.name() + " (" + Describer.shorten(names) + ")", notes, List.of());
+        return new Explanation("Read " + source.name() + " (" + Explanation.shorten(names) + ")", notes, List.of());
     }
 
     private List<String> explain(Clause clause, Scan scan) {
         List<String> notes = new ArrayList<>();
         for (Filter filter : clause.offered()) {
             boolean alone = clause.whole() && clause.offered().size() == 1;
-            notes.add(note(alone ? clause.text() : Describer.shorten(filter.toString()), scan.verdict(filter)));
+            notes.add(note(alone ? clause.text() : Explanation.shorten(filter.toString()), scan.verdict(filter)));
         }
         if (!clause.whole()) {
             notes.add(note(
@@ -262,10 +272,10 @@ final class TableRead implements Operator {
 
         private final RowStream rows;
         private final Execution execution;
-        private final Run.Resource resource;
+        private final PlanRun.Resource resource;
         private int unreported;
 
-        Reading(RowStream rows, Run run) {
+        Reading(RowStream rows, PlanRun run) {
             this.rows = rows;
             this.execution = run.execution();
             this.resource = run.hold(() -> {

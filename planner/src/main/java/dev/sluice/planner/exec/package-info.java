@@ -1,6 +1,6 @@
 /**
- * Runs a plan as a tree of operators that pull rows. {@code TableRead} negotiates with a source each time that it opens,
- * and {@code Join} chooses which side to hold, and which to send keys to, by watching the rows arrive.
+ * The operators that run a plan. Each gives a stream of rows when it is opened, and can be opened again.
+ * TableRead is the one that talks to a source.
  */
 @NullMarked
 package dev.sluice.planner.exec;

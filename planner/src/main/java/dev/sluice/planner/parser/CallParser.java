@@ -1,6 +1,9 @@
 package dev.sluice.planner.parser;
 
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.CallClauses;
+import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
+import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.syntax.SortItem;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.WindowNode;

@@ -2,6 +2,15 @@ package dev.sluice.planner.parser;
 
 import com.google.common.collect.Iterables;
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.Any;
+import dev.sluice.planner.syntax.ExpressionNode.Between;
+import dev.sluice.planner.syntax.ExpressionNode.Cast;
+import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
+import dev.sluice.planner.syntax.ExpressionNode.InList;
+import dev.sluice.planner.syntax.ExpressionNode.Literal;
+import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.Operation;
+import dev.sluice.planner.syntax.ExpressionNode.Placeholder;
 import dev.sluice.planner.syntax.ParsedQuery;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.spi.ErrorCode;

@@ -1,6 +1,16 @@
 package dev.sluice.planner.parser;
 
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.Cast;
+import dev.sluice.planner.syntax.ExpressionNode.FieldOf;
+import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
+import dev.sluice.planner.syntax.ExpressionNode.Literal;
+import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.Operation;
+import dev.sluice.planner.syntax.ExpressionNode.Placeholder;
+import dev.sluice.planner.syntax.ExpressionNode.SimpleCase;
+import dev.sluice.planner.syntax.ExpressionNode.Star;
+import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.TypeName;

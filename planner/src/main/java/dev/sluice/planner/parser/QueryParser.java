@@ -1,9 +1,21 @@
 package dev.sluice.planner.parser;
 
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.Literal;
+import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.Star;
 import dev.sluice.planner.syntax.FromNode;
 import dev.sluice.planner.syntax.ParsedQuery;
 import dev.sluice.planner.syntax.QueryNode;
+import dev.sluice.planner.syntax.QueryNode.GroupBy;
+import dev.sluice.planner.syntax.QueryNode.NamedQuery;
+import dev.sluice.planner.syntax.QueryNode.Ordered;
+import dev.sluice.planner.syntax.QueryNode.Select;
+import dev.sluice.planner.syntax.QueryNode.SelectItem;
+import dev.sluice.planner.syntax.QueryNode.SetOperation;
+import dev.sluice.planner.syntax.QueryNode.SetOperator;
+import dev.sluice.planner.syntax.QueryNode.ValuesList;
+import dev.sluice.planner.syntax.QueryNode.With;
 import dev.sluice.planner.syntax.SortItem;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.WindowNode;
@@ -13,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Parses queries: WITH, set operations, SELECT, VALUES, and the order and limits after them. */
@@ -22,7 +33,7 @@ public final class QueryParser {
     private static final int QUERY_DEPTH = 5;
 
     private static final int MAX_LABEL_LENGTH = 60;
-    private static final Set<String> AFTER_EMPTY_LIST = Keywords.words("FROM WHERE )");
+    
 
     private QueryParser() {}
 
@@ -143,7 +154,7 @@ public final class QueryParser {
     private static Select select(TextPosition at, TokenCursor in) {
         boolean distinct = !in.accept("ALL") && in.accept("DISTINCT");
         List<ExpressionNode> distinctOn = distinct && in.accept("ON") ? in.parenthesizedList(ExpressionParser::expression) : List.of();
-        List<SelectItem> items = in.peek().isAny(AFTER_EMPTY_LIST) ? List.of() : in.list(QueryParser::selectItem);
+        List<SelectItem> items = in.sees("FROM") && in.follows("EXISTS", "(", "SELECT") ? List.of(new SelectItem(new Literal(at, 1), Optional.empty(), "")) : in.list(QueryParser::selectItem);
         Optional<FromNode> from = in.after("FROM", FromParser::from);
         Optional<ExpressionNode> where = in.after("WHERE", ExpressionParser::expression);
         Optional<GroupBy> groupBy = in.after("GROUP", GroupByParser::groupBy);

@@ -1,6 +1,10 @@
 package dev.sluice.planner.parser;
 
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.Cast;
+import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
+import dev.sluice.planner.syntax.ExpressionNode.Literal;
+import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.spi.ErrorCode;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -130,11 +131,11 @@ final class SqlLexer {
         return token(Kind.TEXT, text);
     }
 
-    private static String unescape(CharSequence text, Pattern escape, Function<java.util.regex.MatchResult, String> meaning) {
+    private static String unescape(CharSequence text, Pattern escape, Function<MatchResult, String> meaning) {
         return escape.matcher(text).replaceAll(found -> Matcher.quoteReplacement(meaning.apply(found)));
     }
 
-    private String cEscape(java.util.regex.MatchResult found) {
+    private String cEscape(MatchResult found) {
         String letter = found.group(5);
         if (letter != null) {
             int known = "bfnrt".indexOf(letter);

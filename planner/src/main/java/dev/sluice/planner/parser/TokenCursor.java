@@ -1,5 +1,6 @@
 package dev.sluice.planner.parser;
 
+import com.google.common.base.Ascii;
 import dev.sluice.planner.parser.SqlToken.Kind;
 import dev.sluice.planner.syntax.ParsedQuery;
 import dev.sluice.planner.syntax.TextPosition;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The parser's place in a statement, and what it has noted on the way there. */
 public final class TokenCursor {
@@ -74,6 +76,11 @@ public final class TokenCursor {
             }
         }
         return true;
+    }
+
+    /** Whether these keywords or symbols have just been passed. */
+    boolean follows(String... sequence) {
+        return index >= sequence.length && IntStream.range(0, sequence.length).allMatch(i -> peek(i - sequence.length).is(sequence[i]));
     }
 
     /** Passes these keywords or symbols if they all come next. */
@@ -216,7 +223,7 @@ public final class TokenCursor {
     }
 
     private static String shown(SqlToken token) {
-        return com.google.common.base.Ascii.truncate(token.written(), 80, "...");
+        return Ascii.truncate(token.written(), 80, "...");
     }
 
     private static String advice(SqlToken last, SqlToken found) {

@@ -2,6 +2,9 @@ package dev.sluice.planner.parser;
 
 import com.google.common.collect.Iterables;
 import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ExpressionNode.Cast;
+import dev.sluice.planner.syntax.ExpressionNode.Literal;
+import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.spi.Names;

@@ -1,10 +1,11 @@
 package dev.sluice.planner.remote;
 
+import dev.sluice.planner.algebra.SortLimits;
+import dev.sluice.planner.algebra.ValueRows;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.planner.catalog.SourceScan;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Ordering;
-import dev.sluice.planner.rel.Limits;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.engine.Declined;
@@ -30,8 +31,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexLiteral;
-import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.rex.RexNode;
 
 /** Converts optimized relational algebra. */
 public final class Relations {
@@ -77,7 +77,7 @@ public final class Relations {
             return top(sort);
         } else if (rel instanceof SetOp set) {
             return setOperation(set);
-        } else if (rel instanceof Values values) {
+        } else if (rel instanceof ValueRows values) {
             return values(values);
         }
         throw new Declined("it has an UNNEST, a recursion or a subquery that runs row by row");
@@ -93,19 +93,10 @@ public final class Relations {
             keys.add(field(input, key));
         }
         List<Expression.Aggregate> measures = new ArrayList<>();
-        List<Expression> fields = new ArrayList<>();
-        keys.forEach(key -> fields.add(new Expression.Field(fields.size(), key.type())));
         for (AggregateCall call : aggregate.getAggCallList()) {
-            // Calcite's rewriting of subqueries marks each group with a constant.
-            if (call.getAggregation().getKind() == SqlKind.LITERAL_AGG && !keys.isEmpty()) {
-                fields.add(expressions.convert(call.rexList.get(0)));
-            } else {
-                fields.add(new Expression.Field(keys.size() + measures.size(), Expressions.type(call.getType())));
-                measures.add(measure(call, input));
-            }
+            measures.add(measure(call, input));
         }
-        Relation group = new Relation.Group(convert(input), keys, measures);
-        return fields.size() == group.types().size() ? group : new Relation.Project(group, fields);
+        return new Relation.Group(convert(input), keys, measures);
     }
 
     private static Expression.Aggregate measure(AggregateCall call, RelNode input) throws Declined {
@@ -138,8 +129,8 @@ public final class Relations {
                 : new Relation.Top(
                         input,
                         order,
-                        Limits.offset(sort),
-                        sort.fetch == null ? OptionalLong.empty() : OptionalLong.of(Limits.fetch(sort)));
+                        SortLimits.offset(sort),
+                        sort.fetch == null ? OptionalLong.empty() : OptionalLong.of(SortLimits.fetch(sort)));
     }
 
     private Relation setOperation(SetOp set) throws Declined {
@@ -155,14 +146,14 @@ public final class Relations {
         return new Relation.SetOperation(Relation.SetOperation.Kind.valueOf(set.kind.name()), set.all, inputs);
     }
 
-    private Relation values(Values values) throws Declined {
+    private Relation values(ValueRows values) throws Declined {
         List<RelDataType> types = RelOptUtil.getFieldTypeList(values.getRowType());
         List<List<Expression.Constant>> rows = new ArrayList<>();
-        for (List<RexLiteral> tuple : values.getTuples()) {
+        for (List<RexNode> tuple : values.rows()) {
             List<Expression.Constant> row = new ArrayList<>();
             for (int i = 0; i < types.size(); i++) {
                 if (!(expressions.convert(tuple.get(i), types.get(i)) instanceof Expression.Constant constant)) {
-                    throw new Declined("a value does not fit its column");
+                    throw new Declined("its VALUES are not all constants");
                 }
                 row.add(constant);
             }
