@@ -121,8 +121,8 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
             case DECIMAL -> decimal(label, size, modifiers.size() > 1 ? modifiers.get(1) : 0);
             case DOUBLE -> new CastTarget(size <= 24 ? TypeKind.REAL.type() : Types.DOUBLE);
             case BINARY -> new CastTarget(kind.type());
-            case TEXT -> new CastTarget(Types.TEXT, label, text -> cut((String) text, size), null);
-            case TIME, TIMESTAMP, INSTANT, INTERVAL -> new CastTarget(kind.type(), label, time -> round(time, size), null);
+            case TEXT -> new CastTarget(Types.TEXT, label, new Cut(size), null);
+            case TIME, TIMESTAMP, INSTANT, INTERVAL -> new CastTarget(kind.type(), size < MICROSECONDS ? label : "", time -> round(time, size), null);
             default -> throw invalid(label);
         };
     }
@@ -172,6 +172,9 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
         if (!to.equals(type)) {
             return array().cast(node, orNull);
         }
+        if (adjustment instanceof Cut cut && !orNull) {
+            return Calls.call("LEFT", List.of(Coercions.cast(node, type), Literals.of(cut.length, Types.INTEGER)));
+        }
         boolean read = reader != null && (source.isString() || source.isNumber());
         // A parameter learns its type from a plain cast around it.
         RexNode operand = read || orNull ? node : Coercions.cast(node, type);
@@ -213,8 +216,13 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
         }
     }
 
-    private static String cut(String text, int length) {
-        return text.codePointCount(0, text.length()) <= length ? text : text.substring(0, text.offsetByCodePoints(0, length));
+    /** The adjustment to a length, which has a class of its own because databases can be sent it. */
+    private record Cut(int length) implements UnaryOperator<Object> {
+        @Override
+        public Object apply(Object value) {
+            String text = (String) value;
+            return text.substring(0, text.offsetByCodePoints(0, Math.min(length, text.codePointCount(0, text.length()))));
+        }
     }
 
     private static String uuid(Object text) {

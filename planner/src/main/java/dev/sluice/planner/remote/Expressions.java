@@ -3,15 +3,13 @@ package dev.sluice.planner.remote;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
-import dev.sluice.planner.type.Months;
+import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Expression;
 import dev.sluice.spi.engine.Expression.Call;
 import dev.sluice.spi.engine.Expression.Constant;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,16 +26,16 @@ import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Converts Calcite's expressions, with the casts that the evaluator would apply made plain. */
 record Expressions(Compiler compiler) {
     static DataType type(RelDataType type) throws Declined {
-        if (SqlTypeUtil.isInterval(type) || type.isStruct() || type.getComponentType() != null) {
-            throw new Declined("it computes an interval, an array or a row");
+        TypeKind kind = TypeKind.of(type);
+        if (kind == TypeKind.INTERVAL || kind == TypeKind.JSONB || kind.isComposite()) {
+            throw new Declined("it computes an interval, JSONB, an array or a row");
         }
-        return Types.of(type);
+        return kind == TypeKind.JSON ? DataType.VARCHAR : Types.of(type);
     }
 
     List<Expression> convert(List<RexNode> nodes) throws Declined {
@@ -79,6 +77,9 @@ record Expressions(Compiler compiler) {
         List<RexNode> operands = call.getOperands();
         String name = call.getOperator().getName();
         if (call.isA(SqlKind.CAST)) {
+            if (TypeKind.of(call) == TypeKind.JSON) {
+                throw new Declined("it casts to JSON");
+            }
             return convert(operands.get(0), call.getType());
         }
         if (call.isA(SqlKind.BINARY_COMPARISON)) {
@@ -89,8 +90,9 @@ record Expressions(Compiler compiler) {
             }
             return new Call(name, List.of(convert(operands.get(0), common), convert(operands.get(1), common)), type);
         }
-        if (call.isA(List.of(SqlKind.PLUS, SqlKind.MINUS)) && SqlTypeUtil.isDatetime(call.getType())) {
-            return shift(call);
+        Optional<RexNode> plain = new PlainForms(compiler).of(call);
+        if (plain.isPresent()) {
+            return convert(plain.get(), call.getType());
         }
         List<Expression> arguments = convert(operands);
         return call.isA(SqlKind.OR)
@@ -113,30 +115,6 @@ record Expressions(Compiler compiler) {
             arguments.addAll(arguments.isEmpty() ? test.arguments() : List.of(member));
         }
         return Optional.of(new Call("IN", arguments, DataType.BOOLEAN));
-    }
-
-    private Expression shift(RexCall sum) throws Declined {
-        int time = SqlTypeUtil.isInterval(sum.getOperands().get(0).getType()) ? 1 : 0;
-        Object interval = valueOf(sum.getOperands().get(1 - time));
-        String unit;
-        long amount;
-        if (interval instanceof Months months) {
-            unit = "month";
-            amount = months.count();
-        } else if (interval instanceof Duration duration) {
-            boolean wholeDays = duration.equals(Duration.ofDays(duration.toDays()));
-            unit = wholeDays ? "day" : "microsecond";
-            amount = wholeDays ? duration.toDays() : duration.dividedBy(ChronoUnit.MICROS.getDuration());
-        } else {
-            throw new Declined("it adds an interval that is not constant");
-        }
-        return new Call(
-                "TIMESTAMPADD",
-                List.of(
-                        new Constant(unit, DataType.VARCHAR),
-                        new Constant(sum.isA(SqlKind.MINUS) ? -amount : amount, DataType.BIGINT),
-                        convert(sum.getOperands().get(time))),
-                type(sum.getType()));
     }
 
     private @Nullable Object valueOf(@Nullable RexNode node) {

@@ -2,10 +2,12 @@ package dev.sluice.planner.function.aggregate;
 
 import dev.sluice.planner.eval.Accumulator;
 import dev.sluice.planner.function.number.Decimals;
+import dev.sluice.planner.type.Casts;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
 /** Spreads, correlation and regression. They pass over a row with a NULL argument. */
@@ -45,7 +47,7 @@ final class Statistics {
                     return m.count == less ? null : Double.valueOf(root ? Math.sqrt(variance) : variance);
                 }));
         library.define(
-                names + "(decimal|integer|bigint|smallint) decimal",
+                names + "(decimal|integer|bigint|smallint) double",
                 (arguments, result) -> holding -> new ExactSpread(less, root));
     }
 
@@ -122,9 +124,8 @@ final class Statistics {
             BigDecimal rows = BigDecimal.valueOf(count);
             BigDecimal dividend = squares.multiply(rows).subtract(sum.multiply(sum));
             BigDecimal divisor = rows.multiply(BigDecimal.valueOf(count - less));
-            int places = Decimals.quotientPlaces(dividend, divisor);
-            BigDecimal variance = dividend.divide(divisor, places, RoundingMode.HALF_UP);
-            return Decimals.of((root ? Decimals.sqrt(variance, places) : variance).stripTrailingZeros());
+            BigDecimal variance = dividend.divide(divisor, MathContext.DECIMAL128);
+            return Casts.cast(root ? variance.sqrt(MathContext.DECIMAL128) : variance, DataType.DOUBLE);
         }
     }
 }

@@ -36,7 +36,7 @@ public final class Decimals {
     }
 
     /** PostgreSQL's estimate, which it makes from groups of four digits. */
-    public static int quotientPlaces(BigDecimal dividend, BigDecimal divisor) {
+    private static int quotientPlaces(BigDecimal dividend, BigDecimal divisor) {
         int weight = weight(dividend) - weight(divisor) - (leadingGroup(dividend) <= leadingGroup(divisor) ? 1 : 0);
         return places(4 * weight, dividend, divisor);
     }
@@ -63,10 +63,7 @@ public final class Decimals {
         if (value.signum() < 0) {
             throw new IllegalArgumentException("a negative number has no square root");
         }
-        return sqrt(value, places(2 * weight(value) + 1, value));
-    }
-
-    public static BigDecimal sqrt(BigDecimal value, int places) {
+        int places = places(2 * weight(value) + 1, value);
         BigInteger root = value.scaleByPowerOfTen(2 * places + 2).toBigInteger().sqrt();
         return new BigDecimal(root, places + 1).setScale(places, RoundingMode.HALF_UP);
     }
