@@ -157,7 +157,16 @@ record LoadJob(
      * so the text that goes into one can never change.
      */
     String identity() {
-        return WarehouseNames.digest(query.fingerprint() + "\n"
+        return identity(query.fingerprint());
+    }
+
+    /** The identity under which release 0.1.0 logged the same job. */
+    Optional<String> formerIdentity() {
+        return query.formerFingerprint().map(this::identity);
+    }
+
+    private String identity(String fingerprint) {
+        return WarehouseNames.digest(fingerprint + "\n"
                 + cursor.map(by -> by.field().name()).orElse("") + "\n"
                 + fields.stream()
                         .map(field -> field.name() + " " + inIdentity(field.type()) + (field.isKey() ? " key" : ""))

@@ -125,8 +125,12 @@ final class LoadLog {
     }
 
     Optional<Bookmark> bookmark(LoadTarget target, LoadJob job) {
+        return bookmark(target, job.identity()).or(() -> job.formerIdentity().flatMap(former -> bookmark(target, former)));
+    }
+
+    private Optional<Bookmark> bookmark(LoadTarget target, String identity) {
         String query = "SELECT id, next_bound, " + sql.readable("started_at", INSTANT) + " FROM " + name
-                + " WHERE version = " + VERSION + " AND " + bookmarks(target) + " AND " + is("job", job.identity());
+                + " WHERE version = " + VERSION + " AND " + bookmarks(target) + " AND " + is("job", identity);
         return session.list(query, List.of(VARCHAR, VARCHAR, INSTANT)).stream()
                 .findFirst()
                 .map(row -> new Bookmark(

@@ -20,6 +20,9 @@ public interface LoadQuery {
      */
     String fingerprint();
 
+    /** The digest that release 0.1.0 gave the same query, if that release could run it. */
+    Optional<String> formerFingerprint();
+
     /** Whether the query has a LIMIT or an OFFSET anywhere. */
     boolean isLimited();
 

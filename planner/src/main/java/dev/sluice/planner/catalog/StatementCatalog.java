@@ -32,7 +32,7 @@ public final class StatementCatalog {
     private final Catalog catalog;
     private final Execution execution;
     private final Set<String> entered = new HashSet<>();
-    private final Map<String, List<String>> listings = new HashMap<>();
+    private final Map<String, List<TableInfo>> listings = new HashMap<>();
     private final Map<String, Map<String, Schema>> innerSchemas = new HashMap<>();
     private final Map<String, SourceTable> tables = new HashMap<>();
     private final List<SourceTable> used = new ArrayList<>();
@@ -54,37 +54,47 @@ public final class StatementCatalog {
     }
 
     /**
-     * Finds a table. The name of a source comes before that of a schema inside the default one, so that naming another
-     * source does not contact the default.
+     * Finds a table. 
      *
      * @param notFound makes the failure from a sentence that says why, and what may have been meant
      */
     public SourceTable table(List<String> written, Function<String, SluiceException> notFound) {
-        List<String> name = withSchemasApart(written);
-        Optional<Mount> named = name.size() > 1 ? findMount(name.get(0)) : Optional.empty();
+        Place place = schema(written.subList(0, written.size() - 1), notFound);
+        String table = Iterables.getLast(written);
+        Optional<SourceTable> found = table(place, table);
+        if (found.isPresent()) {
+            return found.get();
+        }
+        String suggestion = Names.suggestion(table, tableNames(place).stream().sorted().toList());
+        throw notFound.apply("There is no table " + table + " in " + place.path() + "."
+                + (suggestion.isEmpty() && written.size() == 1
+                        ? " A table elsewhere needs its schema's name first. " + listSchemas()
+                        : suggestion));
+    }
+
+    /** The tables of a schema, or with no name those of the default one. */
+    public List<TableInfo> tables(List<String> schema) {
+        return listing(schema(schema, reason -> new SluiceException(ErrorCode.UNKNOWN_TABLE, reason)));
+    }
+
+    /** A source comes before a schema inside the default one, so that naming another source does not contact that. */
+    private Place schema(List<String> written, Function<String, SluiceException> notFound) {
+        List<String> name = written.isEmpty() ? List.of(catalog.defaultSchema()) : withSchemasApart(written);
+        Optional<Mount> named = findMount(name.get(0));
         Place place = enter(named.orElseGet(() -> mount(catalog.defaultSchema())));
-        for (String inner : name.subList(named.isPresent() ? 1 : 0, name.size() - 1)) {
+        for (String inner : name.subList(named.isPresent() ? 1 : 0, name.size())) {
             Place outer = place;
             place = inside(outer, inner)
                     .orElseThrow(() -> notFound.apply(
                             named.isPresent() ? "There is no schema " + inner + " in " + outer.path() + "." : unknownSchema(inner)));
         }
-        String table = Iterables.getLast(name);
-        Optional<SourceTable> found = table(place, table);
-        if (found.isPresent()) {
-            return found.get();
-        }
-        String suggestion = Names.suggestion(table, listing(place).stream().sorted().toList());
-        throw notFound.apply("There is no table " + table + " in " + place.path() + "."
-                + (suggestion.isEmpty() && name.size() == 1
-                        ? " A table elsewhere needs its schema's name first. " + listSchemas()
-                        : suggestion));
+        return place;
     }
 
     /** JDBC lists an inner schema as one name, so tools write {@code "source.schema".table}. */
     private List<String> withSchemasApart(List<String> name) {
         List<String> first = Splitter.on('.').limit(2).splitToList(name.get(0));
-        return name.size() > 1 && findMount(name.get(0)).isEmpty() && findMount(first.get(0)).isPresent()
+        return findMount(name.get(0)).isEmpty() && findMount(first.get(0)).isPresent()
                 ? Stream.concat(first.stream(), name.stream().skip(1)).toList()
                 : name;
     }
@@ -105,14 +115,16 @@ public final class StatementCatalog {
                 .map(exact -> new Place(outer.mount(), outer.path() + "." + exact, Objects.requireNonNull(schemas.get(exact))));
     }
 
-    private List<String> listing(Place place) {
-        return listings.computeIfAbsent(
-                place.path(),
-                path -> at(path, () -> place.schema().tables(execution).stream().map(TableInfo::name).toList()));
+    private List<TableInfo> listing(Place place) {
+        return listings.computeIfAbsent(place.path(), path -> at(path, () -> place.schema().tables(execution)));
+    }
+
+    private List<String> tableNames(Place place) {
+        return listing(place).stream().map(TableInfo::name).toList();
     }
 
     private Optional<SourceTable> table(Place place, String name) {
-        Optional<String> listed = Names.match(name, listing(place));
+        Optional<String> listed = Names.match(name, tableNames(place));
         String path = place.path() + "." + listed.orElse(name);
         if (!tables.containsKey(path)) {
             at(path, () -> listed.map(exact -> place.schema().table(exact, execution)).or(() -> place.schema().unlisted(name, execution)))
@@ -172,7 +184,7 @@ public final class StatementCatalog {
         return "The schemas are " + String.join(", ", mountNames()) + ".";
     }
 
-    private List<String> mountNames() {
+    public List<String> mountNames() {
         return catalog.mounts().stream().map(Mount::name).toList();
     }
 

@@ -27,7 +27,7 @@ public final class TypeParser {
 
     private TypeParser() {}
 
-    static TypeName type(TokenCursor in) {
+    public static TypeName type(TokenCursor in) {
         in.accept("PG_CATALOG", ".");
         if (!in.peek().isName()) {
             throw in.unexpected();

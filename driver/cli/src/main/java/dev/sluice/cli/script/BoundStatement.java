@@ -32,7 +32,6 @@ public final class BoundStatement {
         return new ArrayList<@Nullable Object>(values);
     }
 
-    /** The parse tree, which can be planned only once. */
     public Command command() {
         return command;
     }

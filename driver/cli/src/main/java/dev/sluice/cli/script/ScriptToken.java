@@ -12,13 +12,14 @@ import java.util.regex.Pattern;
 public record ScriptToken(Kind kind, String text, int start) {
     private static final List<Kind> KINDS = List.of(Kind.values());
     private static final Pattern ANY = Pattern.compile(
-            Arrays.stream(Kind.values()).map(kind -> "(" + kind.pattern + ")").collect(joining("|")), Pattern.DOTALL);
+            Arrays.stream(Kind.values()).map(kind -> "(?<k" + kind.ordinal() + ">" + kind.pattern + ")").collect(joining("|")), Pattern.DOTALL);
 
     /** In the order that they are tried. A quote or a comment that is never closed runs to the end. */
     public enum Kind {
         SPACE("[\\s\\h\\uFEFF\\u200B]++"),
         COMMENT("(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/"),
         TEXT("[eE]'(?:[^'\\\\]++|\\\\.|'')*+'?|'[^']*+'?"),
+        DOLLAR_QUOTED("(?<tag>\\$(?:[\\p{L}_][\\p{L}\\p{N}_]*+)?\\$).*?(?:\\k<tag>|\\z)"),
         QUOTED_NAME("\"(?:[^\"]++|\"\")*+\"?"),
         WORD("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_$]*+"),
         SYMBOL("::|/\\*.*+|.");
@@ -34,11 +35,11 @@ public record ScriptToken(Kind kind, String text, int start) {
     public static List<ScriptToken> scan(String sql) {
         List<ScriptToken> tokens = new ArrayList<>();
         for (Matcher found = ANY.matcher(sql); found.find(); ) {
-            int group = 1;
-            while (found.start(group) < 0) {
-                group++;
+            int kind = 0;
+            while (found.start("k" + kind) < 0) {
+                kind++;
             }
-            tokens.add(new ScriptToken(KINDS.get(group - 1), found.group(), found.start()));
+            tokens.add(new ScriptToken(KINDS.get(kind), found.group(), found.start()));
         }
         return tokens;
     }

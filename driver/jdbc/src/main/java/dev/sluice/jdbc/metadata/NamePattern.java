@@ -2,15 +2,22 @@ package dev.sluice.jdbc.metadata;
 
 import dev.sluice.spi.LikePattern;
 import dev.sluice.spi.Names;
-import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The names that a DatabaseMetaData call asks for: in any letter case, and all of them when it gives null. */
-record NamePattern(LikePattern pattern) implements Predicate<String> {
-    static NamePattern like(@Nullable String pattern) {
-        return new NamePattern(LikePattern.parse(pattern == null ? "%" : Names.fold(pattern), OptionalInt.of('\\')));
+public record NamePattern(Predicate<String> names, Predicate<String> prefixes) implements Predicate<String> {
+    public static NamePattern of(Predicate<String> names) {
+        return new NamePattern(names, prefix -> true);
+    }
+
+    static NamePattern like(@Nullable String written) {
+        LikePattern pattern = LikePattern.parse(written == null ? "%" : Names.fold(written), OptionalInt.of('\\'));
+        String start = pattern.fragments().get(0);
+        return new NamePattern(
+                name -> pattern.matches(Names.fold(name)),
+                prefix -> start.startsWith(Names.fold(prefix)) || (pattern.fragments().size() > 1 && Names.fold(prefix).startsWith(start)));
     }
 
     static NamePattern exactly(@Nullable String name) {
@@ -19,13 +26,11 @@ record NamePattern(LikePattern pattern) implements Predicate<String> {
 
     @Override
     public boolean test(String name) {
-        return pattern.matches(Names.fold(name));
+        return names.test(name);
     }
 
     /** False if no match can start with this text. */
     boolean mayStartWith(String prefix) {
-        List<String> fragments = pattern.fragments();
-        return fragments.get(0).startsWith(Names.fold(prefix))
-                || (fragments.size() > 1 && Names.fold(prefix).startsWith(fragments.get(0)));
+        return prefixes.test(prefix);
     }
 }

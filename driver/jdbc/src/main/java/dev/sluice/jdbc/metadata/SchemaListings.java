@@ -13,7 +13,7 @@ import static java.sql.DatabaseMetaData.importedKeyNotDeferrable;
 
 import dev.sluice.jdbc.metadata.SchemaWalk.Place;
 import dev.sluice.jdbc.result.ReportedType;
-import dev.sluice.planner.eval.Functions;
+import dev.sluice.planner.function.Functions;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.ForeignKey;

@@ -21,14 +21,14 @@ import java.util.stream.Collectors;
  * Visits what is in a session's schemas. JDBC has one level of them, so a database's inner schema is {@code
  * source.schema}. A schema or table that fails is left out with a warning. If all that was asked for fails, that is an error.
  */
-record SchemaWalk(Session session, Execution execution) {
+public record SchemaWalk(Session session, Execution execution) {
     /** A table whose columns have not been built. */
-    record Place(String schema, Schema owner, TableInfo info) {}
+    public record Place(String schema, Schema owner, TableInfo info) {}
 
     record Function(String schema, String name, TableFunction function) {}
 
     /** A source that is down is still listed, so that the user can open it and see why. */
-    List<String> schemas(NamePattern wanted) {
+    public List<String> schemas(NamePattern wanted) {
         List<String> names = new ArrayList<>();
         for (Mount mount : session.mounts()) {
             try {
@@ -40,7 +40,7 @@ record SchemaWalk(Session session, Execution execution) {
         return names;
     }
 
-    List<Place> tables(NamePattern schemas, Predicate<TableInfo> wanted) {
+    public List<Place> tables(NamePattern schemas, Predicate<TableInfo> wanted) {
         List<Place> places = new ArrayList<>();
         eachSchema(
                 schemas,
@@ -62,7 +62,7 @@ record SchemaWalk(Session session, Execution execution) {
     }
 
     /** Builds each table. */
-    void open(List<Place> places, BiConsumer<Place, Table> action) {
+    public void open(List<Place> places, BiConsumer<Place, Table> action) {
         for (Place place : places) {
             try {
                 action.accept(place, place.owner().browse(place.info().name(), execution));

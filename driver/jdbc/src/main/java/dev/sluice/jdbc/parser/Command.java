@@ -1,36 +1,48 @@
 package dev.sluice.jdbc.parser;
 
 import dev.sluice.loader.LoadRequest;
+import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ParsedQuery;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.sql.SqlNode;
 
-/** A parsed statement. Planning changes the trees in it, so each run parses its own. */
+/** A parsed statement. */
 public sealed interface Command {
     /** Whether the statement's result is rows, and not a count. */
     default boolean givesRows() {
-        return this instanceof Select || this instanceof Explain;
+        return this instanceof Select || this instanceof Explain || this instanceof Browse;
     }
 
     /** A statement that runs a query. */
     sealed interface Reading extends Command {
-        SqlNode query();
+        ParsedQuery query();
     }
 
-    record Select(SqlNode query) implements Reading {}
+    record Select(ParsedQuery query) implements Reading {}
 
-    record Load(List<String> target, LoadRequest.Mode mode, List<Option> options, SqlNode query) implements Reading {}
+    record Load(List<String> target, LoadRequest.Mode mode, List<Option> options, ParsedQuery query, QueryText text)
+            implements Reading {}
 
-    record CreateView(List<String> target, boolean replace, SqlNode query) implements Reading {}
+    record CreateView(List<String> target, boolean replace, ParsedQuery query) implements Reading {}
 
     /** {@code EXECUTE ON warehouse sql USING arguments}. */
-    record Execute(String warehouse, SqlNode sql, List<SqlNode> arguments) implements Command {}
+    record Execute(String warehouse, ExpressionNode sql, List<ExpressionNode> arguments) implements Command {}
 
-    record Explain(Command statement) implements Command {}
+    /** With {@code analyze}, the statement is a query, and is run. */
+    record Explain(Command statement, boolean analyze) implements Command {}
 
     /** {@code REFRESH METADATA}, of one source or of all. */
     record Refresh(Optional<String> source) implements Command {}
 
+    /** SHOW or DESCRIBE. The name is that of a table for its columns, and for tables that of a schema or empty. */
+    record Browse(Listed listed, List<String> name) implements Command {}
+
+    enum Listed {
+        SCHEMAS,
+        TABLES,
+        COLUMNS
+    }
+
     /** One of a load's OPTIONS. */
-    record Option(String name, SqlNode value) {}
+    record Option(String name, ExpressionNode value) {}
 }

@@ -1,6 +1,6 @@
 /**
- * Parses a statement into a {@link dev.sluice.jdbc.parser.Command}.
- * The grammar is Calcite's, with the additions in {@code src/main/codegen}.
+ * Parses statements: LOAD INTO, EXPLAIN, SHOW and the rest.
+ * The queries inside them are left to the planner's parser.
  */
 @NullMarked
 package dev.sluice.jdbc.parser;

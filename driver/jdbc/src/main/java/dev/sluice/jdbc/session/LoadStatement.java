@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
 import dev.sluice.jdbc.parser.Command;
+import dev.sluice.jdbc.parser.QueryText;
 import dev.sluice.loader.LoadQuery;
 import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.Query;
-import dev.sluice.planner.sql.Parameters;
+import dev.sluice.planner.bind.Parameters;
+import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -25,12 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.util.SqlShuttle;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A LOAD INTO, checked and planned, as the loader wants it. */
@@ -40,7 +37,10 @@ final class LoadStatement implements Change, LoadQuery {
     private final LoadRequest request;
     private final Query query;
 
-    private final String fingerprint;
+    private final QueryText text;
+
+    /** What besides its text tells this query from another: its parameters' values, and the sources that it reads. */
+    private final List<String> identity = new ArrayList<>();
 
     LoadStatement(Session session, Command.Load load, List<@Nullable Object> values, Planner planner) {
         Parameters parameters = Parameters.of(values);
@@ -54,26 +54,24 @@ final class LoadStatement implements Change, LoadQuery {
         }
         this.request = new LoadRequest(destination.schema(), destination.name(), load.mode(), options);
 
-        List<String> identity = textAndValues(load.query(), values);
+        this.text = load.text();
+        values.stream().skip(text.firstParameter()).forEach(value -> identity.add(value == null ? "NULL" : Values.toSql(value)));
         this.query = planner.plan(load.query(), parameters);
         session.configuration()
                 .entries()
                 .filter(entry ->
                         query.mounts().stream().anyMatch(mount -> mount.name().equals(entry.name())))
                 .forEach(entry -> identity.add(entry.name() + entry.identity().reveal()));
-        this.fingerprint =
-                Hashing.sha256().hashString(String.join("\0", identity), UTF_8).toString();
+        
     }
 
     /** An option's value: a name stands for itself, a list in parentheses has commas, and anything else is evaluated. */
-    private static String text(String option, SqlNode value, Planner planner, Parameters parameters) {
-        if (value instanceof SqlIdentifier name && name.isSimple()) {
-            return name.getSimple();
+    private static String text(String option, ExpressionNode value, Planner planner, Parameters parameters) {
+        if (value instanceof ExpressionNode.Name name && name.parts().size() == 1) {
+            return name.last();
         }
-        if (value.getKind() == SqlKind.ROW) {
-            return ((SqlCall) value)
-                    .getOperandList().stream()
-                            .map(item -> text(option, item, planner, parameters))
+        if (value instanceof ExpressionNode.Operation list && list.name().equals("ROW")) {
+            return list.operands().stream().map(item -> text(option, item, planner, parameters))
                             .collect(joining(", "));
         }
         Object result = planner.evaluate(List.of(value), parameters).get(0);
@@ -83,19 +81,7 @@ final class LoadStatement implements Change, LoadQuery {
         return Values.toText(result);
     }
 
-    /** The query without its layout or comments, then the values of its own parameters, which the options' are not. */
-    private static List<String> textAndValues(SqlNode query, List<@Nullable Object> values) {
-        List<String> parts = new ArrayList<>(List.of(query.toString()));
-        query.accept(new SqlShuttle() {
-            @Override
-            public SqlNode visit(SqlDynamicParam parameter) {
-                Object value = parameter.getIndex() < values.size() ? values.get(parameter.getIndex()) : null;
-                parts.add(value == null ? "NULL" : Values.toSql(value));
-                return parameter;
-            }
-        });
-        return parts;
-    }
+    
 
     @Override
     public long run(Execution execution) {
@@ -138,7 +124,16 @@ final class LoadStatement implements Change, LoadQuery {
 
     @Override
     public String fingerprint() {
-        return fingerprint;
+        return digest(text.canonical());
+    }
+
+    @Override
+    public Optional<String> formerFingerprint() {
+        return text.asOfFirstRelease().map(this::digest);
+    }
+
+    private String digest(String query) {
+        return Hashing.sha256().hashString(Stream.concat(Stream.of(query), identity.stream()).collect(joining("\0")), UTF_8).toString();
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.planner.Planner;
-import dev.sluice.planner.sql.Parameters;
+import dev.sluice.planner.bind.Parameters;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;

@@ -3,8 +3,8 @@ package dev.sluice.jdbc.session;
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.Query;
+import dev.sluice.planner.bind.Parameters;
 import dev.sluice.planner.catalog.Mount;
-import dev.sluice.planner.sql.Parameters;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Engine.Permit;
@@ -39,7 +39,7 @@ public final class Rehearsal {
                 .toList();
     }
 
-    /** Throws if the statement would fail. Its parse tree is used up. */
+    /** Throws if the statement would fail.  */
     public Outcome next(Runner real, Command command, List<@Nullable Object> values) {
         forecasts.values().forEach(Forecast::beginStatement);
         try {

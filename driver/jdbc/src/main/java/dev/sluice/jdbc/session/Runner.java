@@ -4,21 +4,26 @@ import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.Commands;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.Query;
+import dev.sluice.planner.bind.Parameters;
 import dev.sluice.planner.catalog.Catalog;
 import dev.sluice.planner.catalog.Mount;
-import dev.sluice.planner.sql.Parameters;
+import dev.sluice.planner.catalog.StatementCatalog;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.Names;
+import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.engine.Engine.Permit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs or describes a statement. */
@@ -45,14 +50,21 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
      */
     public Result run(Command command, List<@Nullable Object> values, long maxRows) {
         if (command instanceof Command.Select select) {
-            Query query = planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE)
-                    .plan(select.query(), Parameters.of(values));
+            Query query = query(select, values);
             return new Result.Rows(query.columns(), (maxRows > 0 ? query.limit(maxRows) : query).open());
         }
         if (command instanceof Command.Explain explain) {
             List<@Nullable Object[]> rows = new ArrayList<>();
-            explain(explain.statement(), values).forEach(line -> rows.add(new @Nullable Object[] {session.mask(line)}));
+            List<String> lines = explain.analyze()
+                    ? query((Command.Select) explain.statement(), values).analyze()
+                    : explain(explain.statement(), values);
+            lines.forEach(line -> rows.add(new @Nullable Object[] {session.mask(line)}));
             return new Result.Rows(PLAN, RowStream.of(rows));
+        }
+        if (command instanceof Command.Browse browse) {
+            BrowseStatement statement = new BrowseStatement(browse);
+            List<@Nullable Object[]> rows = statement.rows(new StatementCatalog(catalog(browse, Permit.DESCRIBE), execution));
+            return new Result.Rows(statement.columns(), RowStream.of(rows.subList(0, (int) Math.min(rows.size(), maxRows > 0 ? maxRows : Long.MAX_VALUE))));
         }
         if (command instanceof Command.Refresh refresh) {
             List<String> names = refresh.source()
@@ -68,7 +80,14 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         return new Result.Count(change(command, values, Permit.WRITE).run(execution));
     }
 
+    private Query query(Command.Select select, List<@Nullable Object> values) {
+        return planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE).plan(select.query(), Parameters.of(values));
+    }
+
     List<String> explain(Command command, List<@Nullable Object> values) {
+        if (command instanceof Command.Browse browse) {
+            return List.of("List " + Names.fold(browse.listed().name()));
+        }
         return command instanceof Command.Select select
                 ? planner(select, Permit.DESCRIBE)
                         .plan(select.query(), Parameters.of(values))
@@ -88,9 +107,12 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
 
     /** Validates a statement as far as it can be without its parameters' values. It reads no rows. */
     public Description describe(String sql) {
+        Commands.Parsed parsed = Commands.parse(sql);
+        Command command = parsed.command();
+        if (command instanceof Command.Browse browse) {
+            return new Description(Optional.of(new BrowseStatement(browse).columns()), Map.of());
+        }
         for (Parameters parameters : Parameters.Unbound.values()) {
-            Commands.Parsed parsed = Commands.parse(sql);
-            Command command = parsed.command();
             if (!((command instanceof Command.Explain explain ? explain.statement() : command)
                     instanceof Command.Reading reading)) {
                 break;
@@ -110,11 +132,15 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         return Description.UNKNOWN;
     }
 
-    /** For a load, each source checks its cached metadata before the statement uses it. */
     Planner planner(Command command, Permit permit) {
-        return new Planner(
-                new Catalog(
-                        mounts,
+        return new Planner(catalog(command, permit), execution);
+    }
+
+    /** For a load, each source checks its cached metadata before the statement uses it. */
+    private Catalog catalog(Command command, Permit permit) {
+        Mount standard = new Mount(InformationSchema.NAME, new InformationSchema(session), Pushdown.SAFE, true);
+        return new Catalog(
+                        Stream.concat(mounts.stream(), Stream.of(standard)).toList(),
                         session.defaultSchema(),
                         mount -> {
                             if (command instanceof Command.Load && mount.schema() instanceof Source source) {
@@ -124,8 +150,7 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
                         (engine, statement) -> {
                             session.checkNativeQueries();
                             return engine.query(statement, permit, execution);
-                        }),
-                execution);
+                        });
     }
 
     private void refresh(String name, Source source) {

@@ -1,0 +1,74 @@
+package dev.sluice.jdbc.parser;
+
+import dev.sluice.loader.LoadRequest;
+import dev.sluice.planner.eval.Literals;
+import dev.sluice.planner.function.Calls;
+import dev.sluice.planner.parser.ExpressionParser;
+import dev.sluice.planner.parser.QueryParser;
+import dev.sluice.planner.parser.TokenCursor;
+import dev.sluice.planner.parser.TypeParser;
+import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.ParsedQuery;
+import dev.sluice.planner.syntax.TextPosition;
+import dev.sluice.planner.type.Interval;
+import dev.sluice.spi.ErrorCode;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** Parses LOAD INTO. */
+final class LoadParser {
+    private LoadParser() {}
+
+    /** What follows the word LOAD. */
+    static Command.Load load(TokenCursor in) {
+        in.expect("INTO");
+        List<String> target = in.qualifiedName();
+        LoadRequest.Mode mode = mode(in);
+        List<Command.Option> options = in.accept("OPTIONS") ? in.parenthesizedList(LoadParser::option) : List.of();
+        in.accept("AS");
+        int mark = in.mark();
+        int firstParameter = in.parameterCount();
+        ParsedQuery query = QueryParser.parse(in);
+        return new Command.Load(target, mode, options, query, new QueryText(in.since(mark), firstParameter));
+    }
+
+    private static LoadRequest.Mode mode(TokenCursor in) {
+        if (in.accept("REPLACE")) {
+            return new LoadRequest.Replace();
+        }
+        if (in.accept("APPEND")) {
+            return new LoadRequest.Append();
+        }
+        if (!in.accept("MERGE")) {
+            return new LoadRequest.Staging();
+        }
+        in.expect("ON");
+        return new LoadRequest.Merge(in.parenthesizedList(TokenCursor::name), in.after("INCREMENTAL", LoadParser::incremental));
+    }
+
+    private static LoadRequest.Incremental incremental(TokenCursor in) {
+        in.expect("BY");
+        return new LoadRequest.Incremental(in.name(), in.after("LOOKBACK", LoadParser::lookback));
+    }
+
+    private static Duration lookback(TokenCursor in) {
+        TextPosition at = in.at();
+        if (TypeParser.interval(in) instanceof ExpressionNode.Cast cast
+                && cast.operand() instanceof ExpressionNode.Literal literal
+                && Literals.valueOf(at.locating(() -> Calls.cast(Calls.untyped((String) literal.value()), cast.type().name(), List.of(), 0, false))) instanceof Interval interval
+                && interval.months() == 0) {
+            Duration length = Duration.ofDays(interval.days()).plus(interval.micros(), ChronoUnit.MICROS);
+            if (!length.isNegative()) {
+                return length;
+            }
+        }
+        throw at.error(ErrorCode.SYNTAX, "LOOKBACK takes a positive interval of days, hours, minutes or seconds.");
+    }
+
+    private static Command.Option option(TokenCursor in) {
+        String name = in.label();
+        in.expect("=");
+        return new Command.Option(name, ExpressionParser.expression(in));
+    }
+}
