@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
@@ -28,10 +29,13 @@ final class Connections implements AutoCloseable {
     private record Kind(boolean tls, boolean home, boolean once) {}
 
     private final Settings settings;
+    private final Consumer<OkHttpClient.Builder> atHome;
     private final ConnectionPool pool;
     private final Map<Kind, OkHttpClient> clients = new ConcurrentHashMap<>();
 
-    Connections(Settings settings) {
+    /** The second argument sets up the clients that reach a configured origin. */
+    Connections(Settings settings, Consumer<OkHttpClient.Builder> atHome) {
+        this.atHome = atHome;
         this.settings = settings;
         this.pool = new ConnectionPool(settings.get(HttpSettings.PARALLELISM) + 1, 30, TimeUnit.SECONDS);
     }
@@ -50,7 +54,11 @@ final class Connections implements AutoCloseable {
         if (kind.tls()) {
             Tls.configure(client, settings, kind.home());
         }
-        return client.connectionSpecs(List.of(kind.tls() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+        if (kind.home()) {
+            atHome.accept(client);
+        }
+        return client.retryOnConnectionFailure(!kind.once())
+                .connectionSpecs(List.of(kind.tls() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
                 .connectionPool(kind.once() ? new ConnectionPool(0, 1, TimeUnit.SECONDS) : pool)
                 .connectTimeout(timeout)
                 .readTimeout(timeout)

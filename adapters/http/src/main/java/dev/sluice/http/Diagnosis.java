@@ -158,6 +158,11 @@ final class Diagnosis {
                 .map(match -> match.group(1))
                 .distinct()
                 .toList();
+        if (refusal.status() == 401 && offered.stream().anyMatch("NTLM"::equalsIgnoreCase)) {
+            return credentials.signsInConnections()
+                    ? usual
+                    : usual + " The service offers NTLM. To use it, set authScheme to ntlm.";
+        }
         List<String> lacking = offered.stream()
                 .filter(scheme -> !SPOKEN_SCHEMES.contains(Names.fold(scheme)))
                 .toList();

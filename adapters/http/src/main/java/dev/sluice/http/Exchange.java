@@ -108,7 +108,11 @@ final class Exchange {
         HttpRequest.Body body = current.body;
         Request request = client.origin
                 .prepare(current)
-                .method(current.method(), body == null ? null : new OneShotBody(body, !current.repeatable))
+                .method(
+                        current.method(),
+                        body == null
+                                ? null
+                                : new OneShotBody(body, !current.repeatable && !credentials.signsInConnections()))
                 .build();
         signed = client.isHome(current.url)
                 ? client.origin.cookies.addTo(credentials.sign(request, execution))

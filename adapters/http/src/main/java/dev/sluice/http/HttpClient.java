@@ -21,6 +21,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 import okio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,7 @@ public final class HttpClient implements AutoCloseable {
         settings = builder.settings;
 
         origin = new Origin(builder.root, settings);
-        connections = new Connections(settings);
+        connections = new Connections(settings, this::configure);
         throttle = new Throttle(
                 parallelism(), settings.find(HttpSettings.RATE_LIMIT).orElse(builder.rateLimit));
         errors = builder.errors;
@@ -80,6 +81,10 @@ public final class HttpClient implements AutoCloseable {
         throttle = new Throttle(1, null);
         errors = ErrorPolicy.STANDARD;
         credentials = (request, execution) -> request;
+    }
+
+    private void configure(OkHttpClient.Builder client) {
+        credentials.configure(client);
     }
 
     /** A client for the source's token endpoint. Closing the source lets its requests finish. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.config.KeyFile;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
@@ -22,7 +23,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.KeyManager;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -56,11 +56,14 @@ final class Tls {
             return;
         }
         KeyManager[] keys = certificate
-                .map(file -> keyManagers(file, password(settings, CLIENT_CERTIFICATE_PASSWORD)))
+                .map(file -> KeyFile.read(
+                                CLIENT_CERTIFICATE.name(), file, password(settings, CLIENT_CERTIFICATE_PASSWORD))
+                        .keyManagers())
                 .orElse(new KeyManager[0]);
         List<Certificate> trusted = new ArrayList<>();
         settings.find(TRUST_STORE)
-                .ifPresent(file -> trusted.addAll(certificates(file, password(settings, TRUST_STORE_PASSWORD))));
+                .ifPresent(file -> trusted.addAll(certificates(
+                        file, password(settings, TRUST_STORE_PASSWORD).toCharArray())));
         try {
             Collections.addAll(trusted, trustManager(null).getAcceptedIssuers());
             KeyStore store = KeyStore.getInstance("JKS");
@@ -81,24 +84,6 @@ final class Tls {
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         factory.init(store);
         return (X509TrustManager) factory.getTrustManagers()[0];
-    }
-
-    private static KeyManager[] keyManagers(Path file, char[] password) {
-        try {
-            KeyStore store = KeyStore.getInstance(file.toFile(), password);
-            boolean hasKey = false;
-            for (String alias : Collections.list(store.aliases())) {
-                hasKey |= store.isKeyEntry(alias);
-            }
-            if (!hasKey) {
-                throw new KeyStoreException("it holds no private key");
-            }
-            KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            factory.init(store, password);
-            return factory.getKeyManagers();
-        } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
-            throw unusable(CLIENT_CERTIFICATE, file, e);
-        }
     }
 
     private static List<Certificate> certificates(Path file, char[] password) {
@@ -125,8 +110,8 @@ final class Tls {
         }
     }
 
-    private static char[] password(Settings settings, Setting<Secret> setting) {
-        return settings.find(setting).map(Secret::reveal).orElse("").toCharArray();
+    private static String password(Settings settings, Setting<Secret> setting) {
+        return settings.find(setting).map(Secret::reveal).orElse("");
     }
 
     private static SluiceException unusable(Setting<Path> setting, Path file, Exception failure) {

@@ -4,15 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
-import java.io.IOException;
+import dev.sluice.spi.config.KeyFile;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.MessageDigest;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.Optional;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -30,20 +27,11 @@ public final class ServerCredentials {
 
     public static SSLContext readKey(Path keystore, String password) {
         try {
-            KeyStore store = KeyStore.getInstance(keystore.toFile(), password.toCharArray());
-            for (String alias : Collections.list(store.aliases())) {
-                if (store.isKeyEntry(alias)) {
-                    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-                    keys.init(store, password.toCharArray());
-                    SSLContext context = SSLContext.getInstance("TLS");
-                    context.init(keys.getKeyManagers(), null, null);
-                    return context;
-                }
-            }
-            throw new SluiceException(ErrorCode.CONFIGURATION, keystore + " holds no private key.");
-        } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw new SluiceException(
-                    ErrorCode.CONFIGURATION, "The keystore " + keystore + " cannot be read: " + e.getMessage(), e);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(KeyFile.read("--keystore", keystore, password).keyManagers(), null, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new SluiceException(ErrorCode.CONFIGURATION, "TLS cannot be set up: " + e.getMessage(), e);
         }
     }
 

@@ -101,10 +101,10 @@ class CredentialsTest extends ShopTest {
     @Test
     void namesASchemeThatItLacks() throws SQLException {
         Site site = site(request ->
-                status(401).addHeader("WWW-Authenticate", "Negotiate").addHeader("WWW-Authenticate", "NTLM"));
+                status(401).addHeader("WWW-Authenticate", "Negotiate").addHeader("WWW-Authenticate", "Digest"));
 
         assertThat(connect(site, "user=ann;password=right").error(QUERY))
-                .endsWith("The service asks for Negotiate or NTLM sign-in, which Sluice does not support.");
+                .endsWith("The service asks for Negotiate or Digest sign-in, which Sluice does not support.");
     }
 
     @Test

@@ -12,13 +12,16 @@ public enum AuthScheme {
     BASIC,
     BEARER,
     API_KEY,
-    OAUTH2;
+    OAUTH2,
+    NTLM,
+    SESSION;
 
     /** The schemes for which the settings hold credentials, the likeliest first. */
     public static List<AuthScheme> impliedBy(Settings settings) {
         return Stream.of(
                         settings.find(AuthSettings.CLIENT_ID).map(id -> OAUTH2),
                         settings.find(AuthSettings.REFRESH_TOKEN).map(token -> OAUTH2),
+                        settings.find(AuthSettings.CLIENT_ASSERTION_KEY).map(key -> OAUTH2),
                         settings.find(AuthSettings.TOKEN).map(token -> BEARER),
                         settings.find(AuthSettings.API_KEY).map(key -> API_KEY),
                         settings.find(AuthSettings.USER)
@@ -36,9 +39,11 @@ public enum AuthScheme {
             case "bearer" -> BEARER;
             case "apikey" -> API_KEY;
             case "oauth2", "oauth" -> OAUTH2;
+            case "ntlm" -> NTLM;
+            case "session" -> SESSION;
             default ->
-                throw new IllegalArgumentException("must be one of none, basic, bearer, apiKey, oauth2."
-                        + " Sluice does not speak NTLM, Negotiate (Kerberos) or Digest");
+                throw new IllegalArgumentException("must be one of none, basic, bearer, apiKey, oauth2, ntlm, session."
+                        + " Sluice does not speak Negotiate (Kerberos) or Digest");
         };
     }
 }

@@ -14,7 +14,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -88,7 +87,8 @@ final class BrowserLogin {
                 .setQueryParameter("state", state)
                 .setQueryParameter(
                         "code_challenge",
-                        base64(ByteString.encodeUtf8(verifier).sha256().toByteArray()))
+                        JwtAssertion.base64Url(
+                                ByteString.encodeUtf8(verifier).sha256().toByteArray()))
                 .setQueryParameter("code_challenge_method", "S256");
         scope.ifPresent(value -> page.setQueryParameter("scope", value));
         return page.build().uri();
@@ -171,10 +171,6 @@ final class BrowserLogin {
     private static String random() {
         byte[] bytes = new byte[32];
         new SecureRandom().nextBytes(bytes);
-        return base64(bytes);
-    }
-
-    private static String base64(byte[] bytes) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+        return JwtAssertion.base64Url(bytes);
     }
 }

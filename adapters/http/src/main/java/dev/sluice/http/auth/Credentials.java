@@ -2,6 +2,7 @@ package dev.sluice.http.auth;
 
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.config.Secret;
+import okhttp3.OkHttpClient;
 import okhttp3.Request;
 
 /** A way to prove who is asking. It sees only requests to the source's own origin, from any thread. */
@@ -19,6 +20,14 @@ public interface Credentials {
     default boolean renew(Request refused, Execution execution) {
         return false;
     }
+
+    /** Whether these sign in a connection and not a request, in which case even a POST must be sent twice. */
+    default boolean signsInConnections() {
+        return false;
+    }
+
+    /** Sets up the client that reaches the source's own origin. */
+    default void configure(OkHttpClient.Builder client) {}
 
     /** Whatever decides whose these are, beyond the settings. */
     default String identity() {

@@ -22,17 +22,18 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**
  * OAuth 2 access tokens, for an application itself or for a user, renewed before they expire and whenever one is refused.
  *
  * <p>A user's refresh token may work only once. So each renewal locks the token file, reads it again, and saves what it
- * gets before anyone uses it; and it runs on a thread of its own, where cancelling a statement cannot cut it short.
+ * gets before anyone uses it. The other grants can be repeated at will, and save nothing.
  */
 public final class OAuth2 implements Credentials {
     private static final String ACCESS = "accessToken";
@@ -41,10 +42,16 @@ public final class OAuth2 implements Credentials {
     private static final String AUDIENCE = "audience";
     private static final String LOGIN = "login";
 
-    /** Whom the tokens stand for. */
+    /** How the tokens are got. */
     public enum Grant {
         CLIENT_CREDENTIALS,
-        AUTHORIZATION_CODE
+        AUTHORIZATION_CODE,
+        JWT_BEARER,
+        SAML2_BEARER;
+
+        boolean isAssertion() {
+            return this == JWT_BEARER || this == SAML2_BEARER;
+        }
     }
 
     private final HttpClient client;
@@ -56,8 +63,8 @@ public final class OAuth2 implements Credentials {
     private final TokenFile file;
     private final String audience;
 
-    private @Nullable Tokens current;
-    private @Nullable CompletableFuture<Tokens> renewal;
+    private final TokenForms forms;
+    private final RenewedValue<Tokens> current = new RenewedValue<>();
 
     /** A refresh token that could not be saved. The one in the file is spent, so the next renewal uses this. */
     private volatile @Nullable Secret unsaved;
@@ -68,7 +75,8 @@ public final class OAuth2 implements Credentials {
         HttpUrl tokenUrl = settings.find(TOKEN_URL)
                 .or(() -> Optional.ofNullable(defaults.tokenUrl()))
                 .orElseThrow(() -> missing("tokenUrl"));
-        this.endpoint = new TokenEndpoint(client, tokenUrl);
+        this.forms = new TokenForms(settings, tokenUrl);
+        this.endpoint = new TokenEndpoint(client, tokenUrl, forms);
         this.authorizationUrl =
                 settings.find(AUTHORIZATION_URL).or(() -> Optional.ofNullable(defaults.authorizationUrl()));
         this.scope = settings.find(SCOPE).or(() -> Optional.ofNullable(defaults.scope()));
@@ -78,7 +86,7 @@ public final class OAuth2 implements Credentials {
                         seed.isPresent() || authorizationUrl.isPresent()
                                 ? Grant.AUTHORIZATION_CODE
                                 : Grant.CLIENT_CREDENTIALS);
-        this.audience = client.root().resolve("/") + " " + scope.orElse("");
+        this.audience = client.root().resolve("/") + " " + scope.orElse("") + digest(forms.extras());
         // Sources that start from one refresh token must share its successors, whatever else differs.
         String owner = seed.map(Secret::reveal)
                 .orElse(client.source() + " " + client.root().resolve("/"));
@@ -88,9 +96,7 @@ public final class OAuth2 implements Credentials {
                 tokenUrl.toString(),
                 settings.find(CLIENT_ID).orElse(""),
                 owner);
-        this.current = settings.find(TOKEN)
-                .map(token -> new Tokens(token, Instant.MAX, Optional.empty()))
-                .orElse(null);
+        settings.find(TOKEN).ifPresent(token -> current.set(new Tokens(token, Instant.MAX, Optional.empty())));
     }
 
     @Override
@@ -113,7 +119,7 @@ public final class OAuth2 implements Credentials {
 
     @Override
     public String identity() {
-        return grant == Grant.CLIENT_CREDENTIALS
+        return grant != Grant.AUTHORIZATION_CODE
                 ? audience
                 : file.path() + file.read().getOrDefault(LOGIN, "");
     }
@@ -133,11 +139,9 @@ public final class OAuth2 implements Credentials {
                 settings.get(REDIRECT_URI));
         Map<String, String> code = browser.authorize(scope, prompt, execution);
         Tokens tokens = file.locked(() -> save(
-                endpoint.request(code, "Check clientId, clientSecret and redirectUri.", execution),
+                endpoint.request(() -> code, "Check clientId, clientSecret and redirectUri.", execution),
                 Map.of(LOGIN, UUID.randomUUID().toString())));
-        synchronized (this) {
-            current = tokens;
-        }
+        current.set(tokens);
         return "Signed in. The tokens are in " + file.path() + "."
                 + (tokens.refresh().isPresent() || tokens.renewAt().equals(Instant.MAX)
                         ? ""
@@ -145,34 +149,25 @@ public final class OAuth2 implements Credentials {
     }
 
     private Tokens tokens(@Nullable String refusedHeader, Execution execution) {
-        CompletableFuture<Tokens> pending;
-        synchronized (this) {
-            if (current != null && isUsable(current, refusedHeader)) {
-                return current;
-            }
-            if (renewal == null || renewal.isDone()) {
-                Execution unstoppable = new Execution(execution.listener());
-                renewal = CompletableFuture.supplyAsync(() -> obtain(refusedHeader, unstoppable), client.executor());
-            }
-            pending = renewal;
-        }
-        return Futures.await(pending, execution);
+        return current.get(
+                tokens -> isUsable(tokens, refusedHeader), renewal -> obtain(refusedHeader, renewal), execution);
     }
 
     private Tokens obtain(@Nullable String refusedHeader, Execution execution) {
-        Tokens tokens =
-                grant == Grant.CLIENT_CREDENTIALS ? forApplication(execution) : forUser(refusedHeader, execution);
-        synchronized (this) {
-            current = tokens;
-        }
-        return tokens;
-    }
-
-    private Tokens forApplication(Execution execution) {
-        return endpoint.request(
-                scoped(Map.of("grant_type", "client_credentials")),
-                "Check clientId, clientSecret and scope.",
-                execution);
+        String assertionAdvice =
+                "Check clientId, user and assertionAudience, that the server has the key's certificate, and this machine's clock.";
+        return switch (grant) {
+            case AUTHORIZATION_CODE -> forUser(refusedHeader, execution);
+            case CLIENT_CREDENTIALS ->
+                endpoint.request(
+                        () -> scoped(Map.of("grant_type", "client_credentials")),
+                        forms.keyIdentifiesClient()
+                                ? "Check clientId and scope, that the server has the key's certificate, and this machine's clock."
+                                : "Check clientId, clientSecret and scope.",
+                        execution);
+            case JWT_BEARER -> endpoint.request(() -> scoped(forms.jwtGrant(scope)), assertionAdvice, execution);
+            case SAML2_BEARER -> endpoint.request(() -> scoped(forms.samlGrant()), assertionAdvice, execution);
+        };
     }
 
     private Tokens forUser(@Nullable String refusedHeader, Execution execution) {
@@ -208,8 +203,8 @@ public final class OAuth2 implements Credentials {
         client.protect(refresh);
         Map<String, String> form = Map.of("grant_type", "refresh_token", "refresh_token", refresh);
         // A default scope may be wider than the one that was granted, which is an error here.
-        Tokens tokens =
-                endpoint.request(settings.find(SCOPE).isPresent() ? scoped(form) : form, signInAgain(), execution);
+        Tokens tokens = endpoint.request(
+                () -> settings.find(SCOPE).isPresent() ? scoped(form) : form, signInAgain(), execution);
         return save(tokens, Map.of(REFRESH, refresh, LOGIN, saved.getOrDefault(LOGIN, "")));
     }
 
@@ -233,6 +228,16 @@ public final class OAuth2 implements Credentials {
         return scoped;
     }
 
+    /** Extra fields such as resource change what a token is good for. They may hold secrets, so only a digest is saved. */
+    private static String digest(Map<String, String> extras) {
+        return extras.isEmpty()
+                ? ""
+                : " "
+                        + ByteString.encodeUtf8(new TreeMap<>(extras).toString())
+                                .sha256()
+                                .hex();
+    }
+
     private String signInAgain() {
         return authorizationUrl.isPresent()
                 ? "Run: sluice login " + client.source()
@@ -247,7 +252,7 @@ public final class OAuth2 implements Credentials {
         return "Bearer " + tokens.access().reveal().strip();
     }
 
-    private static SluiceException missing(String setting) {
+    static SluiceException missing(String setting) {
         return new SluiceException(ErrorCode.CONFIGURATION, "OAuth 2 needs the setting " + setting + ".");
     }
 }

@@ -52,8 +52,16 @@ public final class StandardCredentials {
             case OAUTH2 ->
                 settings.find(CLIENT_ID).isPresent()
                                 || settings.find(REFRESH_TOKEN).isPresent()
+                                || settings.find(AuthSettings.CLIENT_ASSERTION_KEY)
+                                        .isPresent()
                         ? new OAuth2(client, defaults)
                         : missing("clientId");
+            case NTLM ->
+                settings.find(USER)
+                        .<Credentials>map(user -> new NtlmCredentials(
+                                user, settings.find(PASSWORD).orElse(new Secret("")), settings))
+                        .orElseGet(() -> missing("user"));
+            case SESSION -> new SessionLogin(client, defaults);
         };
     }
 
@@ -70,11 +78,14 @@ public final class StandardCredentials {
     private static Credentials unsigned(Settings settings) {
         boolean custom = settings.find(COOKIES).isPresent()
                 || settings.find(HttpSettings.CUSTOM_HEADERS).isPresent();
-        return new Fixed(
-                request -> request,
+        return unsigned(
                 custom
                         ? "Check any credentials in cookies or customHeaders, which may have expired."
                         : "Give user and password, token, apiKey or clientId.");
+    }
+
+    static Credentials unsigned(String advice) {
+        return new Fixed(request -> request, advice);
     }
 
     /** Many APIs take their key as the user, beside a password that is empty or a fixed word. */
@@ -86,6 +97,19 @@ public final class StandardCredentials {
         String header = okhttp3.Credentials.basic(user, password.reveal(), UTF_8);
         client.protect(header.substring("Basic ".length()));
         return header("Authorization", header, "Check user and password.");
+    }
+
+    /** A session's token goes as a bearer token, unless it is given a place as an API key would be. */
+    static Credentials sessionToken(String token, Settings settings, AuthDefaults defaults) {
+        boolean placed = settings.find(API_KEY_NAME).isPresent()
+                || settings.find(API_KEY_IN).isPresent()
+                || defaults.apiKeyName() != null
+                || defaults.apiKeyIn() != null;
+        String prefix = settings.find(AuthSettings.SESSION_PREFIX)
+                        .orElse(placed ? "" : "Bearer")
+                        .strip() + " ";
+        String value = (token.startsWith(prefix) ? token : prefix + token).strip();
+        return placed ? apiKey(value, settings, defaults) : header("Authorization", value, "");
     }
 
     private static Credentials apiKey(String key, Settings settings, AuthDefaults defaults) {
@@ -124,7 +148,7 @@ public final class StandardCredentials {
 
     /** Many APIs answer some requests from anybody, so the service decides whether this matters. */
     private static Credentials missing(String setting) {
-        return new Fixed(request -> request, "The setting " + setting + " is missing.");
+        return unsigned("The setting " + setting + " is missing.");
     }
 
     private record Fixed(UnaryOperator<Request> signer, String advice) implements Credentials {

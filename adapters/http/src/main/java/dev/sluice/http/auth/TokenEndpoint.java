@@ -18,16 +18,20 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import okhttp3.HttpUrl;
+import okhttp3.MediaType;
 import okhttp3.Request;
+import okhttp3.RequestBody;
 
 /** An OAuth 2 server's token endpoint (RFC 6749), as one client sees it. */
 final class TokenEndpoint {
+    private static final MediaType FORM = MediaType.get("application/x-www-form-urlencoded");
     private static final long MAX_REPLY_BYTES = 1 << 20;
     private static final long LONGEST_MARGIN_SECONDS = 60;
 
     private final HttpClient client;
+    private final TokenForms forms;
     private final Optional<String> id;
     private final Optional<Secret> secret;
 
@@ -37,14 +41,15 @@ final class TokenEndpoint {
     /** What the server issued. A token with no stated lifetime is used until the service refuses it. */
     record Tokens(Secret access, Instant renewAt, Optional<Secret> refresh) {}
 
-    TokenEndpoint(HttpClient service, HttpUrl url) {
+    TokenEndpoint(HttpClient service, HttpUrl url, TokenForms forms) {
+        this.forms = forms;
         this.client = service.forTokens(url);
         this.id = service.settings().find(AuthSettings.CLIENT_ID);
-        this.secret = service.settings().find(AuthSettings.CLIENT_SECRET);
+        this.secret = service.settings().find(AuthSettings.CLIENT_SECRET).filter(any -> !forms.keyIdentifiesClient());
     }
 
-    /** The advice is what to tell the user if the server refuses the grant. */
-    Tokens request(Map<String, String> grant, String advice, Execution execution) {
+    /** The grant gives its fields anew for each attempt. The advice is what to tell the user if the server refuses it. */
+    Tokens request(Supplier<Map<String, String>> grant, String advice, Execution execution) {
         try {
             return post(grant, secretInForm, advice, execution);
         } catch (RefusalException e) {
@@ -68,7 +73,7 @@ final class TokenEndpoint {
     }
 
     /** Never a {@link RefusalException}, which an adapter would take for the service's answer to its own request. */
-    private static SluiceException explained(RefusalException e, String advice) {
+    static SluiceException explained(RefusalException e, String advice) {
         return switch (e.status()) {
             case 400 -> new SluiceException(ErrorCode.AUTHENTICATION, e.getMessage()).adding(advice);
             case 404, 405 -> new SluiceException(ErrorCode.CONFIGURATION, e.getMessage()).adding("Check tokenUrl.");
@@ -76,19 +81,11 @@ final class TokenEndpoint {
         };
     }
 
-    private Tokens post(Map<String, String> grant, boolean inForm, String advice, Execution execution) {
-        Map<String, String> form = new LinkedHashMap<>(grant);
-        if (inForm || secret.isEmpty()) {
-            id.ifPresent(value -> form.put("client_id", value));
-            secret.ifPresent(value -> form.put("client_secret", value.reveal()));
-        }
-        String body = form.entrySet().stream()
-                .map(field -> field.getKey() + "=" + encode(field.getValue()))
-                .collect(Collectors.joining("&"));
+    private Tokens post(Supplier<Map<String, String>> grant, boolean inForm, String advice, Execution execution) {
         // Asking again cannot harm: if a lost reply spent a single-use token, its successor is lost either way.
-        HttpRequest request = HttpRequest.post(client.root(), "application/x-www-form-urlencoded", body)
+        HttpRequest request = HttpRequest.post(client.root(), FORM.toString(), "")
                 .header("Accept", "application/json")
-                .signedBy(clientCredentials(!inForm, advice))
+                .signedBy(signer(grant, inForm, advice))
                 .named("the token request")
                 .limitedTo(MAX_REPLY_BYTES)
                 .repeatable();
@@ -115,16 +112,32 @@ final class TokenEndpoint {
         return token.map(Secret::new);
     }
 
-    private Credentials clientCredentials(boolean asBasic, String advice) {
+    /** Writes the form as each attempt is signed, since an assertion that was sent before may be refused as a replay. */
+    private Credentials signer(Supplier<Map<String, String>> grant, boolean inForm, String advice) {
         return new Credentials() {
             @Override
             public Request sign(Request request, Execution execution) {
-                return secret.filter(value -> asBasic)
-                        .map(value -> okhttp3.Credentials.basic(encode(id.orElse("")), encode(value.reveal())))
-                        .map(header -> request.newBuilder()
-                                .header("Authorization", header)
-                                .build())
-                        .orElse(request);
+                if (request.body() == null) {
+                    throw new SluiceException(
+                            ErrorCode.CONFIGURATION, "the token request was sent on to a page. Check tokenUrl.");
+                }
+                Request.Builder signed = request.newBuilder();
+                Map<String, String> form = new LinkedHashMap<>(grant.get());
+                if (secret.isPresent() && !inForm) {
+                    signed.header(
+                            "Authorization",
+                            okhttp3.Credentials.basic(
+                                    encode(id.orElse("")), encode(secret.get().reveal())));
+                } else {
+                    id.ifPresent(value -> form.put("client_id", value));
+                    secret.ifPresent(value -> form.put("client_secret", value.reveal()));
+                }
+                if (forms.keyIdentifiesClient()) {
+                    form.putAll(forms.clientAssertion());
+                }
+                form.putAll(forms.extras());
+                return signed.post(RequestBody.create(TokenForms.encode(form).getBytes(UTF_8), FORM))
+                        .build();
             }
 
             @Override

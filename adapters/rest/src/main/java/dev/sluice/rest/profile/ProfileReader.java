@@ -54,7 +54,7 @@ final class ProfileReader {
         node.allowing(Stream.concat(AUTH_FIELDS.stream(), credentials.stream()).toArray(String[]::new));
         return new AuthDefaults(
                 node.get("scheme")
-                        .required("none, basic, bearer, apiKey or oauth2")
+                        .required("none, basic, bearer, apiKey, oauth2, ntlm or session")
                         .parse(AuthScheme::parse)
                         .orElse(null),
                 ProfileWords.read(node.get("in"), AuthDefaults.Place.values()).orElse(null),

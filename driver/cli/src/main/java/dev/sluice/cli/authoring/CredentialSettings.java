@@ -84,7 +84,8 @@ final class CredentialSettings {
     /** The names of the settings that a source will need, since the profile will not hold them. */
     List<String> names() {
         return settings.keySet().stream()
-                .filter(name -> isSecret(name) || name.matches("(?i)user|clientId|custom.*"))
+                .filter(name -> isSecret(name)
+                        || name.matches("(?i)user|clientId|custom.*|tokenParams|.*assertion.*|grantType|loginBody"))
                 .toList();
     }
 
@@ -94,8 +95,10 @@ final class CredentialSettings {
 
     /** What a profile may say of the sign-in: everything but the secrets. */
     AuthDefaults shareable() {
-        AuthScheme scheme = scheme().orElse(null);
-        boolean key = scheme == AuthScheme.API_KEY;
+        AuthScheme scheme =
+                settings().find(AuthSettings.AUTH_SCHEME).or(this::scheme).orElse(null);
+        boolean key =
+                scheme == AuthScheme.API_KEY || (scheme == AuthScheme.SESSION && settings.containsKey("apiKeyName"));
         return new AuthDefaults(
                 scheme,
                 key ? settings().find(AuthSettings.API_KEY_IN).orElse(AuthDefaults.Place.HEADER) : null,

@@ -40,6 +40,9 @@ public record Configuration(
             "proxyuser",
             "truststore",
             "redirecturi",
+            "clientassertionkey",
+            "assertionkeyid",
+            "assertionalgorithm",
             "vocabulary");
 
     /**
