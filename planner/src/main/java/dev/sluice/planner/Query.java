@@ -100,7 +100,13 @@ public final class Query {
                 throw new Declined("it reads " + read.name() + ", which is outside " + mount);
             }
         }
-        return new Relations(new Compiler(now, execution, Compiler.Extension.NONE)).convert(optimized());
+        Relations relations = new Relations(new Compiler(now, execution, Compiler.Extension.NONE));
+        try {
+            return relations.convert(optimized());
+        } catch (Declined e) {
+            // What Sluice would run for each row, the database may be able to plan.
+            return relations.convert(Optimizer.optimizeKeepingSubqueries(analysis.rel(), execution));
+        }
     }
 
     public RowStream open() {

@@ -44,7 +44,7 @@ record Outcome(List<List<Object>> rows, String state, String error) {
             }
             return new Outcome(rows, "", "");
         } catch (SQLException e) {
-            return new Outcome(List.of(), e.getSQLState(), e.getSQLState().startsWith("XX") ? Throwables.getStackTraceAsString(e) : e.getMessage());
+            return new Outcome(List.of(), e.getSQLState(), e.getSQLState().startsWith("XX") ? Throwables.getStackTraceAsString(Throwables.getRootCause(e)) : e.getMessage());
         }
     }
 

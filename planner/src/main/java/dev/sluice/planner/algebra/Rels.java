@@ -17,8 +17,12 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
@@ -189,5 +193,15 @@ public final class Rels {
     /** Whether the rel reads a table that is given some of its columns' values, and so may not be readable whole. */
     public static boolean takesInputs(RelNode rel) {
         return tree(rel).stream().anyMatch(part -> part instanceof SourceScan scan && scan.takesInputs());
+    }
+
+    /** Whether a rel's form shows that it cannot have two rows. */
+    public static boolean hasAtMostOneRow(RelNode rel) {
+        if (rel instanceof Aggregate aggregate) {
+            return aggregate.getGroupCount() == 0;
+        }
+        return (rel instanceof Sort sort && SortLimits.fetch(sort) <= 1)
+                || (rel instanceof ValueRows values && values.rows().size() == 1)
+                || ((rel instanceof Project || rel instanceof Filter) && hasAtMostOneRow(rel.getInput(0)));
     }
 }

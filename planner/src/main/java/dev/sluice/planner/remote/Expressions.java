@@ -1,5 +1,13 @@
 package dev.sluice.planner.remote;
 
+import dev.sluice.planner.algebra.BindingFunction;
+import dev.sluice.planner.algebra.MemberTest;
+import dev.sluice.planner.algebra.PlannerFunction;
+import dev.sluice.planner.algebra.Rels;
+import dev.sluice.planner.algebra.RexTrees;
+import dev.sluice.planner.algebra.SubqueryFunction;
+import dev.sluice.planner.algebra.Variable;
+import dev.sluice.planner.algebra.WindowedFunction;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
@@ -10,11 +18,13 @@ import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Expression;
 import dev.sluice.spi.engine.Expression.Call;
 import dev.sluice.spi.engine.Expression.Constant;
+import dev.sluice.spi.engine.Relation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
@@ -29,7 +39,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Converts Calcite's expressions, with the casts that the evaluator would apply made plain. */
-record Expressions(Compiler compiler) {
+record Expressions(Compiler compiler, List<Variable> outerValues) {
     static DataType type(RelDataType type) throws Declined {
         TypeKind kind = TypeKind.of(type);
         if (kind == TypeKind.INTERVAL || kind == TypeKind.JSONB || kind.isComposite()) {
@@ -71,8 +81,14 @@ record Expressions(Compiler compiler) {
         if (node instanceof RexOver over) {
             return over(over);
         }
-        if (!(node instanceof RexCall call) || call.isA(SqlKind.SEARCH)) {
+        if (node instanceof Variable variable && outerValues.contains(variable)) {
+            return new Expression.Outer(outerValues.indexOf(variable), type);
+        }
+        if (!(node instanceof RexCall call)) {
             throw new Declined("it refers to an outer query's row");
+        }
+        if (call.getOperator() instanceof PlannerFunction) {
+            return plannerCall(call, type);
         }
         List<RexNode> operands = call.getOperands();
         String name = call.getOperator().getName();
@@ -98,6 +114,39 @@ record Expressions(Compiler compiler) {
         return call.isA(SqlKind.OR)
                 ? list(arguments).orElse(new Call(name, arguments, type))
                 : new Call(name, arguments, type);
+    }
+
+    private Expression plannerCall(RexCall call, DataType type) throws Declined {
+        List<RexNode> operands = call.getOperands();
+        if (call.getOperator() instanceof SubqueryFunction subquery) {
+            if (subquery.result() == SubqueryFunction.Result.VALUE && !Rels.hasAtMostOneRow(subquery.rel())) {
+                throw new Declined("a subquery that stands for one value might give more");
+            }
+            Expression.Subquery.Use use = Expression.Subquery.Use.valueOf(subquery.result().name());
+            return new Expression.Subquery(use, relation(subquery, subquery.rel()), convert(operands), Optional.empty(), type);
+        }
+        if (BindingFunction.LET.isCall(call) && RexTrees.isDeterministic(call) && !RexTrees.contains(operands.get(0), BindingFunction.LET::isCall)) {
+            Variable variable = BindingFunction.LET.variable(operands.get(0));
+            // An inner LET has a variable of its own.
+            return convert(RexTrees.replace(operands.get(1), part -> part.equals(variable) ? operands.get(0) : BindingFunction.LET.isCall(part) ? part : null));
+        }
+        MemberTest test = Optional.of(call)
+                .filter(BindingFunction.ANY::isCall)
+                .flatMap(MemberTest::of)
+                .filter(equalities -> equalities.memberSides().size() == 1)
+                .orElseThrow(() -> new Declined("it has ANY, ALL, or an IN of several columns"));
+        RexCall rows = (RexCall) operands.get(0);
+        SubqueryFunction subquery = (SubqueryFunction) rows.getOperator();
+        return new Expression.Subquery(
+                Expression.Subquery.Use.IN,
+                relation(subquery, Rels.project(subquery.rel(), test.memberSides())),
+                convert(rows.getOperands()),
+                Optional.of(convert(test.outerSides().get(0))),
+                type);
+    }
+
+    private Relation relation(SubqueryFunction subquery, RelNode rel) throws Declined {
+        return new Relations(new Expressions(compiler, subquery.parameters())).convert(rel);
     }
 
     /** An OR of equalities between one value and constants, as IN. */
@@ -133,9 +182,10 @@ record Expressions(Compiler compiler) {
                         && window.getLowerBound().isUnbounded()
                         && window.getUpperBound().isCurrentRow());
         if (over.ignoreNulls()
+                || WindowedFunction.of(over).isFiltered()
                 || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER
                 || !(usual || whole || window.isRows())) {
-            throw new Declined("it has a window with IGNORE NULLS, EXCLUDE or RANGE");
+            throw new Declined("it has a window with IGNORE NULLS, FILTER, EXCLUDE, RANGE or GROUPS");
         }
         List<Expression.SortKey> order = new ArrayList<>();
         for (RexFieldCollation key : window.orderKeys) {
@@ -158,8 +208,11 @@ record Expressions(Compiler compiler) {
                                 distance(window.getLowerBound()), distance(window.getUpperBound()))));
     }
 
-    private OptionalLong distance(RexWindowBound bound) {
-        long rows = valueOf(bound.getOffset()) instanceof Number number ? number.longValue() : 0;
+    private OptionalLong distance(RexWindowBound bound) throws Declined {
+        Object offset = bound.getOffset() == null ? Integer.valueOf(0) : valueOf(bound.getOffset());
+        if (!(offset instanceof Integer rows) || rows < 0) {
+            throw new Declined("a frame's offset is not a plain number");
+        }
         return bound.isUnbounded() ? OptionalLong.empty() : OptionalLong.of(bound.isPreceding() ? -rows : rows);
     }
 }

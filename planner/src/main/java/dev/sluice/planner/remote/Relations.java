@@ -1,5 +1,7 @@
 package dev.sluice.planner.remote;
 
+import dev.sluice.planner.algebra.Rels;
+import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.SortLimits;
 import dev.sluice.planner.algebra.ValueRows;
 import dev.sluice.planner.catalog.Mount;
@@ -12,11 +14,11 @@ import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Expression;
 import dev.sluice.spi.engine.Relation;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -41,21 +43,20 @@ public final class Relations {
     private final Expressions expressions;
 
     public Relations(Compiler compiler) {
-        this.expressions = new Expressions(compiler);
+        this(new Expressions(compiler, List.of()));
+    }
+
+    Relations(Expressions expressions) {
+        this.expressions = expressions;
     }
 
     /** The one source that a rel reads, if it reads exactly one. */
     public static Optional<Mount> soleMount(RelNode rel) {
-        Set<Mount> mounts = new LinkedHashSet<>();
-        collect(rel, mounts);
+        List<Mount> mounts = Rels.treeWithSubqueries(rel).stream()
+                .flatMap(part -> part instanceof SourceScan scan ? Stream.of(scan.source().mount()) : Stream.empty())
+                .distinct()
+                .toList();
         return mounts.stream().findFirst().filter(mount -> mounts.size() == 1);
-    }
-
-    private static void collect(RelNode rel, Set<Mount> mounts) {
-        if (rel instanceof SourceScan scan) {
-            mounts.add(scan.source().mount());
-        }
-        rel.getInputs().forEach(input -> collect(input, mounts));
     }
 
     public Relation convert(RelNode rel) throws Declined {
@@ -66,6 +67,9 @@ public final class Relations {
         } else if (rel instanceof Project project) {
             return new Relation.Project(convert(project.getInput()), expressions.convert(project.getProjects()));
         } else if (rel instanceof Join join && JOINS.contains(join.getJoinType())) {
+            if (RexTrees.hasSubquery(join.getCondition())) {
+                throw new Declined("a join's condition has a subquery");
+            }
             return new Relation.Join(
                     Relation.Join.Kind.valueOf(join.getJoinType().name()),
                     convert(join.getLeft()),
@@ -80,7 +84,7 @@ public final class Relations {
         } else if (rel instanceof ValueRows values) {
             return values(values);
         }
-        throw new Declined("it has an UNNEST, a recursion or a subquery that runs row by row");
+        throw new Declined("it has an UNNEST, a recursion, or a subquery that runs for each row");
     }
 
     private Relation group(Aggregate aggregate) throws Declined {

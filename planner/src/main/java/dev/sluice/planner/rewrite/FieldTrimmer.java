@@ -11,6 +11,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql2rel.RelFieldTrimmer;
@@ -44,6 +45,12 @@ public final class FieldTrimmer extends RelFieldTrimmer {
     public TrimResult trimFields(SourceScan scan, ImmutableBitSet used, Set<RelDataTypeField> extra) {
         RelNode narrow = new SourceScan(scan.getCluster(), scan.source(), used.asList().stream().map(scan.columns()::get).toList());
         return used.isEmpty() ? dummyProject(Rels.width(scan), narrow) : result(narrow, createMapping(used, Rels.width(scan)));
+    }
+
+    /** A scan of no columns is as narrow as can be, and Calcite cannot map its fields. */
+    @Override
+    public TrimResult trimFields(Project project, ImmutableBitSet used, Set<RelDataTypeField> extra) {
+        return Rels.width(project.getInput()) == 0 ? result(project, Mappings.createIdentity(Rels.width(project))) : super.trimFields(project, used, extra);
     }
 
     public TrimResult trimFields(Expansion expansion, ImmutableBitSet used, Set<RelDataTypeField> extra) {

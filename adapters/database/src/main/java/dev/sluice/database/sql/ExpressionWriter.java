@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields what each field of the input is
  * @param trusting whether the database's own rounding, casts and letter case will do
+  * @param select the writer of the SELECT that the expressions are part of
  */
-record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fields) {
+record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fields, SelectWriter select) {
     SqlTerm write(Expression expression) throws Declined {
         if (expression instanceof Expression.Field field) {
             return fields.get(field.index());
@@ -28,6 +29,12 @@ record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fiel
         }
         if (expression instanceof Expression.Cast cast) {
             return cast(write(cast.operand()), cast.type());
+        }
+        if (expression instanceof Expression.Outer outer) {
+            return select.outerValue(outer.index());
+        }
+        if (expression instanceof Expression.Subquery subquery) {
+            return new SubqueryWriter(this).write(subquery);
         }
         return expression instanceof Expression.Over over
                 ? new AggregateWriter(this).over(over)

@@ -31,6 +31,7 @@ public final class SelectWriter {
     private final Use use;
     private final boolean trusting;
     private int aliases;
+    private List<SqlTerm> outerValues = List.of();
 
     private SelectWriter(SqlDialect dialect, Use use) {
         this.dialect = dialect;
@@ -78,6 +79,22 @@ public final class SelectWriter {
             return setOperation(set);
         }
         return values((Relation.Values) relation);
+    }
+
+    /** The rows of a subquery, ready to have one expression selected from them. */
+    SelectClauses subquery(Relation relation, List<SqlTerm> values) throws Declined {
+        if (!values.isEmpty() && use != Use.VIEW) {
+            throw new Declined("a subquery reads the row outside it");
+        }
+        List<SqlTerm> around = outerValues;
+        outerValues = values;
+        SelectClauses rows = open(write(relation));
+        outerValues = around;
+        return rows;
+    }
+
+    SqlTerm outerValue(int index) {
+        return outerValues.get(index);
     }
 
     /** Reads a table. Conditions on its text are repeated in the form that an index can serve. */
@@ -152,7 +169,7 @@ public final class SelectWriter {
         left = left.conditions().isEmpty() || inner || join.kind() == Relation.Join.Kind.LEFT ? left : nest(left);
         right = (right.conditions().isEmpty() || inner) && right.from().size() == 1 ? right : nest(right);
         List<SqlTerm> fields = concat(left.fields(), right.fields());
-        String on = new ExpressionWriter(dialect, trusting, fields)
+        String on = new ExpressionWriter(dialect, trusting, fields, this)
                 .write(join.condition())
                 .sql();
         return new SelectClauses(
@@ -231,7 +248,7 @@ public final class SelectWriter {
     }
 
     private SelectClauses values(Relation.Values values) throws Declined {
-        ExpressionWriter terms = new ExpressionWriter(dialect, trusting, List.of());
+        ExpressionWriter terms = new ExpressionWriter(dialect, trusting, List.of(), this);
         dialect.require(SqlDialect.Feature.EXPRESSIONS, "VALUES");
         if (values.rows().isEmpty() || values.rows().size() > 1_000) {
             throw new Declined("it has VALUES with no rows or over a thousand");
@@ -275,7 +292,7 @@ public final class SelectWriter {
     }
 
     private ExpressionWriter over(SelectClauses input) {
-        return new ExpressionWriter(dialect, trusting, input.fields());
+        return new ExpressionWriter(dialect, trusting, input.fields(), this);
     }
 
     private String alias() {

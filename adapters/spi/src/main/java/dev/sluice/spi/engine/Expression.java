@@ -31,6 +31,25 @@ public sealed interface Expression {
      */
     record Call(String name, List<Expression> arguments, DataType type) implements Expression {}
 
+    /** Inside a subquery, one of its {@link Subquery#outerValues}, counted from 0. */
+    record Outer(int index, DataType type) implements Expression {}
+
+    /**
+     * A query with one field, as a value or a condition.
+     *
+     * @param outerValues what it reads of the row outside it; none unless it is correlated
+     * @param subject for IN, the value that is looked for, which has the field's type
+     */
+    record Subquery(Use use, Relation relation, List<Expression> outerValues, Optional<Expression> subject, DataType type)
+            implements Expression {
+        public enum Use {
+            /** The relation has at most one row. */
+            VALUE,
+            EXISTS,
+            IN
+        }
+    }
+
     /**
      * A function over a window.
      *
