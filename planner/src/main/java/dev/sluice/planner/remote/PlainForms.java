@@ -6,7 +6,7 @@ import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
-import dev.sluice.spi.relation.Declined;
+import dev.sluice.spi.engine.Declined;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
