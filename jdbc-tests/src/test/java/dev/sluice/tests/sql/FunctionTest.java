@@ -1,0 +1,160 @@
+package dev.sluice.tests.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import dev.sluice.tests.load.PostgresServer;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Operators, functions and casts give PostgreSQL's text and type, and fail where it does.
+ *
+ * <p>Each line of a file in {@code functions/} is an expression, or one with FROM after it. Each {@code <name>} in it is
+ * drawn from that line of {@code values.txt}, {@code -Dsluice.samples=N} times from {@code -Dsluice.seed=N}. A line that
+ * starts with {@code ~~} is one where the manual lists another type or scale, and only the number is compared.
+ */
+class FunctionTest {
+    private static final Pattern PLACE = Pattern.compile("<([a-z]+)>");
+    private static final Pattern FROM = Pattern.compile(" FROM (?=\\(VALUES|\\w+\\(.*\\) AS t)");
+    private static final Map<String, List<String>> VALUES = new HashMap<>();
+    private static final String FAILS = "fails";
+
+    private static Connection sluice;
+    private static Connection postgres;
+
+    private record Outcome(List<String> values, String type, String error) {}
+
+    @BeforeAll
+    static void connect() throws SQLException, IOException {
+        sluice = DriverManager.getConnection("jdbc:sluice:odata:url=http://127.0.0.1:1/unused");
+        PostgresServer server = PostgresServer.get();
+        server.execute(
+                "postgres",
+                "CREATE DATABASE functions TEMPLATE template0 LOCALE_PROVIDER builtin BUILTIN_LOCALE 'C.UTF-8'");
+        postgres = server.connect("functions");
+        try (Statement statement = postgres.createStatement()) {
+            statement.execute("SET TIME ZONE 'UTC'");
+        }
+        for (String line : lines("values.txt")) {
+            List<String> parts = Splitter.on(" = ").limit(2).splitToList(line);
+            VALUES.computeIfAbsent(parts.get(0), name -> new ArrayList<>())
+                    .addAll(Splitter.on(" ; ").splitToList(parts.get(1)));
+        }
+    }
+
+    @AfterAll
+    static void close() throws SQLException {
+        sluice.close();
+        postgres.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"casts", "numbers", "text", "time", "formats", "arrays", "json", "aggregates", "tableau"})
+    void agreeWithPostgres(String family) throws IOException {
+        Random random = new Random(Long.getLong("sluice.seed", 1));
+        List<String> differences = new ArrayList<>();
+        for (String line : lines(family + ".txt")) {
+            Set<String> samples = new LinkedHashSet<>();
+            for (int i = 0; i < Integer.getInteger("sluice.samples", 6); i++) {
+                samples.add(fill(line.replaceFirst("^~~ ", ""), random));
+            }
+            samples.stream()
+                    .map(sample -> difference(sample, line.startsWith("~~ ")))
+                    .filter(difference -> !difference.isEmpty())
+                    .limit(4)
+                    .forEach(differences::add);
+        }
+        assertThat(String.join("\n", differences)).isEmpty();
+    }
+
+    @Test
+    void aDifferenceOfValueTypeOrFailureIsSeen() {
+        assertThat(List.of("regexp_replace('aa', 'a', 'b')", "extract(day FROM DATE '2026-01-02')", "'1.5'::integer"))
+                .noneMatch(expression -> difference(expression, false).isEmpty());
+    }
+
+    private static List<String> lines(String file) throws IOException {
+        return Resources.readLines(FunctionTest.class.getResource("functions/" + file), StandardCharsets.UTF_8).stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("--"))
+                .toList();
+    }
+
+    private static String fill(String template, Random random) {
+        return PLACE.matcher(template).replaceAll(place -> {
+            List<String> values = Objects.requireNonNull(VALUES.get(place.group(1)), place.group());
+            return Matcher.quoteReplacement(fill(values.get(random.nextInt(values.size())), random));
+        });
+    }
+
+    private static String difference(String line, boolean numberOnly) {
+        List<String> parts = Splitter.on(FROM).limit(2).splitToList(line);
+        String sql = "SELECT CAST(v AS text), CAST(pg_typeof(v) AS text) FROM (SELECT " + parts.get(0) + " AS v"
+                + (parts.size() > 1 ? " FROM " + parts.get(1) : "") + ") AS q";
+        Outcome expected = run(postgres, sql);
+        Outcome actual = run(sluice, sql);
+        boolean same = actual.values.size() == expected.values.size()
+                && (actual.type.equals(expected.type) || (numberOnly && (actual.error + expected.error).isEmpty()))
+                && !actual.error.startsWith("XX")
+                && !expected.error.startsWith("42");
+        for (int i = 0; same && i < actual.values.size(); i++) {
+            same = Objects.equals(actual.values.get(i), expected.values.get(i))
+                    || ((numberOnly || actual.type.equals("double precision"))
+                            && isNear(actual.values.get(i), expected.values.get(i)));
+        }
+        return same ? "" : line + "\n    " + show(actual) + "  should be  " + show(expected);
+    }
+
+    private static String show(Outcome outcome) {
+        return outcome.error.isEmpty() ? outcome.values + " " + outcome.type : outcome.error;
+    }
+
+    /** Mathematical libraries differ in the last digit or two. */
+    private static boolean isNear(String actual, String expected) {
+        try {
+            BigDecimal wanted = new BigDecimal(String.valueOf(expected));
+            BigDecimal gap = new BigDecimal(String.valueOf(actual)).subtract(wanted);
+            return gap.abs().compareTo(wanted.abs().movePointLeft(13)) <= 0;
+        } catch (NumberFormatException e) {
+            return false;
+        }
+    }
+
+    private static Outcome run(Connection connection, String sql) {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            ResultSet rows = statement.executeQuery(sql);
+            List<String> values = new ArrayList<>();
+            String type = "";
+            while (rows.next()) {
+                values.add(rows.getString(1));
+                type = rows.getString(2).replaceFirst("^character varying", "text");
+            }
+            return new Outcome(values, type, "");
+        } catch (SQLException e) {
+            return new Outcome(List.of(), FAILS, e.getSQLState() + " " + e.getMessage().lines().findFirst().orElse(""));
+        }
+    }
+}
