@@ -25,9 +25,16 @@
     <module>adapters/rest</module>
     <module>adapters/twitter</module>
     <module>adapters/database</module>
+    <module>adapters/postgres</module>
+    <module>adapters/redshift</module>
+    <module>adapters/duckdb</module>
+    <module>adapters/bigquery</module>
+    <module>adapters/sqlite</module>
     <module>planner</module>
     <module>loader</module>
     <module>driver/jdbc</module>
+    <module>driver/server</module>
+    <module>driver/demo</module>
     <module>driver/cli</module>
     <module>driver/query</module>
     <module>jdbc-tests</module>
@@ -102,6 +109,31 @@
       </dependency>
       <dependency>
         <groupId>dev.sluice</groupId>
+        <artifactId>sluice-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-redshift</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-duckdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-bigquery</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-sqlite</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
         <artifactId>sluice-planner</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -113,6 +145,16 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-demo</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
-import dev.sluice.cli.demo.CarrierService;
-import dev.sluice.cli.demo.DemoService;
-import dev.sluice.cli.output.Format;
-import dev.sluice.cli.script.Arguments;
+import dev.sluice.cli.output.OutputFormat;
+import dev.sluice.cli.script.BoundStatement;
 import dev.sluice.cli.script.Script;
-import dev.sluice.cli.script.Step;
+import dev.sluice.cli.script.ScriptArguments;
+import dev.sluice.demo.CarrierService;
+import dev.sluice.demo.TradingService;
 import dev.sluice.jdbc.Driver;
 import dev.sluice.jdbc.config.ConnectionUrl;
 import java.io.IOException;
@@ -18,13 +18,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 
 @Command(name = "demo", description = "Starts a sample service on loopback, then queries and loads it.")
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends SluiceCommand implements Callable<Integer> {
     private static final String CONFIGURATION = """
             version: 1
             sources:
@@ -36,38 +35,36 @@ final class DemoCommand implements Callable<Integer> {
                 profile: carrier.yaml
             """;
 
-    private final Console console;
-
-    DemoCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() throws SQLException, IOException {
         Script script =
                 Script.parse("", Resources.toString(Resources.getResource(DemoCommand.class, "demo.sql"), UTF_8));
         Path folder = Files.createTempDirectory("sluice-demo");
-        try (DemoService service = DemoService.start();
+        try (TradingService service = TradingService.start();
                 CarrierService carrier = new CarrierService()) {
             Files.writeString(folder.resolve("carrier.yaml"), carrier.profile());
             Path file = Files.writeString(folder.resolve("sluice.yaml"), CONFIGURATION.formatted(service.url()));
-            console.out().println("A made-up trading company is being served at " + service.url() + ".");
+            console().out().println("A made-up trading company is being served at " + service.url() + ".");
             // The counts of loaded rows belong with the rest of the story, on standard output.
-            Console narrating = new Console(console.in(), console.out(), console.out(), false);
-            try (Client client = new Client(Driver.open(ConnectionUrl.of(file), null), narrating, Optional.empty())) {
-                for (Step step : script.bind(new Arguments(Map.of()))) {
-                    console.out().println();
-                    console.out()
+            Console narrating =
+                    new Console(console().in(), console().out(), console().out(), false);
+            try (StatementRunner runner =
+                    new StatementRunner(Driver.open(ConnectionUrl.of(file), null), narrating, null)) {
+                for (BoundStatement step : script.bind(new ScriptArguments(Map.of()))) {
+                    console().out().println();
+                    console()
+                            .out()
                             .println(step.written().comments() + step.written().sql() + ";");
-                    client.run(step, client.standardOutput(Format.TABLE));
+                    runner.run(step, runner.standardOutput(OutputFormat.TABLE));
                 }
             }
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-        console.out().println();
-        console.out().println("Now try a service of your own:");
-        console.out()
+        console().out().println();
+        console().out().println("Now try a service of your own:");
+        console()
+                .out()
                 .println("  ./sluice sql -u 'jdbc:sluice:odata:url=https://HOST/SERVICE' 'SELECT * FROM sys.tables'");
         return ExitCode.OK;
     }

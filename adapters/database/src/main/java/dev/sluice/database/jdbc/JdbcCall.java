@@ -1,5 +1,6 @@
 package dev.sluice.database.jdbc;
 
+import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.engine.Engine;
 import java.sql.Connection;
@@ -62,10 +63,12 @@ final class JdbcCall implements AutoCloseable {
         return changed;
     }
 
+    /** Waits for a cancel that is under way, which could otherwise hit the connection's next statement. */
     @Override
-    public void close() throws SQLException {
+    public synchronized void close() throws SQLException {
         cancellation.close();
         Statement open = statement;
+        statement = null;
         if (open != null) {
             open.close();
         }
@@ -74,7 +77,7 @@ final class JdbcCall implements AutoCloseable {
     private Statement plain() throws SQLException {
         Statement plain = connection.createStatement();
         statement = plain;
-        if (!dialect.writesEscapes()) {
+        if (!dialect.has(SqlDialect.Feature.JDBC_ESCAPES)) {
             plain.setEscapeProcessing(false);
         }
         return plain;
@@ -90,11 +93,11 @@ final class JdbcCall implements AutoCloseable {
         return prepared;
     }
 
-    private void cancel() {
+    private synchronized void cancel() {
         Statement running = statement;
         try {
             if (running != null) {
-                running.cancel();
+                dialect.cancel(running);
             }
         } catch (SQLException ignored) {
             // The statement has ended, or will be stopped at its next check.

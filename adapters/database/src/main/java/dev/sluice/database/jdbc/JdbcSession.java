@@ -1,9 +1,8 @@
 package dev.sluice.database.jdbc;
 
-import dev.sluice.database.Annotations;
+import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
-import dev.sluice.database.Session;
 import dev.sluice.database.StoredTable;
 import dev.sluice.database.TableName;
 import dev.sluice.spi.DataType;
@@ -17,20 +16,21 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session over a JDBC connection in auto-commit. It can also write. */
-public final class JdbcSession implements Session {
+public final class JdbcSession implements DatabaseSession {
     private final Connection connection;
     private final JdbcDialect dialect;
     private final Execution execution;
     private final Consumer<Connection> release;
     private @Nullable SchemaName defaultSchema;
 
-    JdbcSession(Connection connection, JdbcDialect dialect, Execution execution, Consumer<Connection> release) {
+    public JdbcSession(Connection connection, JdbcDialect dialect, Execution execution, Consumer<Connection> release) {
         this.connection = connection;
         this.dialect = dialect;
         this.execution = execution;
@@ -55,19 +55,19 @@ public final class JdbcSession implements Session {
     @Override
     public SchemaName defaultSchema() {
         if (defaultSchema == null) {
-            defaultSchema = attempt(dialect.catalogue(this)::defaultSchema);
+            defaultSchema = attempt(() -> dialect.defaultSchema(this));
         }
         return defaultSchema;
     }
 
     @Override
     public List<String> schemas() {
-        return attempt(dialect.catalogue(this)::schemas);
+        return attempt(() -> dialect.schemas(this));
     }
 
     @Override
     public List<TableInfo> tables(SchemaName schema) {
-        return attempt(() -> dialect.catalogue(this).tables(schema));
+        return attempt(() -> dialect.tables(this, schema));
     }
 
     @Override
@@ -75,13 +75,22 @@ public final class JdbcSession implements Session {
         return tables(table.schema()).stream()
                 .filter(info -> info.name().equals(table.name()))
                 .findFirst()
-                .map(info -> new StoredTable(
-                        info, attempt(() -> dialect.catalogue(this).columns(table))));
+                .map(info -> new StoredTable(info, attempt(() -> dialect.columns(this, table))));
     }
 
     @Override
-    public Annotations annotations(TableName table) {
-        return new DriverAnnotations(connection, table);
+    public List<String> key(TableName table) {
+        return orElse(() -> new DriverMetadata(connection).key(table), List.of());
+    }
+
+    @Override
+    public List<Reference> references(TableName table) {
+        return orElse(() -> new DriverMetadata(connection).references(table), List.of());
+    }
+
+    @Override
+    public Map<String, String> remarks(TableName table) {
+        return orElse(() -> new DriverMetadata(connection).remarks(table), Map.of());
     }
 
     /** Runs a statement, and returns the number of rows that it changed. */
@@ -124,7 +133,7 @@ public final class JdbcSession implements Session {
     }
 
     @Override
-    public Optional<Description> describe(NativeSql sql) {
+    public Optional<PreparedQuery> describe(NativeSql sql) {
         try {
             return new NativeStatements(this).describe(sql);
         } catch (SQLFeatureNotSupportedException e) {
@@ -136,16 +145,11 @@ public final class JdbcSession implements Session {
 
     @Override
     public boolean accepts(Engine.Statement query) {
-        try {
-            return !new NativeStatements(this).columns(query).isEmpty();
-        } catch (SQLException e) {
-            execution.checkRunning();
-            return false;
-        }
+        return orElse(() -> !new NativeStatements(this).columns(query).isEmpty(), false);
     }
 
     @Override
-    public Result run(NativeSql sql, boolean readOnly) {
+    public StoredResult run(NativeSql sql, boolean readOnly) {
         return attempt(() -> new NativeStatements(this).run(sql, readOnly));
     }
 
@@ -155,7 +159,7 @@ public final class JdbcSession implements Session {
     }
 
     /** Closes a connection whose work is over, so that a failure to close it changes nothing. */
-    static void discard(Connection connection) {
+    public static void discard(Connection connection) {
         try {
             connection.close();
         } catch (SQLException ignored) {
@@ -180,6 +184,15 @@ public final class JdbcSession implements Session {
         return transaction;
     }
 
+    private <T> T orElse(Work<T> work, T ifItFails) {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            execution.checkRunning();
+            return ifItFails;
+        }
+    }
+
     private <T> T attempt(Work<T> work) {
         try {
             return work.run();
@@ -188,7 +201,7 @@ public final class JdbcSession implements Session {
         }
     }
 
-    /** Runs in a transaction, without which PostgreSQL's driver holds the whole result in memory. */
+    /** Runs in a transaction, without which some drivers hold the whole result in memory. */
     private RowStream stream(Engine.Statement query, List<DataType> types, boolean readOnly, int maxRows) {
         try {
             Transaction transaction = begin(readOnly);
@@ -240,7 +253,7 @@ public final class JdbcSession implements Session {
             try {
                 connection.rollback();
             } catch (SQLException ignored) {
-                // DuckDB complains when nothing is open; a broken connection fails again below.
+                // Some drivers complain when nothing is open. A broken connection fails again below.
             }
             try {
                 connection.setAutoCommit(true);

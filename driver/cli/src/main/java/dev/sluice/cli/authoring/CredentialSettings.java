@@ -6,7 +6,7 @@ import dev.sluice.http.HttpSettings;
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.http.auth.AuthScheme;
 import dev.sluice.http.auth.AuthSettings;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.config.Settings;
 import java.util.List;
@@ -31,7 +31,7 @@ final class CredentialSettings {
     }
 
     static boolean isSecret(String name) {
-        return SECRET_NAME.matcher(Nodes.word(name)).matches();
+        return SECRET_NAME.matcher(JsonNodes.word(name)).matches();
     }
 
     void takeUser(HttpUrl url) {
@@ -52,7 +52,7 @@ final class CredentialSettings {
             String[] user = basic.string(UTF_8).split(":", 2);
             settings.put("user", user[0]);
             settings.put("password", user.length > 1 ? user[1] : "");
-        } else if (isSecret(name) || Nodes.word(name).matches("x.*(token|key)")) {
+        } else if (isSecret(name) || JsonNodes.word(name).matches("x.*(token|key)")) {
             takeKey("header", name, value, "customHeaders", "\n");
         } else {
             return false;
@@ -68,7 +68,7 @@ final class CredentialSettings {
         return isSecret(name);
     }
 
-    /** A scheme carries one secret, so any other goes in the setting for extras. */
+    /** The first secret becomes the API key. Any other goes in customHeaders or customUrlParams. */
     private void takeKey(String in, String name, String value, String extras, String separator) {
         if (scheme().isPresent()) {
             settings.merge(extras, name + "=" + value, (earlier, later) -> earlier + separator + later);
@@ -78,14 +78,7 @@ final class CredentialSettings {
     }
 
     private Optional<AuthScheme> scheme() {
-        return given("clientId", AuthScheme.OAUTH2)
-                .or(() -> given("token", AuthScheme.BEARER))
-                .or(() -> given("apiKey", AuthScheme.API_KEY))
-                .or(() -> given("user", AuthScheme.BASIC));
-    }
-
-    private Optional<AuthScheme> given(String setting, AuthScheme scheme) {
-        return Optional.of(scheme).filter(any -> settings.containsKey(setting));
+        return AuthScheme.impliedBy(settings()).stream().findFirst();
     }
 
     /** The names of the settings that a source will need, since the profile will not hold them. */
@@ -99,7 +92,7 @@ final class CredentialSettings {
         return Settings.parse(HttpSettings.ALL, settings, ErrorCode.CONFIGURATION);
     }
 
-    /** What a profile may say of the sign-in. Call it only once {@link #settings} has passed. */
+    /** What a profile may say of the sign-in: everything but the secrets. */
     AuthDefaults shareable() {
         AuthScheme scheme = scheme().orElse(null);
         boolean key = scheme == AuthScheme.API_KEY;

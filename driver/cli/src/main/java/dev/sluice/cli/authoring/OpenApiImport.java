@@ -3,14 +3,15 @@ package dev.sluice.cli.authoring;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.http.auth.AuthScheme;
-import dev.sluice.rest.json.Nodes;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.ProfileValues;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.rest.profile.Scalars;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.TextFiles;
 import dev.sluice.spi.yaml.YamlFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,10 +46,10 @@ public final class OpenApiImport {
      * @param posts the ids or paths of POST operations to take too. A POST may change data, so none is taken unasked.
      */
     public static Result read(Path file, Optional<HttpUrl> baseUrl, Set<String> posts) {
-        String text = YamlFile.readText(file);
-        JsonNode document = Nodes.parse(text.replaceFirst("^\uFEFF", ""))
-                .orElseGet(
-                        () -> Scalars.json(YamlFile.parse(file.toString(), text).root()));
+        String text = TextFiles.read(file);
+        JsonNode document = JsonNodes.parse(text)
+                .orElseGet(() ->
+                        ProfileValues.json(YamlFile.parse(file.toString(), text).root()));
         if (!document.path("openapi").asText().startsWith("3.")) {
             throw new SluiceException(
                     ErrorCode.CONFIGURATION,

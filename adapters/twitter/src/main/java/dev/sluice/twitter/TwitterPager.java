@@ -1,0 +1,71 @@
+package dev.sluice.twitter;
+
+import dev.sluice.http.paging.PageReport;
+import dev.sluice.http.paging.PagingGuard;
+import dev.sluice.spi.Execution;
+import dev.sluice.twitter.TwitterEndpoint.Paging;
+import dev.sluice.twitter.TwitterTableSpec.Binding;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** One chain of pages. Each is fetched only when asked for, is no larger than needed, and is charged to the budget. */
+final class TwitterPager {
+    private static final PagingGuard.Habits HABITS = new PagingGuard.Habits(1000, false, "Try again later.");
+
+    private final TwitterScan scan;
+    private final String path;
+    private final Map<String, String> parameters;
+    private final Execution execution;
+    private final PagingGuard guard = new PagingGuard("", HABITS);
+    private Optional<String> token = Optional.empty();
+
+    TwitterPager(TwitterScan scan, String path, Map<String, String> parameters, Execution execution) {
+        this.scan = scan;
+        this.path = path;
+        this.parameters = parameters;
+        this.execution = execution;
+    }
+
+    /** The size of the next page. If another must follow, this one leaves it no less than X's smallest to fetch. */
+    static int size(Paging paging, long wanted) {
+        long size = Math.min(wanted, paging.max());
+        if (wanted > size && wanted - size < paging.min()) {
+            size = wanted - paging.min();
+        }
+        return (int) Math.max(size, paging.min());
+    }
+
+    boolean hasNext() {
+        return guard.pages() == 0 || token.isPresent();
+    }
+
+    long fetched() {
+        return guard.rows();
+    }
+
+    TwitterPage next(long wanted) {
+        ReadBudget budget = scan.api.budget(execution);
+        boolean billed = scan.resource.billed();
+        Map<String, String> all = new LinkedHashMap<>(parameters);
+        long most = scan.route.binding() == Binding.BATCH ? Math.min(wanted, InputBatch.MAX_BATCH) : 1;
+        if (scan.endpoint.paging().isPresent()) {
+            Paging paging = scan.endpoint.paging().get();
+            int size = size(paging, billed ? Math.min(wanted, budget.left()) : wanted);
+            paging.size().ifPresent(name -> all.put(name, Integer.toString(size)));
+            token.ifPresent(value -> all.put(paging.token(), value));
+            most = size;
+        }
+        if (billed) {
+            budget.require(most);
+        }
+        TwitterPage page = scan.api.get(scan.api.url(path, all), scan.access, guard.pages() + 1, execution);
+        int items = page.items().size();
+        budget.spend(billed ? items : 0);
+        token = page.nextToken();
+        // X gives a token only when more may follow, so even an empty page must not lead back to itself.
+        guard.after(new PageReport(items, token, Optional.of(token.isPresent()), OptionalLong.empty()));
+        return page;
+    }
+}
