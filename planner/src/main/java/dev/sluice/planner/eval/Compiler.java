@@ -9,6 +9,7 @@ import dev.sluice.spi.SluiceException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;
@@ -115,6 +116,7 @@ public final class Compiler {
             case LIKE -> Predicates::like;
             case CAST -> call -> cast(call.operand(0), call.operandType(0), call.type());
             case CASE -> Compiler::choice;
+ case ROW -> call -> row -> Arrays.asList(Expr.evalAll(call.operands(), row));
             default -> null;
         };
     }

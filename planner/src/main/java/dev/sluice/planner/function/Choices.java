@@ -16,8 +16,10 @@ import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
@@ -95,13 +97,15 @@ final class Choices {
 
     /** The value keeps its own type where PostgreSQL could compare it uncast. */
     private static RexNode nullIf(RexNode value, RexNode other) {
-        List<RexNode> compared = Coercions.compared(value, other);
         TypeKind own = TypeKind.of(value);
-        TypeKind common = TypeKind.of(compared.get(0));
-        boolean cast = own == TypeKind.UNKNOWN
-                || (own.isExact() && common != own && common.isNumber() && !common.isInteger());
-        RexNode kept = cast ? compared.get(0) : value;
-        return ScalarFunction.call("NULLIF", kept.getType(), List.of(kept, compared.get(1)), call -> {
+        TypeKind kind = TypeKind.of(other);
+        RexNode widened = own.isExact() && kind.isFloatingPoint()
+                ? Coercions.cast(value, Types.DOUBLE)
+                : own.isInteger() && kind == TypeKind.DECIMAL ? Coercions.cast(value, Types.DECIMAL) : value;
+        List<RexNode> compared = Coercions.compared(widened, other);
+        RexNode kept = own == TypeKind.UNKNOWN ? compared.get(0) : widened;
+        RelDataType common = Objects.requireNonNull(Types.forComparison(kept.getType(), compared.get(1).getType()));
+        return ScalarFunction.call("NULLIF", kept.getType(), List.of(kept, Coercions.cast(compared.get(1), common)), call -> {
             UnaryOperator<Object> widen = Conversions.between(call.operandType(0), call.operandType(1));
             return row -> {
                 Object found = call.operand(0).eval(row);

@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 public final class IntervalInput {
     private static final String NUMBER = "(?:\\d{1,20}(?:\\.\\d{0,30})?|\\.\\d{1,30})";
     private static final Pattern PART = Pattern.compile("[\\s,@]*+(?<sign>[+-]?)\\s*+(?:"
-            + "(?<first>\\d{1,18}):(?<second>\\d{1,2})(?::(?<third>\\d{1,2}))?(?<fraction>\\.\\d{0,30})?"
-            + "|(?<years>\\d{1,10})-(?<months>\\d{1,2})(?!-)"
-            + "|(?<amount>" + NUMBER + ")\\s*+(?<unit>(?!ago)[a-z]++)?)(?![\\d.:])[\\s,]*+");
+            + "(?<first>\\d{1,18}):(?<second>\\d{1,2})(?::(?<third>\\d{1,2}))?(?<fraction>\\.\\d{0,30})?(?![\\d.:])"
+            + "|(?<years>\\d{1,10})-(?<months>\\d{1,2}+)(?![\\d-])"
+            + "|(?<amount>" + NUMBER + ")(?![\\d.:-])\\s*+(?<unit>[a-z]++)?)[\\s,]*+");
     private static final Pattern ISO_PART = Pattern.compile("(t?)(-?" + NUMBER + ")([ymwdhs])");
     private static final Pattern ISO_FIELDS = Pattern.compile("p(\\d+-\\d+)-(\\d+)(?:t([\\d:.]+))?");
 

@@ -28,7 +28,7 @@ public final class Sizes {
 
     private static void check(long size, int limit, String unit) {
         if (size > limit) {
-            throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "The result would be over " + limit + " " + unit + ".");
+            throw new SluiceException(ErrorCode.INVALID_VALUE, "The result would be over " + limit + " " + unit + ".");
         }
     }
 }

@@ -6,7 +6,6 @@ import com.google.common.primitives.Bytes;
 import dev.sluice.planner.type.ArrayInput;
 import dev.sluice.planner.type.JsonText;
 import dev.sluice.planner.type.Jsonb;
-import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
@@ -77,9 +77,12 @@ final class Gatherings {
     }
 
     private static String array(List<@Nullable Object[]> rows, RelDataType type) {
-        return rows.stream()
-                .map(row -> JsonText.write(row[0], type))
-                .collect(joining(TypeKind.of(type).isComposite() ? ", \n " : ", ", "[", "]"));
+        StringJoiner array = new StringJoiner(", ", "[", "]");
+        for (int i = 0; i < rows.size(); i++) {
+            Object value = rows.get(i)[0];
+            array.add((i > 0 && value instanceof List<?> ? "\n " : "") + JsonText.write(value, type));
+        }
+        return array.toString();
     }
 
     private static String object(List<@Nullable Object[]> rows, RelDataType type) {

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** The syntax that builds arrays and rows, and that takes parts of them. */
 public final class Composites {
@@ -49,7 +50,7 @@ public final class Composites {
         RelDataType type = Types.rowOf(
                 IntStream.rangeClosed(1, fields.size()).mapToObj(i -> "f" + i).toList(),
                 fields.stream().map(RexNode::getType).toList());
-        return ScalarFunction.call("ROW", type, fields, call -> row -> Arrays.asList(Expr.evalAll(call.operands(), row)));
+        return Literals.REX.makeCall(type, SqlStdOperatorTable.ROW, fields);
     }
 
     private static RexNode array(List<RexNode> given) {
@@ -71,7 +72,7 @@ public final class Composites {
             return element(((RexCall) subject).getOperands(), subscript);
         }
         if (TypeKind.of(subject).isJson()) {
-            return library.call("->", subject, subscript);
+            return library.call("#>", subject, array(List.of(Coercions.cast(subscript, Types.TEXT))));
         }
         if (TypeKind.of(subject) != TypeKind.ARRAY) {
             throw new SluiceException(

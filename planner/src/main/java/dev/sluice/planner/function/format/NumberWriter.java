@@ -32,7 +32,7 @@ final class NumberWriter {
         String digits = number == null ? "" : number.abs().toPlainString();
         int point = number == null || number.scale() == 0 ? digits.length() : digits.indexOf('.');
         if (number == null || point > width) {
-            this.cells = "#".repeat(width) + (template.has(".") ? "." + "#".repeat(template.places()) : "");
+            this.cells = "#".repeat(width) + (template.has(".") ? "." + "#".repeat(number == null ? template.places() : number.scale()) : "");
         } else {
             this.cells = cells(digits.substring(0, point), digits.substring(point), width);
         }

@@ -122,6 +122,8 @@ final class TimeReader {
 
     private void read(Part part, boolean open, boolean afterSpare) {
         String field = part.field();
+        // The template's separator may have taken the sign of an offset.
+        boolean afterSign = afterSpare && "+-".indexOf(text.charAt(offset - 1)) >= 0;
         switch (field) {
             case "FX" -> {}
             case "AM", "PM" -> set(Slot.HALF_DAY, word(part, Stream.of("AM", "PM")));
@@ -158,11 +160,12 @@ final class TimeReader {
             }
             case "TZH" -> {
                 boolean signed = text.startsWith("+", offset) || text.startsWith("-", offset);
-                west = signed ? text.charAt(offset++) == '-' : afterSpare && text.charAt(offset - 1) == '-';
+                west = signed ? text.charAt(offset++) == '-' : afterSign && text.charAt(offset - 1) == '-';
                 set(Slot.ZONE_HOUR, number(part, 2, true));
             }
             case "TZM" -> set(Slot.ZONE_MINUTE, number(part, 2, open));
             case "TZ", "OF" -> {
+                offset -= afterSign ? 1 : 0;
                 String name = take(part, ZONE, text.length());
                 zone = Character.isLetter(name.charAt(0)) ? Zones.parse(name) : ZoneOffset.of(name.replaceFirst("^(.)(\\d\\b)", "$10$2"));
             }

@@ -24,7 +24,7 @@ public final class JsonAccess {
     public static void define(Library library) {
         define(library, "json", text -> text);
         define(library, "jsonb", Jsonb::parse);
-        library.define("UNNEST(json|jsonb) setof text", a -> elementsAsText(json(a)));
+        library.define("UNNEST(json|jsonb) setof text", a -> elementsAsText(JsonText.parse(json(a)).toString()));
     }
 
     private static void define(Library library, String type, Function<String, Object> read) {

@@ -93,8 +93,7 @@ public final class Overloads<T> {
             return new SluiceException(ErrorCode.INVALID_QUERY, "There is no operator " + use + ". Add a CAST.");
         }
         String usages = overloads.stream()
-                .limit(MAX_USAGES)
-                .map(overload -> name + overload.signature.usage())
+                .map(overload -> name + overload.signature.usage()).distinct().limit(MAX_USAGES)
                 .collect(joining(" or "));
         return new SluiceException(
                 ErrorCode.INVALID_QUERY,

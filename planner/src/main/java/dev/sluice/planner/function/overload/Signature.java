@@ -59,7 +59,11 @@ record Signature(String text, List<String> names, List<List<String>> parameters,
 
     /** The parameters, for a message. */
     String usage() {
-        return text.substring(text.indexOf('('), text.indexOf(')') + 1).toUpperCase(Locale.ROOT);
+        return text.substring(text.indexOf('('), text.indexOf(')') + 1)
+                .replaceAll("(?:\\w+\\|)*(?:double|decimal|real|smallint)(?:\\|(?!interval)\\w+)*", "number")
+                .replaceAll("([\\w|\\[\\]]+)\\?", "[$1]")
+                .replace("|", " or ")
+                .toUpperCase(Locale.ROOT);
     }
 
     Optional<Match> match(List<RelDataType> arguments) {

@@ -36,7 +36,7 @@ public final class RegexFunctions {
                 "REGEXP_COUNT(text, text, integer?, text?) integer", a -> find(a, once(a, 3), a.integer(2, 1), ALL).size());
         library.define(
                 "REGEXP_SUBSTR(text, text, integer?, integer?, text?, integer?) text",
-                a -> nth(a, once(a, 4)).map(match -> match.group(group(match, a.integer(5, 0)))).orElse(null));
+                a -> nth(a, 4).map(match -> match.group(group(match, a.integer(5, 0)))).orElse(null));
         library.define("REGEXP_INSTR(text, text, integer?, integer?, integer?, text?, integer?) integer", RegexFunctions::place);
         library.define("REGEXP_SPLIT_TO_ARRAY(text, text, text?) text[]", RegexFunctions::split);
         library.define("REGEXP_SPLIT_TO_TABLE(text, text, text?) setof text", RegexFunctions::split);
@@ -84,15 +84,16 @@ public final class RegexFunctions {
         return Regex.of(a.text(1), flags).find(text, from, most, a.execution());
     }
 
-    /** The third argument is the position to search from, and the fourth the number of the match. */
-    private static Optional<Match> nth(Args a, String flags) {
+    /** The third argument is the position to search from, and the fourth the number of the match. A group's follows the flags. */
+    private static Optional<Match> nth(Args a, int flags) {
+        atLeast(0, a.integer(flags + 1, 0), "group");
         int number = atLeast(1, a.integer(3, 1), "match");
-        return find(a, flags, a.integer(2, 1), number).stream().skip(number - 1L).findFirst();
+        return find(a, once(a, flags), a.integer(2, 1), number).stream().skip(number - 1L).findFirst();
     }
 
     /** In a pattern with no groups, the first is the whole match. */
     private static int group(Match match, int number) {
-        return atLeast(0, number, "group") == 1 && match.groupCount() == 0 ? 0 : number;
+        return number == 1 && match.groupCount() == 0 ? 0 : number;
     }
 
     private static @Nullable String firstGroup(Regex regex, Args a) {
@@ -124,7 +125,7 @@ public final class RegexFunctions {
         if (end != 0 && end != 1) {
             throw new IllegalArgumentException("the fifth argument is 0 for a match's start, or 1 for its end");
         }
-        int index = nth(a, once(a, 5))
+        int index = nth(a, 5)
                 .map(match -> end == 0 ? match.start(group(match, a.integer(6, 0))) : match.end(group(match, a.integer(6, 0))))
                 .orElse(-1);
         return index < 0 ? 0 : a.text(0).codePointCount(0, index) + 1;
