@@ -2,8 +2,10 @@ package dev.sluice.tests.judge;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
@@ -13,6 +15,8 @@ import java.util.function.Predicate;
  * its decisions dropped or lowered.
  */
 final class Choices {
+    private static final int MOST_TRIES = 300;
+
     private final IntUnaryOperator source;
     private final List<Integer> made = new ArrayList<>();
 
@@ -54,6 +58,7 @@ final class Choices {
     /** The shortest text that still fails, among those that simpler decisions give. */
     static String shrink(List<Integer> choices, Function<Choices, String> generator, Predicate<String> fails) {
         List<Integer> best = choices;
+        Set<String> tried = new HashSet<>();
         String text = generator.apply(replaying(best));
         for (int span = 32; span >= 1; span /= 2) {
             for (int start = 0; start + span <= best.size(); start++) {
@@ -63,7 +68,7 @@ final class Choices {
                     simpler.addAll(best.subList(start + span, best.size()));
                     Choices replay = replaying(simpler);
                     String candidate = generator.apply(replay);
-                    if (candidate.length() < text.length() && fails.test(candidate)) {
+                    if (candidate.length() < text.length() && tried.size() < MOST_TRIES && tried.add(candidate) && fails.test(candidate)) {
                         best = replay.made();
                         text = candidate;
                         start = Math.max(-1, start - 1);

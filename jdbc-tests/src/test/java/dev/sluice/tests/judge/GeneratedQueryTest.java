@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -40,8 +41,7 @@ class GeneratedQueryTest {
                 withRows += expected.rows().isEmpty() ? 0 : 1;
                 Optional<PostgresJudge.Disagreement> fault = judge.judge(sql, expected, isOrdered(sql));
                 if (fault.isPresent()) {
-                    String shrunk = Choices.shrink(choices.made(), QueryGrammar::query, simpler -> judge(judge, simpler).filter(other -> other.refusal() == fault.get().refusal()).isPresent());
-                    faults.add("seed " + seed + ": " + judge(judge, shrunk).orElse(fault.get()).details());
+                    faults.add("seed " + seed + ": " + shrink(judge, choices, fault.get()).details());
                 }
                 service.clear();
             }
@@ -51,8 +51,10 @@ class GeneratedQueryTest {
         }
     }
 
-    private static Optional<PostgresJudge.Disagreement> judge(PostgresJudge judge, String sql) {
-        return judge.judge(sql, judge.expected(sql), isOrdered(sql));
+    private static PostgresJudge.Disagreement shrink(PostgresJudge judge, Choices choices, PostgresJudge.Disagreement fault) {
+        Function<String, Optional<PostgresJudge.Disagreement>> again = sql -> judge.judge(fault.contender(), sql, judge.expected(sql), isOrdered(sql))
+                .filter(other -> other.refusal() == fault.refusal());
+        return again.apply(Choices.shrink(choices.made(), QueryGrammar::query, sql -> again.apply(sql).isPresent())).orElse(fault);
     }
 
     private static boolean isOrdered(String sql) {

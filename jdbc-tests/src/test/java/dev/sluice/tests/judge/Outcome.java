@@ -83,7 +83,7 @@ record Outcome(List<List<Object>> rows, String state, String error) {
     @Override
     public String toString() {
         return failed()
-                ? state + " " + error.lines().limit(12).collect(joining("\n"))
+                ? state + " " + error.lines().limit(6).collect(joining("\n"))
                 : rows.size() + " rows " + rows.stream().sorted(ROWS).limit(12).toList();
     }
 }

@@ -14,7 +14,7 @@ import java.util.Optional;
 /** Runs a query in a real PostgreSQL and in Sluice over the same tables, and says where their answers differ. */
 final class PostgresJudge implements AutoCloseable {
     /** How Sluice failed to match PostgreSQL. A refusal is an error that names its cause, where PostgreSQL gave rows. */
-    record Disagreement(boolean refusal, String details) {}
+    record Disagreement(String contender, boolean refusal, String details) {}
 
     private final String url;
     private final Connection postgres;
@@ -51,15 +51,15 @@ final class PostgresJudge implements AutoCloseable {
 
     /** Where PostgreSQL itself fails, Sluice may give rows or fail, but may not crash. */
     Optional<Disagreement> judge(String sql, Outcome expected, boolean inOrder) {
-        for (Map.Entry<String, Connection> contender : contenders.entrySet()) {
-            Outcome actual = Outcome.of(contender.getValue(), sql);
-            boolean crashed = actual.state().startsWith("XX");
-            if (crashed || (!expected.failed() && (actual.failed() || !actual.sameRows(expected, inOrder)))) {
-                return Optional.of(new Disagreement(
-                        actual.failed() && !crashed, sql + "\n  PostgreSQL: " + expected + "\n  " + contender.getKey() + ": " + actual));
-            }
-        }
-        return Optional.empty();
+        return contenders.keySet().stream().flatMap(name -> judge(name, sql, expected, inOrder).stream()).findFirst();
+    }
+
+    Optional<Disagreement> judge(String contender, String sql, Outcome expected, boolean inOrder) {
+        Outcome actual = Outcome.of(contenders.get(contender), sql);
+        boolean crashed = actual.state().startsWith("XX");
+        return crashed || (!expected.failed() && (actual.failed() || !actual.sameRows(expected, inOrder)))
+                ? Optional.of(new Disagreement(contender, actual.failed() && !crashed, sql + "\n  PostgreSQL: " + expected + "\n  " + contender + ": " + actual))
+                : Optional.empty();
     }
 
     /** The queries that PostgreSQL refuses or that Sluice answers otherwise, each with both outcomes. */

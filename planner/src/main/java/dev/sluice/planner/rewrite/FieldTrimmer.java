@@ -2,6 +2,7 @@ package dev.sluice.planner.rewrite;
 
 import dev.sluice.planner.algebra.Expansion;
 import dev.sluice.planner.algebra.Rels;
+import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.catalog.SourceScan;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexUtil;
@@ -51,6 +53,13 @@ public final class FieldTrimmer extends RelFieldTrimmer {
     @Override
     public TrimResult trimFields(Project project, ImmutableBitSet used, Set<RelDataTypeField> extra) {
         return Rels.width(project.getInput()) == 0 ? result(project, Mappings.createIdentity(Rels.width(project))) : super.trimFields(project, used, extra);
+    }
+
+    /** Calcite's own way simplifies the condition even when it is told not to. */
+    @Override
+    public TrimResult trimFields(Filter filter, ImmutableBitSet used, Set<RelDataTypeField> extra) {
+        TrimResult input = trimChild(filter, filter.getInput(), used.union(RexTrees.fields(filter.getCondition())), Set.of());
+        return result(filter.copy(filter.getTraitSet(), input.left, RexUtil.apply(input.right, filter.getCondition())), input.right);
     }
 
     public TrimResult trimFields(Expansion expansion, ImmutableBitSet used, Set<RelDataTypeField> extra) {
