@@ -154,6 +154,9 @@ class NtlmTest extends ShopTest {
         legs.add(message.getInt(8));
         signedIn.remove(connection);
         if (message.getInt(8) == 1) {
+            assertThat(message.capacity())
+                    .as("the length up to the Version field's end")
+                    .isGreaterThanOrEqualTo(40);
             String nonce = String.format(Locale.ROOT, "%016x", random.nextLong());
             challenges.put(connection, nonce);
             String hex = "4e544c4d53535000020000000000000030000000" + "01828800" + nonce + "00".repeat(8)

@@ -1,6 +1,7 @@
 package dev.sluice.http.auth;
 
 import dev.sluice.spi.config.Secret;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
 import javax.security.auth.callback.Callback;
@@ -14,6 +15,7 @@ import javax.security.sasl.SaslException;
 /** The client's two messages of NTLM v2 (MS-NLMP). The JDK's own engine writes them, and offers itself through SASL. */
 final class NtlmMessages {
     private static final String OPTION = "com.sun.security.sasl.ntlm.";
+    private static final int NEGOTIATE_BYTES = 40;
 
     private final String domain;
     private final String user;
@@ -29,8 +31,10 @@ final class NtlmMessages {
         this.random = random;
     }
 
+    /** The engine leaves out the Version field, which MS-NLMP fills with zeros and without which gss-ntlmssp refuses. */
     byte[] negotiate() throws SaslException {
-        return engine().evaluateChallenge(new byte[0]);
+        byte[] message = engine().evaluateChallenge(new byte[0]);
+        return Arrays.copyOf(message, Math.max(message.length, NEGOTIATE_BYTES));
     }
 
     byte[] authenticate(byte[] challenge) throws SaslException {
