@@ -24,7 +24,7 @@ record TextOutput(OutputFormat format, Writer out) implements ResultOutput {
         List<ColumnHeading> headings = ColumnHeading.of(rows);
         StringBuilder text = new StringBuilder();
         Layout layout = switch (format) {
-            case TABLE -> new TableLayout(headings, text);
+            case TABLE -> new AlignedLayout(headings, text);
             case CSV -> new CsvLayout(headings, text);
             case JSON -> new JsonLayout(headings, text);
             case XLSX -> throw new IllegalArgumentException("A workbook is not text.");

@@ -2,8 +2,8 @@ package dev.sluice.cli.shell;
 
 import dev.sluice.cli.Console;
 import dev.sluice.cli.StatementRunner;
+import dev.sluice.cli.output.AlignedLayout;
 import dev.sluice.cli.output.OutputFormat;
-import dev.sluice.cli.output.TableLayout;
 import dev.sluice.cli.script.Script;
 import dev.sluice.cli.script.ScriptArguments;
 import dev.sluice.jdbc.SluiceVersion;
@@ -155,7 +155,7 @@ public final class Shell {
     }
 
     private void print(List<String> labels, Stream<List<String>> rows) {
-        console.out().print(runner.session().mask(TableLayout.of(labels, rows.toList())));
+        console.out().print(runner.session().mask(AlignedLayout.of(labels, rows.toList())));
         console.out().flush();
     }
 }

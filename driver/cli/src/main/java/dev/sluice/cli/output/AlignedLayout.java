@@ -7,7 +7,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. The first rows set the widths; a later, wider value pushes its line out and is never cut. */
-public final class TableLayout implements TextOutput.Layout {
+public final class AlignedLayout implements TextOutput.Layout {
     private static final int MEASURED_ROWS = 1_000;
     private static final int MAX_PADDED_WIDTH = 100;
 
@@ -17,7 +17,7 @@ public final class TableLayout implements TextOutput.Layout {
     private final List<List<String>> held = new ArrayList<>();
     private boolean started;
 
-    TableLayout(List<ColumnHeading> headings, StringBuilder out) {
+    AlignedLayout(List<ColumnHeading> headings, StringBuilder out) {
         this.headings = headings;
         this.out = out;
         this.widths = new int[headings.size()];
@@ -29,7 +29,7 @@ public final class TableLayout implements TextOutput.Layout {
     /** Lays out a listing that is not a query's result. */
     public static String of(List<String> labels, List<List<String>> rows) {
         StringBuilder text = new StringBuilder();
-        TableLayout layout = new TableLayout(
+        AlignedLayout layout = new AlignedLayout(
                 labels.stream()
                         .map(label -> new ColumnHeading(label, Types.VARCHAR, "VARCHAR"))
                         .toList(),
