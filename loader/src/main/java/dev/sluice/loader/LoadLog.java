@@ -166,6 +166,13 @@ final class LoadLog {
                 table, () -> new Publication(List.of(), exists() ? List.of(update) : List.of(), Optional.empty()));
     }
 
+    /** Removes the entry of a load that has not taken effect, after which it never can. */
+    void forget(Workspace workspace, String load) {
+        String delete =
+                "DELETE FROM " + name + " WHERE " + is("id", load) + " AND outcome IN ('running', 'interrupted')";
+        workspace.publish(table, () -> new Publication(List.of(), List.of(delete), Optional.empty()));
+    }
+
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */
     String claim(String load, LoadTarget target, LoadJob job, long rows, Duration duration, @Nullable String bound) {
         return finish(Outcome.SUCCEEDED, duration, bound) + ", row_count = " + rows + " WHERE " + is("id", load)

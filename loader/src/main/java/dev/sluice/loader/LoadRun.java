@@ -3,6 +3,7 @@ package dev.sluice.loader;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
+import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
@@ -63,6 +64,13 @@ final class LoadRun {
             try {
                 outcome = attempt(workspace, target);
             } catch (RuntimeException | Error e) {
+                if (e instanceof SluiceException known && known.code() == ErrorCode.COLUMNS_CHANGED) {
+                    // The load is planned again, and that run is the one to log.
+                    try (Workspace fresh = open()) {
+                        new LoadLog(warehouse, fresh.session()).forget(fresh, id);
+                    }
+                    throw e;
+                }
                 outcome = settle(target, e);
             } finally {
                 tidy("The staged rows could not be removed", () -> warehouse.removeStaged(id));
@@ -100,11 +108,26 @@ final class LoadRun {
                 resumedFrom
                         .filter(bookmark -> job.cursor().orElseThrow().resumesAt(bookmark.bound()))
                         .map(Bookmark::start),
-                job.cursor().filter(cursor -> cursorNeverNull).flatMap(IncrementalCursor::bound)));
+                job.cursor().filter(cursor -> cursorNeverNull).flatMap(IncrementalCursor::bound),
+                earlierRecords(before, session, target)));
         RowStatements statements = new RowStatements(job, warehouse, session, stage(workspace));
         publishing = true;
         workspace.publish(target.table(), () -> publication(session, log, target, statements));
         return Outcome.SUCCEEDED;
+    }
+
+    /** See {@link Execution.Load#earlierRecords}. */
+    private List<String> earlierRecords(TableLayout layout, DatabaseSession session, LoadTarget target) {
+        SqlDialect sql = warehouse.sql();
+        return job.fields().stream()
+                .filter(field -> !job.keys().isEmpty() && field.source().name().equals(Execution.Load.RECORD_COLUMN))
+                .flatMap(field -> layout.existing(field).stream())
+                .flatMap(record -> layout.unmatched().stream()
+                        .map(column -> "SELECT " + sql.readable(sql.quote(record.name()), record.type()) + " FROM "
+                                + sql.from(target.table()) + " WHERE " + sql.quote(column.name()) + " IS NOT NULL AND "
+                                + sql.quote(record.name()) + " IS NOT NULL LIMIT 3"))
+                .flatMap(query -> session.texts(query).stream())
+                .toList();
     }
 
     private void sweep(Workspace workspace, LoadLog log) {

@@ -12,6 +12,7 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TableInfo;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,7 @@ final class TableLayout {
     private final LoadJob job;
     private final Warehouse warehouse;
     private final Map<LoadField, StoredColumn> matches = new HashMap<>();
+    private final Map<String, StoredColumn> unmatched = new LinkedHashMap<>();
     private final List<TableChange> changes = new ArrayList<>();
     private final List<Assignment> assignments = new ArrayList<>();
 
@@ -57,6 +59,11 @@ final class TableLayout {
     /** The column that the table already has for a field. */
     Optional<StoredColumn> existing(LoadField field) {
         return Optional.ofNullable(matches.get(field));
+    }
+
+    /** The table's columns that the job has no field for. */
+    Collection<StoredColumn> unmatched() {
+        return unmatched.values();
     }
 
     private void create() {
@@ -88,7 +95,6 @@ final class TableLayout {
             changes.add(new TableChange.Comment(comment.replace(MARK, "").strip()));
         }
 
-        Map<String, StoredColumn> unmatched = new LinkedHashMap<>();
         table.columns().forEach(column -> unmatched.put(column.name(), column));
         for (LoadField field : job.fields()) {
             Optional<StoredColumn> match = LoadTarget.match(

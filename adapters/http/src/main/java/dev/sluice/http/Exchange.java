@@ -9,6 +9,8 @@ import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One request, through all of its redirects and retries. */
 final class Exchange {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+    private static final int ACCEPTED = 202;
     private static final int MAX_REDIRECTS = 10;
     private static final int MAX_RENEWALS = 3;
     private static final int MAX_ERROR_BYTES = 64 * 1024;
@@ -40,6 +43,8 @@ final class Exchange {
     private int failures;
     private int throttles;
     private int renewals;
+    private int polls;
+    private Duration waitedForResult = Duration.ZERO;
 
     Exchange(HttpClient client, HttpRequest request, Execution execution) {
         this.client = client;
@@ -135,6 +140,10 @@ final class Exchange {
                 return false;
             }
             renewals = 0;
+            if (reply.status() == ACCEPTED) {
+                awaitResult(reply);
+                return false;
+            }
             diagnosis.rejectWebPage(reply);
             return true;
         } catch (IOException e) {
@@ -144,6 +153,28 @@ final class Exchange {
             reply.fail(e.getMessage());
             throw e;
         }
+    }
+
+    /** The status 202 says that the result is still being made, so its body is not data. */
+    private void awaitResult(Reply reply) {
+        Optional<Duration> asked = new Refusal(reply.status(), reply.headers(), "").retryAfter();
+        reply.close();
+        if (!original.repeatable) {
+            throw new SluiceException(
+                    ErrorCode.BAD_REPLY,
+                    diagnosis.message("got HTTP 202, so its result is not ready, and it may not be sent again"));
+        }
+        Duration left = client.settings.get(HttpSettings.TIMEOUT).minus(waitedForResult);
+        if (left.isNegative() || left.isZero()) {
+            throw new SluiceException(
+                    ErrorCode.TIMEOUT,
+                    diagnosis.message("still got HTTP 202, so its result is not ready")
+                            + " If the service is slow, raise timeout.");
+        }
+        Duration wanted = Collections.max(List.of(asked.orElse(Duration.ZERO), backoff(polls++), Duration.ofMillis(1)));
+        Duration wait = Collections.min(List.of(wanted, left));
+        waitedForResult = waitedForResult.plus(wait);
+        execution.sleep(wait, "result not ready");
     }
 
     private void follow(Reply reply, String location) {

@@ -11,6 +11,7 @@ import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.reply.RowDecoder;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Inputs;
@@ -44,6 +45,7 @@ final class ArrayView implements Table {
 
     private final Table parent;
     private final RecordField array;
+    private final boolean inferred;
     private final RestApi api;
     private final List<Column> columns = new ArrayList<>();
     private final Column index;
@@ -51,7 +53,9 @@ final class ArrayView implements Table {
     /** The parent's column for each of ours that repeats one. */
     private final Map<Column, Column> carried = new LinkedHashMap<>();
 
-    ArrayView(Table parent, Endpoint endpoint, RecordField array, RestApi api) {
+    /** @param inferred whether the array's columns come from a sample */
+    ArrayView(Table parent, Endpoint endpoint, RecordField array, boolean inferred, RestApi api) {
+        this.inferred = inferred;
         this.parent = parent;
         this.array = array;
         this.api = api;
@@ -127,7 +131,8 @@ final class ArrayView implements Table {
                 .filter(this::isOnParent)
                 .map(this::forParent)
                 .toList();
-        Scan scan = parent.plan(new ScanRequest(wanted, filters, Optional.empty(), request.pushdown()));
+        Scan scan = parent.plan(new ScanRequest(
+                wanted, filters, Optional.empty(), request.pushdown(), List.of(), request.likelyRows(), false));
         return new Scan() {
             @Override
             public Verdict verdict(Filter filter) {
@@ -176,6 +181,13 @@ final class ArrayView implements Table {
         return filter instanceof Filter.IsNull ? new Filter.IsNull(column) : new Filter.IsNotNull(column);
     }
 
+    private static void refuseField(String path) {
+        throw new SluiceException(
+                ErrorCode.INVALID_VALUE,
+                "An element has the field " + path
+                        + ", which the sampled ones lacked. Name the columns that you want, or write the array's columns in the profile. A load gives every field a column.");
+    }
+
     private final class Elements implements RowStream {
         private final RowStream parents;
         private final RowDecoder decoder;
@@ -187,7 +199,10 @@ final class ArrayView implements Table {
 
         Elements(RowStream parents, List<Column> parentLayout, List<Column> layout) {
             this.parents = parents;
-            this.decoder = new RowDecoder(array.children(), layout);
+            // A view has no column for the whole element, so a query for all of its columns would lose a new field.
+            boolean readsAll = layout.containsAll(columns);
+            this.decoder =
+                    new RowDecoder(array.children(), layout, inferred && readsAll ? ArrayView::refuseField : null);
             this.indexAt = layout.indexOf(index);
             this.sources = layout.stream()
                     .mapToInt(column -> carried.containsKey(column) ? parentLayout.indexOf(theirs(column)) : -1)

@@ -2,26 +2,34 @@ package dev.sluice.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.http.Json;
+import dev.sluice.rest.LoadSurvey.EndpointSurvey;
 import dev.sluice.rest.fetch.EndpointSampler;
+import dev.sluice.rest.fetch.PageOpener;
 import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.fetch.RecordMapper;
 import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.infer.ColumnGuesser;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.paging.EndpointPages;
 import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.Profile;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +42,10 @@ final class EndpointInference {
 
     private static final int LATER_RECORDS = 20;
 
+    /** The names of parameters with which a query turns the pages itself. */
+    private static final Pattern POSITION =
+            Pattern.compile("page(number|num|no|index|token|offset)?|offset|skip|start(at|index|cursor)|cursor");
+
     private record Held(ReplySample sample, Execution execution, Instant until) {
         boolean isGoodFor(Execution other) {
             return execution == other || Instant.now().isBefore(until);
@@ -41,11 +53,15 @@ final class EndpointInference {
     }
 
     private final RestApi api;
+    private final Profile profile;
     private final EndpointSampler sampler;
     private final Map<String, Endpoint> learnt = new ConcurrentHashMap<>();
     private final Map<String, Held> held = new ConcurrentHashMap<>();
 
-    EndpointInference(RestApi api, EndpointSampler sampler) {
+    private final Map<Execution, LoadSurvey> loads = Collections.synchronizedMap(new WeakHashMap<>());
+
+    EndpointInference(RestApi api, Profile profile, EndpointSampler sampler) {
+        this.profile = profile;
         this.api = api;
         this.sampler = sampler;
     }
@@ -63,7 +79,8 @@ final class EndpointInference {
 
     /** The endpoint with columns. */
     Endpoint describe(Endpoint endpoint, Execution execution) {
-        Endpoint known = known(endpoint);
+        Endpoint known =
+                survey(endpoint, execution).flatMap(EndpointSurvey::widened).orElseGet(() -> known(endpoint));
         if (!known.columns().isEmpty()) {
             return known;
         }
@@ -106,26 +123,73 @@ final class EndpointInference {
     }
 
     private Endpoint infer(Endpoint endpoint, Execution execution) {
+        EndpointSurvey survey = survey(endpoint, execution).orElseGet(() -> startSurvey(endpoint, execution));
+        return survey.located.withColumns(survey.columns());
+    }
+
+    private EndpointSurvey startSurvey(Endpoint endpoint, Execution execution) {
         held.values().removeIf(reply -> !reply.isGoodFor(execution));
         Held earlier = held.get(endpoint.name());
         ReplySample sample =
                 earlier == null ? hold(endpoint, sampler.sample(endpoint, execution), execution) : earlier.sample();
         Endpoint located = sample.locate(endpoint);
-        if (sample.hasRecords()
-                || endpoint.paging().isEmpty()
-                || !endpoint.request().idempotent()) {
-            return located.withColumns(sample.columns(located));
-        }
-        // An empty first page may be followed by full ones.
         ColumnGuesser guesser = new ColumnGuesser(located.reply().shape());
-        try (EndpointPages<JsonNode> pages =
-                new EndpointPages<>(api, located, sample.request(), Optional.of(sample), Json::tree, execution)) {
-            Stream.generate(pages::next)
-                    .limit(LATER_RECORDS)
-                    .takeWhile(Objects::nonNull)
-                    .forEach(guesser::add);
+        EndpointSurvey survey = new EndpointSurvey(
+                located, sample, guesser, sample.read(located, guesser::add).envelope());
+        LoadSurvey load = loads.get(execution);
+        if (load != null) {
+            load.endpoints.put(endpoint.name(), survey);
+            if (sample.isWhole()) {
+                load.samples.put(sample.request().identity(), sample);
+            }
         }
-        return located.withColumns(guesser.columns(sample.outline()));
+        if (!sample.hasRecords()
+                && endpoint.paging().isPresent()
+                && endpoint.request().idempotent()) {
+            // An empty first page may be followed by full ones.
+            PageOpener opener = opener(located, sample.request(), execution).startingWith(sample);
+            try (EndpointPages<JsonNode> pages =
+                    new EndpointPages<>(api, located, sample.request(), opener, Json::tree, execution)) {
+                Stream.generate(pages::next)
+                        .limit(LATER_RECORDS)
+                        .takeWhile(Objects::nonNull)
+                        .forEach(guesser::add);
+            }
+        }
+        return survey;
+    }
+
+    /** What a statement has seen of an endpoint, if it is a load and has inferred some of the endpoint's columns. */
+    Optional<EndpointSurvey> survey(Endpoint endpoint, Execution statement) {
+        return Optional.ofNullable(loads.get(statement)).map(load -> load.endpoints.get(endpoint.name()));
+    }
+
+    /** Reads the rest of each call that a load has sampled, and says whether that has changed any columns. */
+    boolean surveyFurther(Execution statement) {
+        boolean changed = false;
+        LoadSurvey load = loads.get(statement);
+        for (EndpointSurvey survey : load == null ? List.<EndpointSurvey>of() : load.endpoints.values()) {
+            Endpoint planned = survey.widened().orElseGet(() -> withoutCalling(survey.located));
+            try (EndpointPages<JsonNode> pages =
+                    pages(survey.located, survey.sample.values(), Json::tree, statement, statement)) {
+                Stream.generate(pages::next).takeWhile(Objects::nonNull).forEach(survey::add);
+            }
+            changed |= survey.widen(
+                    planned, planned.columns().stream().map(RecordField::column).toList());
+        }
+        return changed;
+    }
+
+    boolean infersColumns(Endpoint endpoint) {
+        return profile.endpoint(endpoint.name()).orElseThrow().columns().isEmpty();
+    }
+
+    boolean infersView(Endpoint endpoint, RecordField array) {
+        return profile.endpoint(endpoint.name())
+                .orElseThrow()
+                .column(array.name())
+                .map(written -> written.children().isEmpty())
+                .orElse(true);
     }
 
     private ReplySample hold(Endpoint endpoint, ReplySample sample, Execution execution) {
@@ -148,10 +212,12 @@ final class EndpointInference {
         return sample.isWhole();
     }
 
-    /** Whether a POST has been sent whose reply no scan has used yet. */
-    boolean holdsPost(Endpoint endpoint) {
+    /** Whether a POST has been sent whose reply a scan of this statement can use. */
+    boolean holdsPost(Endpoint endpoint, Execution statement) {
         Held reply = held.get(endpoint.name());
-        return reply != null && Instant.now().isBefore(reply.until());
+        return (reply != null && Instant.now().isBefore(reply.until()))
+                || (!endpoint.request().idempotent()
+                        && survey(endpoint, statement).isPresent());
     }
 
     /** The pages of one call. If the endpoint's repeating element is still unknown, the first page shows it. */
@@ -162,11 +228,13 @@ final class EndpointInference {
             Execution execution,
             Execution statement) {
         PageRequest request = api.firstRequest(endpoint, values);
+        LoadSurvey load = loads.get(statement);
         Held reply = held.get(endpoint.name());
         Optional<ReplySample> first = Optional.ofNullable(reply)
                 .filter(found -> found.sample().answers(request) && held.remove(endpoint.name(), found))
                 .filter(found -> found.isGoodFor(statement))
-                .map(Held::sample);
+                .map(Held::sample)
+                .or(() -> Optional.ofNullable(load).map(kept -> kept.samples.get(request.identity())));
         Endpoint located = endpoint.reply().rows().isPresent()
                 ? endpoint
                 : known(endpoint).reply().layout().map(endpoint::with).orElse(endpoint);
@@ -178,10 +246,43 @@ final class EndpointInference {
                 learnt.putIfAbsent(endpoint.name(), located);
             }
         }
-        return new EndpointPages<>(api, located, request, first, mapper, execution);
+        if (load != null) {
+            first.ifPresent(sample -> load.samples.put(request.identity(), sample));
+        }
+        if (located.paging().isEmpty() && values.keySet().stream().anyMatch(EndpointInference::isPosition)) {
+            located = located.with(Paging.NONE);
+        }
+        PageOpener opener = opener(located, request, statement);
+        return new EndpointPages<>(
+                api, located, request, first.map(opener::startingWith).orElse(opener), mapper, execution);
     }
 
-    void forget() {
-        learnt.clear();
+    private static boolean isPosition(Param param) {
+        return param.tie().isEmpty()
+                && POSITION.matcher(
+                                JsonNodes.word(JsonNodes.lastKey(param.slot().pointer())))
+                        .matches();
+    }
+
+    /** A load that may be planned again keeps the replies that it infers from, and those that it cannot ask for twice. */
+    private PageOpener opener(Endpoint endpoint, PageRequest first, Execution statement) {
+        LoadSurvey load = loads.get(statement);
+        boolean keeps = load != null
+                && (load.endpoints.containsKey(endpoint.name())
+                        || (!load.endpoints.isEmpty() && !endpoint.request().idempotent()));
+        return load != null && keeps ? load.replies.opener(first) : PageOpener.sending(api);
+    }
+
+    /** Forgets what was learnt before this statement, which is a load or a refresh. */
+    void restart(Execution statement) {
+        if (!loads.containsKey(statement)) {
+            learnt.clear();
+            LoadSurvey load = new LoadSurvey(api);
+            loads.put(statement, load);
+            statement.onStop(() -> {
+                loads.remove(statement);
+                load.replies.close();
+            });
+        }
     }
 }

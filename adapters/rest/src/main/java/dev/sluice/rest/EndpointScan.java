@@ -1,21 +1,32 @@
 package dev.sluice.rest;
 
+import com.fasterxml.jackson.core.JsonParser;
+import dev.sluice.rest.LoadSurvey.EndpointSurvey;
 import dev.sluice.rest.fetch.RecordMapper;
 import dev.sluice.rest.fetch.RestApi;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.paging.EndpointPages;
 import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.reply.RecordText;
 import dev.sluice.rest.reply.RowDecoder;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
+import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Verdict;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +39,26 @@ final class EndpointScan implements Scan {
     private final Endpoint endpoint;
     private final ScanRequest request;
     private final CallPlan plan;
-    private final RowDecoder decoder;
-    private final AtomicBoolean warned = new AtomicBoolean();
+    private final Execution statement;
+    private final AtomicBoolean warnedOfParameter = new AtomicBoolean();
+    private final AtomicBoolean warnedOfField = new AtomicBoolean();
 
-    EndpointScan(RestApi api, EndpointInference inference, Endpoint endpoint, ScanRequest request, CallPlan plan) {
+    /** Whether a load has met records that call for other columns. The scan then gives no more rows. */
+    private volatile boolean outgrown;
+
+    EndpointScan(
+            RestApi api,
+            EndpointInference inference,
+            Endpoint endpoint,
+            ScanRequest request,
+            CallPlan plan,
+            Execution statement) {
         this.api = api;
         this.inference = inference;
         this.endpoint = endpoint;
         this.request = request;
         this.plan = plan;
-        this.decoder = new RowDecoder(endpoint.columns(), request.columns());
+        this.statement = statement;
     }
 
     @Override
@@ -67,60 +88,145 @@ final class EndpointScan implements Scan {
 
     @Override
     public RowStream open(Execution execution) {
+        Optional<EndpointSurvey> survey = inference.survey(endpoint, statement);
+        boolean readsAll = endpoint.columns().stream().map(RecordField::column).allMatch(request.columns()::contains);
+        if (survey.isPresent() && readsAll) {
+            execution.load().stream()
+                    .flatMap(load -> load.earlierRecords().stream())
+                    .flatMap(text -> JsonNodes.parse(text).stream())
+                    .forEach(survey.get()::add);
+        }
+        if (survey.isPresent() && survey.get().widen(endpoint, request.columns())) {
+            throw columnsChanged();
+        }
+        RowDecoder decoder = new RowDecoder(
+                endpoint.columns(),
+                request.columns(),
+                survey.isEmpty() && readsAll && inference.infersColumns(endpoint) ? this::warnOfField : null);
         boolean mayStopEarly = limitVerdict().kind() != Verdict.Kind.DECLINED;
         int ahead = mayStopEarly || !endpoint.request().idempotent()
                 ? 0
                 : api.client().parallelism() - 1;
-        Stream<Function<Execution, RowStream>> calls =
-                plan.calls().stream().map(call -> own -> new CallRows(call, own, execution));
-        return new CallSequence(calls.iterator(), ahead, request.bulk(), execution);
+        Stream<Function<Execution, RowStream>> calls = plan.calls().stream()
+                .map(call -> own -> checked(
+                        call,
+                        survey.isPresent() ? surveyed(call, decoder, survey.get(), own) : decoded(call, decoder, own)));
+        RowStream rows = new CallSequence(calls.iterator(), ahead, request.bulk(), execution);
+        return survey.isEmpty()
+                ? rows
+                : stream(
+                        () -> {
+                            @Nullable Object[] row = rows.next();
+                            if (row == null && outgrown) {
+                                throw columnsChanged();
+                            }
+                            return row;
+                        },
+                        rows::close);
     }
 
-    private final class CallRows implements RowStream {
-        private final CallPlan.Call call;
-        private final Execution execution;
-        private final EndpointPages<@Nullable Object[]> pages;
-        private final Predicate<@Nullable Object[]> belongs;
-        private boolean dropped;
-        private boolean kept;
+    private RowStream decoded(CallPlan.Call call, RowDecoder decoder, Execution execution) {
+        EndpointPages<@Nullable Object[]> pages =
+                inference.pages(endpoint, call.values(), parser -> decode(call, decoder, parser), execution, statement);
+        return stream(pages::next, pages::close);
+    }
 
-        CallRows(CallPlan.Call call, Execution execution, Execution statement) {
-            this.call = call;
-            this.execution = execution;
+    /** Once the columns are outgrown, a scan with no limit reads on, so that the load is planned only once more. */
+    private RowStream surveyed(CallPlan.Call call, RowDecoder decoder, EndpointSurvey survey, Execution execution) {
+        EndpointPages<RecordText> pages =
+                inference.pages(endpoint, call.values(), RecordMapper.TEXT, execution, statement);
+        return stream(
+                () -> {
+                    for (RecordText record; (record = pages.next()) != null; ) {
+                        if (survey.add(record.at(JsonNodes.ROOT)) && survey.widen(endpoint, request.columns())) {
+                            outgrown = true;
+                        }
+                        if (!outgrown) {
+                            try (JsonParser parser = record.parser()) {
+                                return decode(call, decoder, parser);
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            } catch (SluiceException e) {
+                                // Another call may have shown the survey the same thing a moment ago.
+                                if (!survey.widen(endpoint, request.columns())) {
+                                    throw new SluiceException(e.code(), api.safe(e.getMessage()));
+                                }
+                                outgrown = true;
+                            }
+                        }
+                        if (request.likelyRows() < Long.MAX_VALUE
+                                || request.limit().isPresent()) {
+                            throw columnsChanged();
+                        }
+                    }
+                    return null;
+                },
+                pages::close);
+    }
 
-            this.belongs = new Filter.And(List.copyOf(call.checks())).matcher(request.columns());
-            RecordMapper<@Nullable Object[]> toRow = parser -> {
-                @Nullable Object[] row = call.start().clone();
-                decoder.decode(parser, row);
-                return row;
-            };
-            this.pages = inference.pages(endpoint, call.values(), toRow, execution, statement);
-        }
+    private static @Nullable Object[] decode(CallPlan.Call call, RowDecoder decoder, JsonParser parser)
+            throws IOException {
+        @Nullable Object[] row = call.start().clone();
+        decoder.decode(parser, row);
+        return row;
+    }
 
-        @Override
-        public @Nullable Object @Nullable [] next() {
-            for (@Nullable Object[] row; (row = pages.next()) != null; dropped = true) {
-                if (belongs.test(row)) {
-                    kept = true;
-                    return row;
-                }
-            }
-            if (dropped && !kept && !warned.getAndSet(true)) {
-                execution
-                        .listener()
-                        .warning(
-                                api.safe(
-                                        endpoint.name() + ": the API returned rows for "
-                                                + new Filter.And(List.copyOf(call.checks()))
+    /** Keeps the rows that belong to a call, and warns if there were some and none does. */
+    private RowStream checked(CallPlan.Call call, RowStream rows) {
+        Filter check = new Filter.And(List.copyOf(call.checks()));
+        Predicate<@Nullable Object[]> belongs = check.matcher(request.columns());
+        AtomicBoolean kept = new AtomicBoolean();
+        return call.checks().isEmpty()
+                ? rows
+                : stream(
+                        () -> {
+                            boolean dropped = false;
+                            for (@Nullable Object[] row; (row = rows.next()) != null; dropped = true) {
+                                if (belongs.test(row)) {
+                                    kept.setPlain(true);
+                                    return row;
+                                }
+                            }
+                            if (dropped && !kept.getPlain() && !outgrown && !warnedOfParameter.getAndSet(true)) {
+                                warn(
+                                        "the API returned rows for " + check
                                                 + ", but none has that value in its own field. If the"
-                                                + " parameter means something other than the field, give it another name in the profile."));
-            }
-            return null;
-        }
+                                                + " parameter means something other than the field, give it another name in the profile.");
+                            }
+                            return null;
+                        },
+                        rows::close);
+    }
 
-        @Override
-        public void close() {
-            pages.close();
+    private void warnOfField(String path) {
+        if (!warnedOfField.getAndSet(true)) {
+            warn(
+                    "a record has the field " + path + ", which the sampled ones lacked, so it is in _record and has no"
+                            + " column of its own. Write the endpoint's columns in the profile. A load gives every field a column.");
         }
+    }
+
+    private void warn(String message) {
+        statement.listener().warning(endpoint.name() + ": " + api.safe(message));
+    }
+
+    private SluiceException columnsChanged() {
+        return new SluiceException(
+                ErrorCode.COLUMNS_CHANGED,
+                "The records call for other columns than the sample did. Write the endpoint's columns in the profile.");
+    }
+
+    private static RowStream stream(Supplier<@Nullable Object @Nullable []> next, Runnable close) {
+        return new RowStream() {
+            @Override
+            public @Nullable Object @Nullable [] next() {
+                return next.get();
+            }
+
+            @Override
+            public void close() {
+                close.run();
+            }
+        };
     }
 }

@@ -75,13 +75,14 @@ final class EndpointTable implements Table {
     @Override
     public Scan plan(ScanRequest request) {
         // A filter would make the scan's request differ from the POST that has just been sent to learn the columns.
-        boolean pushes = request.pushdown() != Pushdown.OFF && !inference.holdsPost(endpoint);
+        boolean pushes = request.pushdown() != Pushdown.OFF && !inference.holdsPost(endpoint, statement);
         return new EndpointScan(
                 api,
                 inference,
                 endpoint,
                 request,
                 new CallPlan(
-                        endpoint, arguments, request, pushes, statement.load().flatMap(Execution.Load::cursorBound)));
+                        endpoint, arguments, request, pushes, statement.load().flatMap(Execution.Load::cursorBound)),
+                statement);
     }
 }

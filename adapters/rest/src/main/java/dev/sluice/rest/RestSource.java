@@ -32,7 +32,7 @@ final class RestSource implements Source {
         this.profile = profile;
         this.api = api;
         this.sampler = new EndpointSampler(api, profile);
-        this.inference = new EndpointInference(api, sampler);
+        this.inference = new EndpointInference(api, profile, sampler);
     }
 
     /** Makes no call, so it lists a view only once the array's columns are written or have been inferred. */
@@ -81,8 +81,12 @@ final class RestSource implements Source {
                 .findFirst()
                 .map(array -> array.children().isEmpty() ? inference.describeArray(endpoint, array, execution) : array)
                 .filter(array -> !array.children().isEmpty())
-                .map(array ->
-                        new ArrayView(new EndpointTable(api, inference, endpoint, execution), endpoint, array, api));
+                .map(array -> new ArrayView(
+                        new EndpointTable(api, inference, endpoint, execution),
+                        endpoint,
+                        array,
+                        inference.infersView(endpoint, array),
+                        api));
     }
 
     /** Browsing is no reason to send a POST, nor to fail for want of a parameter's value. */
@@ -97,7 +101,12 @@ final class RestSource implements Source {
 
     @Override
     public void refresh(Execution execution) {
-        inference.forget();
+        inference.restart(execution);
+    }
+
+    @Override
+    public boolean findMoreColumns(Execution load) {
+        return inference.surveyFurther(load);
     }
 
     @Override

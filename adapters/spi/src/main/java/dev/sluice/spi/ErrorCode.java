@@ -14,6 +14,8 @@ public enum ErrorCode {
     NOT_SUPPORTED("0A000"),
     /** A statement cannot be described, because only running it would tell its columns. */
     COLUMNS_UNKNOWN("0A000"),
+    /** A load's rows call for other columns than a source had inferred. The source has learnt them, so planning again helps. */
+    COLUMNS_CHANGED("42000"),
     READ_ONLY("25006"),
 
     // A value is.

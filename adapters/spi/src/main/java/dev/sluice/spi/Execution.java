@@ -6,6 +6,7 @@ import dev.sluice.spi.run.MemoryPool;
 import dev.sluice.spi.run.MemoryReservation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -53,8 +54,14 @@ public final class Execution {
      *     from the bound upwards, is in the table.
      * @param cursorBound an incremental load's bound, if no row that it has ever loaded had a NULL cursor. The load asks
      *     for {@code cursor >= bound OR cursor IS NULL}, and a source that cannot ask for NULLs may then send just the bound.
+     * @param earlierRecords from the {@link #RECORD_COLUMN} of a table that is merged into, some records that filled the
+     *     columns which the query lacks. A source that infers its columns learns from these too, so that a field which no
+     *     row has today is set to NULL.
      */
-    public record Load(Optional<Instant> previousStart, Optional<Object> cursorBound) {}
+    public record Load(Optional<Instant> previousStart, Optional<Object> cursorBound, List<String> earlierRecords) {
+        /** The JSON column in which a source that infers its columns gives each whole record. */
+        public static final String RECORD_COLUMN = "_record";
+    }
 
     private final Listener listener;
     private final MemoryPool memory;

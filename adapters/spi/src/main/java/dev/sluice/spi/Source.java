@@ -5,6 +5,11 @@ public interface Source extends Schema, AutoCloseable {
     /** Brings cached metadata up to date. A load calls this before it looks up a table. */
     default void refresh(Execution execution) {}
 
+    /** For a load that names an unknown column: looks past the sample that columns were inferred from, and says whether it found more. */
+    default boolean findMoreColumns(Execution load) {
+        return false;
+    }
+
     /**
      * Proves that the source answers and accepts the credentials, or throws.
      *

@@ -82,21 +82,29 @@ record IdTimeSpan(PositionRange ids, PositionRange times) {
                         times.hasMax() ? (Math.floorDiv(times.max(), size) + 1) * size - 1 : times.max()));
     }
 
+    /** Whether no bound of the span is older than what an endpoint keeps. */
+    boolean isWithin(Recent reach, Execution execution) {
+        return start().or(this::end)
+                .filter(execution.start().minus(reach.age()).minus(GRACE)::isAfter)
+                .isEmpty();
+    }
+
     /**
      * Fails if the span reaches past what an endpoint keeps. A load's bound may, if the load before it ran within
      * reach, since that one has read all that is now lost.
      */
     void requireWithin(Recent reach, Execution execution) {
         Instant oldest = execution.start().minus(reach.age());
-        Optional<Instant> beyond = start().or(this::end).filter(time -> time.isBefore(oldest.minus(GRACE)));
+
         Optional<Instant> previous = execution.load().flatMap(Execution.Load::previousStart);
-        if (beyond.isEmpty()
+        if (isWithin(reach, execution)
                 || previous.filter(time -> time.isAfter(oldest.plus(MARGIN))).isPresent()) {
             return;
         }
         String what = previous.map(time -> "this load last ran at " + show(time) + ", so it would leave a gap."
                         + " OPTIONS (full = true) accepts the gap.")
-                .orElse("the query reaches back to " + show(beyond.get()) + ".");
+                .orElse("the query reaches back to "
+                        + show(start().or(this::end).orElseThrow()) + ".");
         throw new SluiceException(
                 ErrorCode.LIMIT_EXCEEDED,
                 ("X gives only the last " + reach.age().toDays() + " days here, and " + what + " " + reach.remedy())

@@ -6,59 +6,65 @@ import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
 import dev.sluice.twitter.TwitterEndpoint.Newest;
+import dev.sluice.twitter.TwitterEndpoint.Recent;
+import dev.sluice.twitter.TwitterEndpoint.Tally;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * Tells whether a timeline's last page was its true end. X serves only the newest so many items, counted from the
+ * Tells whether a list's last page was its true end. X serves only the newest so many items, counted from the
  * present whatever the range, and ends there without a word.
  */
 record ListCap(TwitterScan scan, Newest reach, Object key, Map<String, String> bounds, Execution execution) {
-    /** Deleted and hidden posts use up some of the cap. */
-    private static final double NEARLY = 0.95;
+    /** Deleted and hidden items use up some of a cap, and a last page may run a little over it. */
+    private static final double TOLERANCE = 0.05;
 
-    /** A cut is an error for a range or a load, which are taken to be whole, and else a warning. */
+    /** Fails if a list that has ended after this many items was cut. */
     void check(long fetched) {
-        if (!isCut(fetched)) {
-            return;
-        }
-        String message =
-                "X gives only the newest " + reach.items() + " items of " + path() + ", and this runs into that limit";
-        if (execution.load().isEmpty() && scan.span.equals(IdTimeSpan.ALL)) {
-            execution.listener().warning(message + ", so older rows may be missing.");
-            return;
-        }
-        throw new SluiceException(
-                ErrorCode.LIMIT_EXCEEDED,
-                message + ", so rows would be missing. "
-                        + (scan.endpoint.ranges().newestFirst()
-                                ? "Give a later start with created_at >=, or search by query with search=archive."
-                                : "Add a LIMIT to take the newest only."));
-    }
-
-    private boolean isCut(long fetched) {
         Optional<Map<String, String>> newer =
                 beyond("until_id", "since_id", -1).or(() -> beyond("end_time", "start_time", 0));
-        if (newer.isEmpty() && !isNearlyFull(fetched)) {
-            return false;
-        }
         Optional<Map<String, String>> older =
                 beyond("since_id", "until_id", 1).or(() -> beyond("start_time", "end_time", 0));
-        if (older.isPresent() && count(older.get(), 1) > 0) {
-            return false;
+        Optional<Recent> window =
+                reach.age().map(age -> new Recent(age, "")).filter(recent -> !scan.span.isWithin(recent, execution));
+        if ((newer.isEmpty() && capNear(fetched).isEmpty() && window.isEmpty())
+                || older.filter(range -> count(range, 1) > 0).isPresent()) {
+            return;
         }
-        if (fetched >= reach.items()) {
-            return true;
-        }
-        return postCount()
-                .map(posts -> posts > reach.items())
-                .orElseGet(() -> isNearlyFull(fetched
-                        + newer.map(range -> count(range, reach.items() - fetched))
-                                .orElse(0L)));
+        capMet(fetched, newer).ifPresent(cap -> {
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "X gives only the newest " + cap + " items of " + path()
+                            + ", and this runs into that limit, so rows would be missing."
+                            + " Add a LIMIT to take the newest only"
+                            + (scan.endpoint.ranges().newestFirst()
+                                    ? ", give a later start with created_at >=, or search by query with search=archive."
+                                    : "."));
+        });
+        window.ifPresent(recent -> scan.span.requireWithin(recent, execution));
     }
 
-    private boolean isNearlyFull(long items) {
-        return items >= reach.items() * NEARLY;
+    /** A cap counts from the present, so the items that are newer than the range count too. */
+    private Optional<Integer> capMet(long fetched, Optional<Map<String, String>> newer) {
+        int highest = Collections.max(reach.caps());
+        Optional<Long> tally = tally();
+        if (reach.tally() == Tally.POSTS_OF_USER && tally.isPresent()) {
+            return Optional.of(highest)
+                    .filter(cap -> tally.get() > Math.max(cap, fetched) || (fetched >= cap && tally.get() != fetched));
+        }
+        if (tally.equals(Optional.of(fetched))) {
+            return Optional.empty();
+        }
+        return capNear(
+                fetched + newer.map(range -> count(range, highest - fetched)).orElse(0L));
+    }
+
+    /** The cap that a list of this length may have met. A list that is well past a cap was not held to it. */
+    private Optional<Integer> capNear(long items) {
+        return reach.caps().stream()
+                .filter(cap -> Math.abs(items - cap) <= cap * TOLERANCE)
+                .findFirst();
     }
 
     /** The range on the other side of a bound that was sent. The step is for ids, which are excluded on both sides. */
@@ -75,17 +81,20 @@ record ListCap(TwitterScan scan, Newest reach, Object key, Map<String, String> b
         return pager.fetched();
     }
 
-    private Optional<Long> postCount() {
-        if (!reach.usersPosts()) {
-            return Optional.empty();
-        }
+    private Optional<Long> tally() {
+        return switch (reach.tally()) {
+            case NONE -> Optional.empty();
+            case POSTS_OF_USER -> metric("users", "user.fields", "tweet_count");
+            case LIKES_OF_POST -> metric("tweets", "tweet.fields", "like_count");
+            case REPOSTS_OF_POST -> metric("tweets", "tweet.fields", "retweet_count");
+        };
+    }
+
+    private Optional<Long> metric(String path, String fields, String name) {
+        String spelt = scan.api.settings().get(TwitterType.VOCABULARY).spell(fields);
         return scan.api
-                .user(
-                        "users",
-                        Map.of("ids", Values.toText(key), "user.fields", "public_metrics"),
-                        scan.access,
-                        execution)
-                .map(user -> Vocabulary.find(user, "public_metrics", "tweet_count"))
+                .lookUp(path, Map.of("ids", Values.toText(key), spelt, "public_metrics"), scan.access, execution)
+                .map(item -> Vocabulary.find(item, "public_metrics", name))
                 .filter(JsonNode::isNumber)
                 .map(JsonNode::asLong);
     }

@@ -63,8 +63,8 @@ final class TwitterApi implements AutoCloseable {
     }
 
     /**
-     * Fetches a page, and warns of the problems beside its data. A first page may be only the news that something is
-     * gone or hidden; any other reply without a result is an error, since it would pass for the end of the rows.
+     * Fetches a page, and warns of what is gone or hidden. A first page may be only that news. Any other problem, and any
+     * other reply without a result, is an error, since rows may be missing.
      */
     TwitterPage get(HttpUrl url, CredentialKind access, int number, Execution execution) {
         HttpRequest request = HttpRequest.get(url)
@@ -83,11 +83,20 @@ final class TwitterApi implements AutoCloseable {
                     "page " + number + " is not a reply of X's API (" + show(url)
                             + "). url is the API's root, without /2.");
         }
-        boolean absent = number == 1 && problems.stream().allMatch(TwitterProblems::isAbsence);
-        if (!page.isResult() && !absent) {
+        Optional<JsonNode> failure = problems.stream()
+                .filter(problem -> !TwitterProblems.isAbsence(problem) || (number > 1 && !page.isResult()))
+                .findFirst();
+        if (failure.isPresent()) {
             throw new SluiceException(
                     ErrorCode.REMOTE_ERROR,
-                    "page " + number + " failed: " + words(problems.get(0)) + " (" + show(url) + ").");
+                    "page " + number + " failed: " + words(failure.get()) + " (" + show(url) + ").");
+        }
+        int counted = page.meta().path("result_count").asInt();
+        if (counted > page.items().size() + problems.size()) {
+            throw new SluiceException(
+                    ErrorCode.BAD_REPLY,
+                    "page " + number + " counts " + counted + " items, but holds "
+                            + page.items().size() + " (" + show(url) + ").");
         }
         problems.stream()
                 .map(this::words)
@@ -112,8 +121,8 @@ final class TwitterApi implements AutoCloseable {
         return user;
     }
 
-    /** Looks one user up, for one read. */
-    Optional<JsonNode> user(String path, Map<String, String> parameters, CredentialKind access, Execution execution) {
+    /** Looks one user or post up, for one read. */
+    Optional<JsonNode> lookUp(String path, Map<String, String> parameters, CredentialKind access, Execution execution) {
         budget(execution).require(1);
         Optional<JsonNode> user = first(path, parameters, access, execution);
         budget(execution).spend(user.isPresent() ? 1 : 0);

@@ -1,6 +1,7 @@
 package dev.sluice.twitter;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -45,8 +46,26 @@ record TwitterEndpoint(String path, Set<CredentialKind> access, Optional<Paging>
     /** The remedy is a sentence for the error, and may be empty. */
     record Recent(Duration age, String remedy) implements Reach {}
 
-    /** The items may be exactly a user's posts, whose number is cheap to learn. */
-    record Newest(int items, boolean usersPosts) implements Reach {}
+    /**
+     * X serves only so many items.
+     *
+     * @param caps in ascending order. There are two where X's documents disagree.
+     * @param tally where the true number of items can be looked up
+     * @param age a further limit in time
+     */
+    record Newest(List<Integer> caps, Tally tally, Optional<Duration> age) implements Reach {
+        Newest(int cap, Tally tally) {
+            this(List.of(cap), tally, Optional.empty());
+        }
+    }
+
+    /** A public metric that counts the items of a list. */
+    enum Tally {
+        NONE,
+        POSTS_OF_USER,
+        LIKES_OF_POST,
+        REPOSTS_OF_POST
+    }
 
     static TwitterEndpoint single(String path, Set<CredentialKind> access) {
         return new TwitterEndpoint(path, access, Optional.empty(), Ranges.NONE, new Unlimited());

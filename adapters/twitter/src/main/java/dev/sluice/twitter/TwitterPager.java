@@ -63,9 +63,11 @@ final class TwitterPager {
         TwitterPage page = scan.api.get(scan.api.url(path, all), scan.access, guard.pages() + 1, execution);
         int items = page.items().size();
         budget.spend(billed ? items : 0);
+        String sent = token.orElse("");
         token = page.nextToken();
-        // X gives a token only when more may follow, so even an empty page must not lead back to itself.
-        guard.after(new PageReport(items, token, Optional.of(token.isPresent()), OptionalLong.empty()));
+        // X may give a token after its last item, but never the same one twice.
+        Optional<Boolean> more = token.filter(next -> next.equals(sent)).map(same -> true);
+        guard.after(new PageReport(items, token, more, OptionalLong.empty()));
         return page;
     }
 }

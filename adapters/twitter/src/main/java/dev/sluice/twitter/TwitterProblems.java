@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /** Reads the problems that X reports, in an error's body or beside the data. */
 final class TwitterProblems implements ErrorPolicy {
     private static final Set<String> SPENT = Set.of("usage-capped", "credits-depleted");
-    private static final Set<String> ABSENT =
-            Set.of("resource-not-found", "resource-unavailable", "not-authorized-for-resource");
+    private static final Set<String> ABSENT = Set.of(
+            "resource-not-found", "resource-unavailable", "not-authorized-for-resource", "not-authorized-for-field");
 
     @Override
     public String explain(Refusal refusal) {
@@ -47,7 +47,7 @@ final class TwitterProblems implements ErrorPolicy {
                 .filter(wait -> !wait.isZero());
     }
 
-    /** Whether a problem says only that some post, user or list is gone or hidden. */
+    /** Whether a problem says only that some post, user, list or field is gone or hidden. */
     static boolean isAbsence(JsonNode problem) {
         return ABSENT.contains(kind(problem));
     }

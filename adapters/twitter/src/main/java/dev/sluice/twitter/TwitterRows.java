@@ -69,7 +69,11 @@ final class TwitterRows implements RowStream {
     private Optional<Reader> open(InputBatch part) {
         if (scan.route.binding() == Binding.PATH_BY_NAME) {
             return scan.api
-                    .user("users/by", Map.of("usernames", (String) part.values().get(0)), scan.access, execution)
+                    .lookUp(
+                            "users/by",
+                            Map.of("usernames", (String) part.values().get(0)),
+                            scan.access,
+                            execution)
                     .map(user -> new Reader(part, id(user)));
         }
         boolean self =

@@ -20,6 +20,7 @@ import dev.sluice.twitter.TwitterEndpoint.Paging;
 import dev.sluice.twitter.TwitterEndpoint.Ranges;
 import dev.sluice.twitter.TwitterEndpoint.Reach;
 import dev.sluice.twitter.TwitterEndpoint.Recent;
+import dev.sluice.twitter.TwitterEndpoint.Tally;
 import dev.sluice.twitter.TwitterTableSpec.Binding;
 import dev.sluice.twitter.TwitterTableSpec.Route;
 import dev.sluice.twitter.TwitterType.Search;
@@ -40,7 +41,7 @@ final class TwitterTables {
     private static final Column ID = TwitterResource.ID.column();
 
     private static final Reach WEEK = new Recent(Duration.ofDays(7), "The setting search=archive searches all posts.");
-    private static final Reach NEWEST_800 = new Newest(800, false);
+    private static final Reach NEWEST_800 = new Newest(800, Tally.NONE);
 
     private TwitterTables() {}
 
@@ -52,7 +53,9 @@ final class TwitterTables {
                         "Posts by the accounts that the signed-in user follows",
                         TwitterResource.POST,
                         paged("users/{}/timelines/reverse_chronological", USER, 1, 100)
-                                .with(Ranges.TIMELINE, NEWEST_800)),
+                                .with(
+                                        Ranges.TIMELINE,
+                                        new Newest(List.of(800, 3200), Tally.NONE, Optional.of(Duration.ofDays(7))))),
                 ofUser(
                         "Mentions",
                         "Posts that mention a user",
@@ -79,13 +82,15 @@ final class TwitterTables {
                         "Retweeters",
                         "Users who reposted a post",
                         TwitterResource.USER,
-                        paged("tweets/{}/retweeted_by", ANY, 1, 100)),
+                        paged("tweets/{}/retweeted_by", ANY, 1, 100)
+                                .with(Ranges.NONE, new Newest(100, Tally.REPOSTS_OF_POST))),
                 of(
                         TWEET_ID,
                         "LikingUsers",
                         "Users who like a post",
                         TwitterResource.USER,
-                        paged("tweets/{}/liking_users", USER, 1, 100)),
+                        paged("tweets/{}/liking_users", USER, 1, 100)
+                                .with(Ranges.NONE, new Newest(100, Tally.LIKES_OF_POST))),
                 of(
                         TWEET_ID,
                         "QuoteTweets",
@@ -164,7 +169,8 @@ final class TwitterTables {
                         "Spaces",
                         "Live and scheduled Spaces whose title matches",
                         TwitterResource.SPACE,
-                        paged("spaces/search", Set.of(APP, OAUTH2), 1, 100).with(Ranges.NONE, new Newest(100, false))));
+                        paged("spaces/search", Set.of(APP, OAUTH2), 1, 100)
+                                .with(Ranges.NONE, new Newest(100, Tally.NONE))));
     }
 
     static TwitterEndpoint counts(Search search) {
@@ -178,7 +184,8 @@ final class TwitterTables {
         TwitterEndpoint searching = search == Search.RECENT
                 ? paged("tweets/search/recent", ANY, 10, 100).with(Ranges.SEARCH, WEEK)
                 : paged("tweets/search/all", Set.of(APP), 10, 500).with(Ranges.SEARCH, new Archive());
-        TwitterEndpoint timeline = paged("users/{}/tweets", ANY, 5, 100).with(Ranges.TIMELINE, new Newest(3200, true));
+        TwitterEndpoint timeline =
+                paged("users/{}/tweets", ANY, 5, 100).with(Ranges.TIMELINE, new Newest(3200, Tally.POSTS_OF_USER));
         return new TwitterTableSpec(
                 "Tweets",
                 "Posts, by search, list, id or author",

@@ -1,6 +1,7 @@
 package dev.sluice.tests.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.tests.Corpus;
 import dev.sluice.tests.Sql;
@@ -60,7 +61,15 @@ class CorpusTest extends CommandFixture {
             """)
     void findsTheRowsWithNoHints(String file, int count, String column, String first) throws Exception {
         serve("/x", file);
-        assertThat(add("/x").status()).isZero();
+        // These two are one page of several, and the server has no other.
+        boolean partial = file.matches("(jira|mollie).*");
+        if (partial) {
+            connect("t: {path: /x}");
+            assertThatThrownBy(() -> rows("SELECT * FROM t")).hasMessageContaining("there are more pages");
+            Files.delete(profile());
+        }
+        assertThat((partial ? add("/x", "--paging", "none") : add("/x")).status())
+                .isZero();
         assertThat(sluiceProfile("test", profile()).text())
                 .startsWith("t: ok, " + count + " row")
                 .hasLineCount(1);
@@ -68,7 +77,7 @@ class CorpusTest extends CommandFixture {
         List<String> written = rows("SELECT * FROM t");
         assertThat(written).hasSize(count);
         assertThat(rows("SELECT " + column + " FROM t")).first().isEqualTo(first);
-        connect("t: {path: /x}");
+        connect("t: {path: /x" + (partial ? ", paging: {scheme: none}}" : "}"));
         assertThat(rows("SELECT * FROM t")).isEqualTo(written);
     }
 

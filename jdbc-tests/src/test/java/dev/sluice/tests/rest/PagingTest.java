@@ -132,7 +132,7 @@ class PagingTest extends RestFixture {
     }
 
     @Test
-    void offsetAdvancesByTheRowsReceivedAndReplacesTheParameter() throws Exception {
+    void offsetStartsAtTheLastRowReceivedAndReplacesTheParameter() throws Exception {
         api.on(
                 "/items",
                 call -> call.reply("{'items': " + items(call.number("skip", 0), min(call.number("skip", 0) + 3, 7))
@@ -141,7 +141,11 @@ class PagingTest extends RestFixture {
         assertThat(rows("SELECT id FROM items")).isEqualTo(ids(7));
         assertThat(api.targets())
                 .containsExactly(
-                        "/items?skip=0&n=100", "/items?n=100&skip=3", "/items?n=100&skip=6", "/items?n=100&skip=7");
+                        "/items?skip=0&n=100",
+                        "/items?n=100&skip=2",
+                        "/items?n=100&skip=4",
+                        "/items?n=100&skip=6",
+                        "/items?n=100&skip=7");
     }
 
     @ParameterizedTest
@@ -161,14 +165,14 @@ class PagingTest extends RestFixture {
         assertThat(all("paging: {scheme: page, param: p}")).isEqualTo(ids(5));
         api.on("/items", call -> {
             if (call.number("p", 1) > 1) {
-                call.reply(404, new byte[0]);
+                call.reply(410, new byte[0]);
             } else {
                 call.reply("{'items': " + items(0, 3) + "}");
             }
         });
         assertThatThrownBy(() -> all("paging: {scheme: page, param: p}"))
-                .hasMessageContaining("page 2 failed with HTTP 404");
-        assertThat(all("emptyOn: 404, paging: {scheme: page, param: p}")).isEqualTo(ids(3));
+                .hasMessageContaining("page 2 failed with HTTP 410");
+        assertThat(all("emptyOn: 410, paging: {scheme: page, param: p}")).isEqualTo(ids(3));
     }
 
     @ParameterizedTest
@@ -188,7 +192,7 @@ class PagingTest extends RestFixture {
                         + ", 'total': " + total + "}"));
         String paging = "paging: {scheme: offset, param: o, total: /total}";
         assertThat(all(paging)).isEqualTo(ids(6));
-        assertThat(api.calls).hasSize(2);
+        assertThat(api.calls).hasSize(3);
         total.set(50);
         assertThatThrownBy(() -> all(paging))
                 .hasMessageContaining("ended after 6 rows, but the API says that there are 50");
@@ -241,10 +245,10 @@ class PagingTest extends RestFixture {
     void limitStopsThePaging() throws Exception {
         api.on("/items", call -> call.reply(items(call.number("o", 0), call.number("o", 0) + 3)));
         connect("items: {path: /items, paging: {scheme: offset, param: o}}");
-        assertThat(rows("SELECT id FROM items LIMIT 6")).isEqualTo(ids(6));
+        assertThat(rows("SELECT id FROM items LIMIT 5")).isEqualTo(ids(5));
         assertThat(api.calls).hasSize(2);
         assertThat(rows("SELECT id FROM items WHERE id > 6 LIMIT 1")).containsExactly("7");
-        assertThat(api.calls).hasSize(5);
+        assertThat(api.calls).hasSize(6);
     }
 
     @Test
@@ -261,8 +265,5 @@ class PagingTest extends RestFixture {
         assertThat(all("paging: {scheme: none}")).isEqualTo(ids(3));
         api.on("/items", "{'items': [{'id': 0}], 'has_more': true}");
         assertThatThrownBy(() -> all("")).isInstanceOf(SQLException.class).hasMessageContaining("there are more pages");
-        api.on("/items", "{'items': [{'id': 0}], 'total': 9}");
-        assertThat(all("")).isEqualTo(ids(1));
-        assertThat(warnings).singleElement().asString().contains("counts more rows than the 1");
     }
 }

@@ -247,10 +247,13 @@ class ReplyTest extends RestFixture {
     }
 
     @Test
-    void anErrorBesideRowsWarnsUnlessTheProfileNamesIt() throws Exception {
+    void anErrorBesideRowsFailsUnlessTheProfileExpectsIt() throws Exception {
         api.on("/t", "{'items': [{'id': 1}], 'errors': ['token s3cr3t-t0ken is weak']}");
-        connect(WRITTEN + "\nstrict: {path: /t, error: /errors}", "token=s3cr3t-t0ken");
-        assertThat(rows("SELECT id FROM t")).containsExactly("1");
+        connect(
+                WRITTEN + "\nstrict: {path: /t, error: /errors}\nlenient: {path: /t, allowErrors: true}",
+                "token=s3cr3t-t0ken");
+        assertThatThrownBy(() -> rows("SELECT id FROM t")).hasMessageContainingAll("token *** is weak", "allowErrors");
+        assertThat(rows("SELECT id FROM lenient")).containsExactly("1");
         assertThat(warnings).singleElement().asString().contains("token *** is weak");
         assertThatThrownBy(() -> rows("SELECT id FROM strict")).hasMessageContaining("token *** is weak");
     }

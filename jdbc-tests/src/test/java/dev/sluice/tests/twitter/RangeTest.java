@@ -7,8 +7,10 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.spi.Values;
 import dev.sluice.tests.http.Session;
+import dev.sluice.tests.http.Site;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -17,7 +19,10 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RangeTest extends XTest {
     private static final String SEARCH = "SELECT id FROM Tweets WHERE query = '#sql'";
@@ -111,8 +116,59 @@ class RangeTest extends XTest {
                             since + ago(ofMinutes(cap + 50)) + " AND created_at < " + ago(ofMinutes(cap + 10))))
                     .contains("newest " + cap);
         }
-        assertThat(session.run("SELECT id FROM Mentions WHERE user_id = 3")).hasSize(800);
-        assertThat(session.warnings()).singleElement().asString().contains("newest 800");
+        assertThat(session.error("SELECT id FROM Mentions WHERE user_id = 3")).contains("newest 800");
+        assertThat(session.error("SELECT id FROM Mentions WHERE user_id = 3 LIMIT 801"))
+                .contains("newest 800");
+        assertThat(session.run("SELECT id FROM Mentions WHERE user_id = 3 LIMIT 800"))
+                .hasSize(800);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "LikingUsers WHERE tweet_id = 5, 98, 4000, newest 100",
+        "Retweeters WHERE tweet_id = 5, 100, 4000, newest 100",
+        "LikingUsers WHERE tweet_id = 5, 98, 98,",
+        "LikingUsers WHERE tweet_id = 5, 60, 61,",
+        "Retweeters WHERE tweet_id = 5, 250, 251,",
+        "HomeTimeline, 790, 0, newest 800",
+        "HomeTimeline, 3200, 0, newest 3200",
+        "HomeTimeline, 1500, 0,"
+    })
+    void aListThatEndsNearACapIsAnErrorUnlessXCountsThatMany(String from, int served, int counted, String error)
+            throws SQLException {
+        x.override = url -> {
+            if (url.queryParameter("ids") != null) {
+                return Site.json(
+                        200,
+                        "{\"data\": [{\"id\": \"5\", \"public_metrics\": {\"like_count\": %d, \"retweet_count\": %<d}}]}"
+                                .formatted(counted));
+            }
+            String token = url.queryParameter("pagination_token");
+            int start = token == null ? 0 : Integer.parseInt(token.substring(1));
+            int end = Math.min(served, start + 100);
+            ObjectNode reply = World.object();
+            IntStream.range(start, end)
+                    .forEach(id -> reply.withArrayProperty("data").addObject().put("id", "" + (9000 - id)));
+            reply.putObject("meta")
+                    .put("result_count", end - start)
+                    .put("next_token", end < served ? "a%016d".formatted(end) : null);
+            return Site.json(200, reply.toString());
+        };
+        Session session = connect(OAUTH1 + "maxReads=5000");
+        if (error == null) {
+            assertThat(session.run("SELECT id FROM " + from)).hasSize(served);
+        } else {
+            assertThat(session.error("SELECT id FROM " + from)).contains(error);
+        }
+    }
+
+    @Test
+    void theHomeTimelineReachesPastSevenDaysOnlyIfXServesOlderPosts() throws SQLException {
+        world.posts(2, 3, "a");
+        String sql = "SELECT id FROM HomeTimeline WHERE created_at >= " + ago(ofDays(10));
+        assertThat(connect(OAUTH1).error(sql)).contains("7 days");
+        world.post(2, ofDays(11), "old");
+        assertThat(connect(OAUTH1).run(sql)).hasSize(3);
     }
 
     @Test

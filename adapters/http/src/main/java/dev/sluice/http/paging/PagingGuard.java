@@ -5,6 +5,7 @@ import dev.sluice.spi.SluiceException;
 import java.util.HashMap;
 import java.util.Map;
 import okio.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Watches one chain of pages, and says after each whether to go on. It fails a chain that goes round in a loop, or that
@@ -15,7 +16,7 @@ public final class PagingGuard {
     public enum NextMove {
         /** Ask for the next page. */
         CONTINUE,
-        /** The page leads to itself, as some last pages do. Ask once more, to be sure that no other rows come. */
+        /** The page leads to itself or came again, as some last pages do. Ask once more, to be sure that no other rows come. */
         CONFIRM,
         /** Every row is in. */
         END
@@ -40,6 +41,10 @@ public final class PagingGuard {
     private long rows;
     private long largestPage;
     private boolean confirming;
+    private boolean promised;
+
+    /** The error for a page that came again, in case the next does not. */
+    private @Nullable String repeat;
 
     /** The least total that any page has claimed, since rows may be deleted during the scan. */
     private long total = UNKNOWN;
@@ -77,6 +82,9 @@ public final class PagingGuard {
     /** Takes the report of the next page in the chain. */
     public NextMove after(PageReport page) {
         record(page);
+        if (repeat != null) {
+            throw failure(repeat);
+        }
         if (confirming && page.rows() > 0) {
             throw failure("Page " + (pages - 1) + " repeats its cursor, yet asking again gives other rows. If the API"
                     + " pages so, give the endpoint's paging hasMore or total.");
@@ -86,20 +94,31 @@ public final class PagingGuard {
             throw failure("The pages ended after " + rows + " rows, but the API says that there are " + total
                     + ". If it caps how far one can page, narrow the query.");
         }
+        if (move == NextMove.END && promised && page.rows() == 0 && !hasReachedTotal()) {
+            throw failure(
+                    "Page " + lastPageWithRows + " says that there are more rows, but page " + pages + " has none.");
+        }
+        promised = page.rows() > 0 ? page.saysMore() : promised;
         confirming = move == NextMove.CONFIRM;
         return move;
     }
 
     /**
      * Takes the report of a page whose rows are those of an earlier one, and which the pager has dropped. Some APIs
-     * answer any position past the end with the last page, so this returns if the chain can only have ended.
+     * answer any position past the end with the last page. A stale reply looks the same, until the page after it comes.
      */
-    public void endAtRepeat(int earlier, PageReport page) {
+    public NextMove afterRepeat(int earlier, PageReport page) {
         pages++;
-        if (!hasReachedTotal() && (earlier != lastPageWithRows || owesRows(page))) {
-            throw failure("Page " + pages + " repeats page " + earlier
-                    + ", so there may be rows that paging does not reach.");
+        repeat = "Page " + pages + " repeats page " + earlier + ", so there may be rows that paging does not reach.";
+        total = total == UNKNOWN ? page.total().orElse(UNKNOWN) : total;
+        if (hasReachedTotal()) {
+            return NextMove.END;
         }
+        if (earlier != lastPageWithRows || owesRows(page)) {
+            throw failure(repeat);
+        }
+        confirming = !confirming && !page.saysLast() && page.next().isPresent();
+        return confirming ? NextMove.CONFIRM : NextMove.END;
     }
 
     private void record(PageReport page) {

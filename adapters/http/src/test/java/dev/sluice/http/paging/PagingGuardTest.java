@@ -44,6 +44,7 @@ class PagingGuardTest {
             5 b, 5 c, 0 b        | Page 3 leads back to page 2
             5 b, 0 a             | Page 2 leads back to page 1
             5 b, 0 b more        | Page 2 leads back to page 2
+            5 b more, 0 - last   | Page 1 says that there are more rows, but page 2 has none
             5 - more             | more rows, but not where
             5 b 9, 3 -           | ended after 8 rows, but the API says that there are 9
             5 b 9, 0 - 0         | ended after 5 rows
@@ -72,11 +73,26 @@ class PagingGuardTest {
     }
 
     @Test
-    void onlyARepeatOfTheLastPageCanBeTheEnd() {
+    void aLastPageThatKeepsComingIsTheEnd() {
         read(strict, "5 b, 5 c");
-        strict.endAtRepeat(2, page("0 d"));
-        assertThatThrownBy(() -> strict.endAtRepeat(1, page("0 d"))).hasMessageContaining("repeats page 1");
-        assertThatThrownBy(() -> strict.endAtRepeat(2, page("0 d more"))).hasMessageContaining("repeats page 2");
+        assertThat(strict.afterRepeat(2, page("0 d"))).isEqualTo(CONFIRM);
+        assertThat(strict.afterRepeat(2, page("0 e"))).isEqualTo(END);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5 e", "0 -"})
+    void aPageThatComesAgainOnceStoodInForAnother(String following) {
+        read(strict, "5 b, 5 c");
+        strict.afterRepeat(2, page("0 d"));
+        assertThatThrownBy(() -> read(strict, following)).hasMessageContaining("Page 3 repeats page 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0 d", "2, 0 d more", "2, 0 d 11"})
+    void anyOtherRepeatFails(int earlier, String report) {
+        read(strict, "5 b, 5 c");
+        assertThatThrownBy(() -> strict.afterRepeat(earlier, page(report)))
+                .hasMessageContaining("repeats page " + earlier);
     }
 
     private static List<NextMove> read(PagingGuard guard, String pages) {

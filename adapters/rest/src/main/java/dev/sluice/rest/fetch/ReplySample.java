@@ -21,14 +21,13 @@ import dev.sluice.rest.reply.RecordReader;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import okhttp3.Headers;
-import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a reply, held in memory to learn from. When it is the whole reply, it can also serve as a scan's first page. */
@@ -38,10 +37,9 @@ public final class ReplySample {
     private final RestApi api;
     private final Map<Param, JsonNode> values;
     private final PageRequest request;
-    private final HttpUrl url;
-    private final Headers headers;
+    private final ReplyHead head;
     private final byte[] bytes;
-    private final boolean blank;
+
     private final boolean lines;
     private final JsonNode outline;
     private long records;
@@ -52,10 +50,9 @@ public final class ReplySample {
         this.api = api;
         this.values = values;
         this.request = request;
-        this.url = reply == null ? request.url() : reply.url();
-        this.headers = reply == null ? Headers.of() : reply.headers();
+        this.head = reply == null ? ReplyHead.blank(request) : ReplyHead.of(reply);
         this.bytes = reply == null ? new byte[0] : reply.body().readNBytes(MAX_BYTES);
-        this.blank = reply == null || reply.status() == 204;
+
         ArrayNode first = JsonNodes.FACTORY.arrayNode();
         boolean more = false;
         try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
@@ -178,7 +175,7 @@ public final class ReplySample {
         try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
             RecordReader reader = new RecordReader(parser, endpoint);
             try {
-                for (JsonParser record; !blank && (record = reader.next()) != null; count++) {
+                for (JsonParser record; !head.isBlank() && (record = reader.next()) != null; count++) {
                     taker.accept(Json.tree(record));
                 }
             } catch (JsonParseException e) {
@@ -190,7 +187,7 @@ public final class ReplySample {
                                     + " profile.");
                 }
             }
-            return new ReplySummary(url, headers, reader.envelope(), count, reader.isList());
+            return new ReplySummary(head, reader.envelope(), count, reader.isList());
         } catch (IOException e) {
             throw api.failure(ErrorCode.BAD_REPLY, "The reply is not JSON, or is cut off.", request);
         } catch (SluiceException e) {
@@ -204,20 +201,8 @@ public final class ReplySample {
         }
     }
 
-    HttpUrl url() {
-        return url;
-    }
-
-    Headers headers() {
-        return headers;
-    }
-
-    byte[] bytes() {
-        return bytes;
-    }
-
-    /** Whether the status said that there is no content. */
-    boolean isBlank() {
-        return blank;
+    /** The sample as a scan's first page. It must be whole. */
+    RestPage page(Endpoint endpoint) {
+        return new RestPage(api, endpoint, request, head, new ByteArrayInputStream(bytes));
     }
 }

@@ -7,7 +7,19 @@ import okhttp3.HttpUrl;
 /**
  * What a reply said besides its records.
  *
- * @param url where it came from, after redirects
+ * @param envelope all of the reply but its rows
  * @param list whether its repeating element was an array
  */
-public record ReplySummary(HttpUrl url, Headers headers, JsonNode envelope, long records, boolean list) {}
+public record ReplySummary(ReplyHead head, JsonNode envelope, long records, boolean list) {
+    public int status() {
+        return head.status();
+    }
+
+    public HttpUrl url() {
+        return head.url();
+    }
+
+    public Headers headers() {
+        return head.headers();
+    }
+}

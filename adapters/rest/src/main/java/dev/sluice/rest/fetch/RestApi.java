@@ -30,7 +30,7 @@ import okhttp3.MediaType;
 
 /** A profile joined to an address and credentials. */
 public final class RestApi implements AutoCloseable {
-    private static final int MAX_MESSAGE = 600;
+    private static final int MAX_MESSAGE = 800;
 
     private final HttpClient client;
     private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

@@ -11,10 +11,9 @@ import dev.sluice.rest.reply.RecordingInput;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import okhttp3.Headers;
-import okhttp3.HttpUrl;
+import java.io.InputStream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one reply. If the reply is cut off, it is asked for again and read on from the same record. */
@@ -22,8 +21,7 @@ public final class RestPage implements AutoCloseable {
     private final RestApi api;
     private final Endpoint endpoint;
     private final PageRequest request;
-    private final HttpUrl url;
-    private Headers headers;
+    private ReplyHead head;
 
     /** Null for a reply that is already in memory. */
     private @Nullable Reply reply;
@@ -32,35 +30,41 @@ public final class RestPage implements AutoCloseable {
     private @Nullable ReplayedBody body;
 
     private @Nullable RecordReader reader;
-    private RecordText latest = RecordText.of("null");
+    private RecordText latest = RecordText.NULL;
+    private Function<Reply, InputStream> bodyOf = Reply::body;
     private long given;
     private boolean ended;
 
-    private RestPage(RestApi api, Endpoint endpoint, PageRequest request, HttpUrl url, Headers headers) {
+    /** A page whose reply has been kept, and so cannot be cut off. */
+    RestPage(RestApi api, Endpoint endpoint, PageRequest request, ReplyHead head, InputStream body) {
         this.api = api;
         this.endpoint = endpoint;
         this.request = request;
-        this.url = url;
-        this.headers = headers;
+        this.head = head;
+        this.body = head.isBlank() ? null : new ReplayedBody(body);
     }
 
     /** Sends the request. The name is for errors. */
     public static RestPage send(RestApi api, Endpoint endpoint, PageRequest request, String name, Execution execution) {
-        Reply reply = api.client().send(api.http(request, endpoint).named(name), execution);
-        RestPage page = new RestPage(api, endpoint, request, reply.url(), reply.headers());
-        page.reply = reply;
-        page.body = reply.status() == 204 ? null : new ReplayedBody(reply.body());
-        return page;
+        return send(api, endpoint, request, name, Reply::body, execution);
     }
 
-    public static RestPage of(RestApi api, Endpoint endpoint, ReplySample sample) {
-        RestPage page = new RestPage(api, endpoint, sample.request(), sample.url(), sample.headers());
-        page.body = sample.isBlank() ? null : new ReplayedBody(new ByteArrayInputStream(sample.bytes()));
+    static RestPage send(
+            RestApi api,
+            Endpoint endpoint,
+            PageRequest request,
+            String name,
+            Function<Reply, InputStream> bodyOf,
+            Execution execution) {
+        Reply reply = api.client().send(api.http(request, endpoint).named(name), execution);
+        RestPage page = new RestPage(api, endpoint, request, ReplyHead.of(reply), bodyOf.apply(reply));
+        page.reply = reply;
+        page.bodyOf = bodyOf;
         return page;
     }
 
     public static RestPage empty(RestApi api, Endpoint endpoint, PageRequest request) {
-        return new RestPage(api, endpoint, request, request.url(), Headers.of());
+        return new RestPage(api, endpoint, request, ReplyHead.blank(request), InputStream.nullInputStream());
     }
 
     /** The next record, or null after the last. */
@@ -70,7 +74,7 @@ public final class RestPage implements AutoCloseable {
             try {
                 JsonParser record = (reader == null ? start(current) : reader).next();
                 if (record != null) {
-                    T mapped = map(record, mapper);
+                    T mapped = mapper.withText(map(record, mapper), latest);
                     given++;
                     return mapped;
                 }
@@ -123,8 +127,8 @@ public final class RestPage implements AutoCloseable {
         }
         reply.rows(given);
         reply = reply.retry(api.diagnose(failure, request));
-        headers = reply.headers();
-        body = given == 0 ? new ReplayedBody(reply.body()) : broken.again(reply.body());
+        head = ReplyHead.of(reply);
+        body = given == 0 ? new ReplayedBody(bodyOf.apply(reply)) : broken.again(bodyOf.apply(reply));
         reader = null;
     }
 
@@ -141,8 +145,8 @@ public final class RestPage implements AutoCloseable {
         }
         close();
         return reader == null
-                ? new ReplySummary(url, headers, JsonNodes.FACTORY.missingNode(), 0, false)
-                : new ReplySummary(url, headers, reader.envelope(), given, reader.isList());
+                ? new ReplySummary(head, JsonNodes.FACTORY.missingNode(), 0, false)
+                : new ReplySummary(head, reader.envelope(), given, reader.isList());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TextValues;
@@ -22,7 +23,8 @@ import java.util.stream.Stream;
 /** Takes records one at a time, and proposes columns that hold them all. */
 public final class ColumnGuesser {
     /** The column that holds the whole record, so that what the sample lacked is still within reach. */
-    public static final RecordField RECORD = RecordField.of("_record", JsonNodes.ROOT, DataType.JSON);
+    public static final RecordField RECORD =
+            RecordField.of(Execution.Load.RECORD_COLUMN, JsonNodes.ROOT, DataType.JSON);
 
     /** The most keys in a column's name. An object below that is JSON. */
     private static final int MAX_DEPTH = 4;
@@ -41,15 +43,18 @@ public final class ColumnGuesser {
         this.shape = shape;
     }
 
-    public void add(JsonNode record) {
+    /** Returns whether the record has anything that no earlier one had, so that the columns may have changed. */
+    public boolean add(JsonNode record) {
         if (record.isArray() && record.size() <= SeenValues.MAX_MEMBERS) {
+            boolean changed = record.size() > width;
             width = Math.max(width, record.size());
-            IntStream.range(0, record.size())
-                    .forEach(i -> records.member(Integer.toString(i)).add(record.get(i)));
-        } else if (!record.isNull()) {
-            positional = false;
-            records.add(record);
+            for (int i = 0; i < record.size(); i++) {
+                changed |= records.member(Integer.toString(i)).add(record.get(i));
+            }
+            return changed;
         }
+        positional &= record.isNull();
+        return records.add(record);
     }
 
     /** The columns. Positional ones are named after a list in the envelope that describes as many. */

@@ -27,19 +27,29 @@ final class SeenValues {
 
     boolean longInteger;
 
-    void add(JsonNode value) {
+    /** Returns whether the value has anything that no earlier one had. */
+    boolean add(JsonNode value) {
+        boolean changed;
         if (value.isObject()) {
+            int known = members.size();
+            changed = !object;
             object = true;
-            value.forEachEntry((key, member) -> {
-                if (members.size() <= MAX_MEMBERS) {
-                    member(key).add(member);
-                }
-            });
-        } else if (value.isArray()) {
-            value.forEach(elements()::add);
-        } else if (!value.isNull()) {
-            scalars.add(typeOf(value));
+            for (Map.Entry<String, JsonNode> field : value.properties()) {
+                changed |=
+                        members.size() <= MAX_MEMBERS && member(field.getKey()).add(field.getValue());
+            }
+            return changed || members.size() > known;
         }
+        if (value.isArray()) {
+            changed = elements == null;
+            SeenValues seen = elements();
+            for (JsonNode element : value) {
+                changed |= seen.add(element);
+            }
+            return changed;
+        }
+        boolean wasLong = longInteger;
+        return !value.isNull() && (scalars.add(typeOf(value)) || longInteger != wasLong);
     }
 
     /** Notes that this is an object with that key. */

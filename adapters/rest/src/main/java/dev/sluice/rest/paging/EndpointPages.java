@@ -1,102 +1,105 @@
 package dev.sluice.rest.paging;
 
+import com.fasterxml.jackson.core.JsonParser;
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.paging.PageReport;
 import dev.sluice.http.paging.PagingGuard;
 import dev.sluice.http.paging.PagingGuard.NextMove;
+import dev.sluice.rest.fetch.PageOpener;
 import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.fetch.RecordMapper;
-import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.fetch.RestPage;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
-import dev.sluice.rest.profile.RowShape;
 import dev.sluice.rest.reply.ReplyErrors;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Queue;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one call of an endpoint, through all its pages. A page is not asked for until a record of it is. */
 public final class EndpointPages<T> implements AutoCloseable {
-    /** A page is known by this many first records, which are held back until it is seen not to be a repeat. */
-    private static final int HEAD = 20;
-
     private static final String ADVICE = "Check the endpoint's paging in the profile.";
+
+    /** How an API refuses to page any deeper, as opposed to saying that there is no such page. */
+    private static final Pattern TOO_DEEP = Pattern.compile(
+            "(?i)maximum|\\bmax\\b|limit|exceed|too (large|high|deep|many|big)|window|at most|(less|greater|more) than|only the first");
 
     private final RestApi api;
     private final Endpoint endpoint;
+    private final PageOpener opener;
     private final RecordMapper<T> mapper;
     private final Execution execution;
-    private final Optional<ReplySample> firstReply;
     private final Paging paging;
     private final PagingGuard guard;
-    private final Queue<T> head = new ArrayDeque<>();
-    private final Map<List<Long>, Integer> pageByHead = new HashMap<>();
-    private Paginator paginator;
+    private final PageClaims.Reader claims;
+    private final Paginator paginator;
+    private final PageHistory history = new PageHistory();
+
+    /** The records of a page that began like an earlier one, and turned out to differ. */
+    private final Queue<T> held = new ArrayDeque<>();
+
     private @Nullable PageRequest request;
     private @Nullable RestPage page;
+    private int pageNumber;
     private long fresh;
+    private boolean promised;
     private boolean repeated;
 
     /**
      * Sends nothing yet.
      *
      * @param endpoint one whose rows have been located
-     * @param firstReply the whole reply to the first request, if it is already at hand
      */
     public EndpointPages(
             RestApi api,
             Endpoint endpoint,
             PageRequest first,
-            Optional<ReplySample> firstReply,
+            PageOpener opener,
             RecordMapper<T> mapper,
             Execution execution) {
         this.api = api;
         this.endpoint = endpoint;
+        this.opener = opener;
         this.mapper = mapper;
         this.execution = execution;
-        this.firstReply = firstReply;
         this.request = first;
         this.paging = endpoint.paging().orElse(Paging.NONE);
-        this.paginator = Paginator.of(paging, api);
+        this.paginator = Paginator.of(endpoint, api);
+        this.claims = new PageClaims.Reader(endpoint);
         this.guard = new PagingGuard(first.identity(), new PagingGuard.Habits(1000, true, ADVICE));
     }
 
     /** The next record, or null after the last. */
     public @Nullable T next() {
-        for (PageRequest current = request; current != null; current = request) {
-            if (page == null) {
-                begin(current);
-                continue;
-            }
-            T record = head.isEmpty() ? nextAccepted(page) : head.remove();
-            if (record != null) {
+        for (PageRequest current = request; held.isEmpty() && current != null; current = request) {
+            RestPage open = page == null ? open(current) : page;
+            T record = open.next(mapper);
+            if (record == null) {
+                finish(current, open);
+            } else if (history.startsLikeEarlier(open.latest().checksum()) || (guard.isConfirming() && fresh == 0)) {
+                hold(record, open);
+                finish(current, open);
+            } else if (paginator.accept(open.latest())) {
                 fresh++;
                 return record;
             }
-            ReplySummary reply = page.finish();
-            page = null;
-            PageRequest ended = current;
-            naming(ended, () -> end(ended, reply));
         }
-        return null;
+        return held.poll();
     }
 
     /** The number of the page that the latest record came from. */
     public int pageNumber() {
-        return guard.pages() + 1;
+        return pageNumber;
     }
 
     /** Whether the pages ended because one came again. */
@@ -104,133 +107,163 @@ public final class EndpointPages<T> implements AutoCloseable {
         return repeated;
     }
 
-    private void begin(PageRequest current) {
-        fresh = 0;
-        RestPage opened = open(current);
-        page = opened;
-        List<Long> checksums = new ArrayList<>();
-        boolean mayRepeat = endpoint.paging().isEmpty()
-                ? endpoint.reply().shape() != RowShape.LINES
-                : !(paging.scheme() instanceof Paging.None);
-        for (T record; mayRepeat && head.size() < HEAD && (record = nextAccepted(opened)) != null; ) {
-            head.add(record);
-            checksums.add(opened.latest().checksum());
-        }
-        Integer earlier = head.isEmpty() ? null : pageByHead.putIfAbsent(checksums, pageNumber());
-        repeated = earlier != null;
-        if (earlier != null) {
-            PageReport report = report(opened.finish(), Optional.empty());
-            naming(current, () -> endAtRepeat(earlier, report));
-            close();
-        } else if (guard.isConfirming() && !head.isEmpty()) {
-            naming(current, () -> guard.after(new PageReport(head.size(), Optional.empty())));
-        }
-    }
-
     private RestPage open(PageRequest current) {
-        if (pageNumber() == 1 && firstReply.isPresent()) {
-            return RestPage.of(api, endpoint, firstReply.get());
-        }
+        pageNumber++;
+        fresh = 0;
         try {
-            return RestPage.send(api, endpoint, current, "page " + pageNumber(), execution);
+            page = opener.open(endpoint, current, pageNumber, execution);
         } catch (RefusalException e) {
-            // A position past the end may be refused, but a cursor that the API gave out may not.
-            boolean mayBeEmpty = pageNumber() == 1 || paging.scheme() instanceof Paging.Counted;
-            if ((mayBeEmpty && endpoint.reply().emptyOn().contains(e.status()))
-                    || (guard.isConfirming() && e.status() / 100 == 4 && e.status() != 429)) {
-                return RestPage.empty(api, endpoint, current);
+            if (!meansNoRows(e)) {
+                throw e;
             }
-            throw e;
+            page = RestPage.empty(api, endpoint, current);
+        }
+        return page;
+    }
+
+    /** A position past the end may be refused, but a cursor that the API gave out may not. */
+    private boolean meansNoRows(RefusalException refusal) {
+        int status = refusal.status();
+        boolean counted = paging.scheme() instanceof Paging.Counted;
+        if ((pageNumber == 1 || counted) && endpoint.reply().emptyOn().contains(status)) {
+            return true;
+        }
+        if (!counted) {
+            return guard.isConfirming() && status / 100 == 4 && status != 429;
+        }
+        boolean pastTheEnd = pageNumber > 1
+                && !promised
+                && !TOO_DEEP.matcher(refusal.refusal().body()).find();
+        return Set.of(400, 404, 416, 422).contains(status) && (pastTheEnd || paginator.mayBeRefused());
+    }
+
+    /** Reads the rest of a page without giving any of it out, since it may be an earlier page again. */
+    private void hold(T first, RestPage open) {
+        try (MemoryReservation memory = execution.reserve("page")) {
+            for (T record = first; record != null; ) {
+                if (paginator.accept(open.latest())) {
+                    memory.grow(2L * open.latest().length() + 64);
+                    held.add(record);
+                    fresh++;
+                }
+                record = open.next(mapper);
+                if (record != null) {
+                    history.add(open.latest().checksum());
+                }
+            }
         }
     }
 
-    private @Nullable T nextAccepted(RestPage from) {
-        T record = from.next(mapper);
-        while (record != null && !paginator.accept(from.latest())) {
-            record = from.next(mapper);
+    private void finish(PageRequest current, RestPage open) {
+        ReplySummary reply = open.finish();
+        page = null;
+        request = null;
+        PageHistory.Entry entry = history.endPage(pageNumber, paginator.overlaps() ? fresh > 0 : reply.records() > 0);
+        repeated = entry.firstSeen() < pageNumber;
+        if (repeated) {
+            held.clear();
+            fresh = 0;
         }
-        return record;
-    }
-
-    private void endAtRepeat(int earlier, PageReport report) {
-        boolean unproved = earlier == 1 && !guard.isConfirming() && !report.saysLast() && !guard.hasReachedTotal();
-        guard.endAtRepeat(earlier, report);
-        if (unproved
-                && paging.size().filter(size -> size.rows() != guard.rows()).isEmpty()) {
-            throw failure(
-                    "Page " + guard.pages() + " repeats page 1, so there may be rows that paging does not reach.");
-        } else if (unproved) {
-            warn("Page 2 repeats page 1, which was taken to hold every row. " + ADVICE);
-        }
-    }
-
-    private void end(PageRequest current, ReplySummary reply) {
-        boolean first = pageNumber() == 1;
-        if (reply.list() && endpoint.reply().error().isEmpty()) {
+        if (endpoint.reply().allowErrors()) {
             ReplyErrors.usual(reply.envelope())
-                    .ifPresent(error -> warn("Beside its rows, page " + pageNumber() + " reports an error: " + error));
+                    .ifPresent(error -> execution
+                            .listener()
+                            .warning(endpoint.name() + ": beside its rows, page " + pageNumber + " reports "
+                                    + api.safe(error)));
         }
-        if (first && endpoint.paging().isEmpty() && reply.list()) {
-            heedHints(new PagingHints(endpoint, reply), current);
-        }
-        PageReport claims = report(reply, Optional.empty());
-        boolean counted = paging.scheme() instanceof Paging.Counted
-                && claims.total().orElse(-1) == guard.rows() + fresh
-                && !claims.saysMore();
-        Optional<PageRequest> next =
-                counted || claims.saysLast() ? Optional.empty() : paginator.next(current, reply, fresh);
-        NextMove move = guard.after(report(reply, next));
-        boolean goesOn = move == NextMove.CONTINUE
-                || (move == NextMove.CONFIRM && endpoint.request().idempotent());
-        request = goesOn ? next.orElseThrow() : null;
-        if (first && !goesOn && paging.endsOnlyByToken()) {
-            PagingHints hints = new PagingHints(endpoint, reply);
-            if (hints.promisesMore()
-                    || hints.link()
-                            .filter(link -> !link.target().equals(reply.url()))
-                            .isPresent()) {
-                throw failure("The reply tells of a next page, but not where the endpoint's paging looks for it.");
-            }
-        }
-    }
-
-    private PageReport report(ReplySummary reply, Optional<PageRequest> next) {
-        Optional<Boolean> more = paging.hasMore()
-                .map(at -> Names.fold(reply.envelope().at(at).asText()))
-                .filter(flag -> flag.matches("true|false|1|0"))
-                .map(flag -> flag.matches("true|1"));
-        long total =
-                paging.total().map(at -> reply.envelope().at(at).asLong(-1)).orElse(-1L);
-        return new PageReport(
-                fresh,
-                next.map(PageRequest::identity),
-                more,
-                total < 0 ? OptionalLong.empty() : OptionalLong.of(total));
-    }
-
-    /** With no word on paging in the profile, a first page that tells of more must still not pass as the whole. */
-    private void heedHints(PagingHints hints, PageRequest current) {
-        String advice = " Give the endpoint paging in the profile, or paging: {scheme: none} to read one page.";
-        Optional<PagingHints.Link> link = hints.link();
-        if (link.isPresent() && api.client().isHome(link.get().target())) {
-            if (!link.get().movesAColumn(endpoint, current)) {
-                paginator = Paginator.of(Paging.of(link.get().scheme()), api);
-            }
-        } else if (link.isPresent()) {
-            warn("The reply links to a next page on " + link.get().target().host() + ", which was not read." + advice);
-        } else if (hints.promisesMore()) {
-            throw new SluiceException(ErrorCode.BAD_REPLY, "The reply says that there are more pages." + advice);
-        } else if (hints.countsMore()) {
-            warn("The reply counts more rows than the " + fresh + " that it holds." + advice);
-        }
-    }
-
-    /** Runs a rule, and adds the request to any error. */
-    private void naming(PageRequest current, Runnable rule) {
         try {
-            rule.run();
+            request = turn(
+                    new FinishedPage(current, reply, claims.read(reply, pageNumber), fresh, entry.checksum(), repeated),
+                    entry);
         } catch (SluiceException e) {
             throw api.failure(e.code(), e.getMessage(), current);
+        }
+    }
+
+    /** The next request, or null if every row is in. */
+    private @Nullable PageRequest turn(FinishedPage finished, PageHistory.Entry entry) {
+        Optional<PageRequest> next = paginator.next(finished);
+        // A count may well be sent twice. Only a position that the API gave out can show a loop.
+        boolean counted = paging.scheme() instanceof Paging.Counted;
+        PageReport report =
+                paginator.report(finished, next.map(position -> position.identity() + (counted ? pageNumber : "")));
+        boolean wasConfirming = guard.isConfirming();
+        NextMove move = repeated ? afterRepeat(finished, entry, report) : guard.after(report);
+        if (finished.reply().records() > 0) {
+            promised = finished.claims().saysMore() || finished.claims().total().orElse(0) > guard.rows();
+        }
+        if (move == NextMove.END) {
+            if (!wasConfirming && !counted) {
+                checkEnd(finished);
+            }
+            return null;
+        }
+        return next.orElseThrow();
+    }
+
+    private NextMove afterRepeat(FinishedPage finished, PageHistory.Entry entry, PageReport report) {
+        boolean settled = guard.isConfirming()
+                || report.saysLast()
+                || report.total().orElse(Long.MAX_VALUE) <= guard.rows()
+                || guard.hasReachedTotal();
+        if (!settled && entry.startsAsItEnds()) {
+            throw failure("Page " + pageNumber + " repeats page " + entry.firstSeen() + ", and its records have nothing"
+                    + " to tell them from new ones that are alike.");
+        }
+        if (!settled && entry.firstSeen() == 1 && !firstPageHeldAll(finished.request())) {
+            throw failure(
+                    "Page 2 repeats page 1, so the API may ignore the paging parameter, and there may be rows that paging does not reach.");
+        }
+        return guard.afterRepeat(entry.firstSeen(), report);
+    }
+
+    /**
+     * Whether a first page that comes again was short, and not cut at the API's own size. A page of one row from the
+     * second position shows whether the API heeds positions. If it heeds no size either, the page's length must tell.
+     */
+    private boolean firstPageHeldAll(PageRequest sent) {
+        long rows = guard.rows();
+        Optional<Paging.Size> size = paging.size().filter(asked -> asked.rows() > rows);
+        if (size.isPresent()
+                && rows > 1
+                && paging.scheme() instanceof Paging.Counted counted
+                && endpoint.request().idempotent()) {
+            PageRequest probe = sent.with(size.get().slot(), JsonNodes.FACTORY.numberNode(1))
+                    .with(counted.slot(), JsonNodes.FACTORY.numberNode(counted.first() + 1));
+            try (RestPage second = RestPage.send(api, endpoint, probe, "page 2", execution)) {
+                boolean moves = second.next(JsonParser::skipChildren) != null
+                        && !history.isFirstOfAPage(second.latest().checksum());
+                if (moves || second.finish().records() != rows) {
+                    return moves;
+                }
+            }
+        }
+        boolean round = rows % 5 == 0 || rows % 12 == 0 || rows % 100 == 99 || (rows > 4 && Long.bitCount(rows) == 1);
+        return size.isPresent() && !round;
+    }
+
+    /** Fails if the last page under a scheme of links or cursors, or under none, gives reason to doubt that it is. */
+    private void checkEnd(FinishedPage last) {
+        ReplySummary reply = last.reply();
+        boolean settled = last.claims().saysLast() || guard.hasReachedTotal();
+        if (pageNumber > 1
+                && !reply.list()
+                && reply.records() == 0
+                && !settled
+                && !endpoint.reply().allowMissing()
+                && !(paging.scheme() instanceof Paging.RowCursor)) {
+            throw new SluiceException(
+                    ErrorCode.BAD_REPLY,
+                    "Page " + (pageNumber - 1) + " leads to more, but page " + pageNumber
+                            + " has no list of rows (status " + reply.status()
+                            + "). If that is how the API ends, give the endpoint allowMissingRows: true.");
+        }
+        if (pageNumber == 1 && paging.endsOnlyByToken() && !settled) {
+            PagingHints hints = new PagingHints(endpoint, reply);
+            if (hints.showsMore()
+                    && (hints.link().isPresent() || hints.tokens(true).findAny().isPresent())) {
+                throw failure("The reply tells of a next page, but not where the endpoint's paging looks for it.");
+            }
         }
     }
 
@@ -238,13 +271,10 @@ public final class EndpointPages<T> implements AutoCloseable {
         return new SluiceException(ErrorCode.BAD_REPLY, message + " " + ADVICE);
     }
 
-    private void warn(String message) {
-        execution.listener().warning(endpoint.name() + ": " + api.safe(message));
-    }
-
     @Override
     public void close() {
         request = null;
+        held.clear();
         if (page != null) {
             page.close();
         }

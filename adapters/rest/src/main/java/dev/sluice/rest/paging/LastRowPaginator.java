@@ -2,7 +2,6 @@ package dev.sluice.rest.paging;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.fetch.PageRequest;
-import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.reply.RecordText;
@@ -44,9 +43,19 @@ final class LastRowPaginator implements Paginator {
     }
 
     @Override
-    public Optional<PageRequest> next(PageRequest request, ReplySummary reply, long fresh) {
+    public boolean overlaps() {
+        return true;
+    }
+
+    @Override
+    public Optional<PageRequest> next(FinishedPage page) {
+        if (page.claims().saysLast()) {
+            return Optional.empty();
+        }
+        long fresh = page.fresh();
+        long records = page.reply().records();
         long fullPage = size.map(asked -> (long) asked.rows()).orElse(largestPage);
-        if (fresh == 0 && reply.records() > 1 && reply.records() >= fullPage) {
+        if (fresh == 0 && !page.repeat() && records > 1 && records >= fullPage) {
             throw new SluiceException(
                     ErrorCode.BAD_REPLY,
                     "A whole page of records have the same " + scheme.field() + ", so paging cannot get past them."
@@ -57,6 +66,8 @@ final class LastRowPaginator implements Paginator {
         }
         largestPage = Math.max(largestPage, fresh);
         overlapping = true;
-        return fresh == 0 ? Optional.empty() : Optional.of(request.with(scheme.slot(), value));
+        return fresh == 0 && !page.repeat()
+                ? Optional.empty()
+                : Optional.of(page.request().with(scheme.slot(), value));
     }
 }

@@ -28,6 +28,7 @@ final class EndpointReader {
                 "rows",
                 "shape",
                 "allowMissingRows",
+                "allowErrors",
                 "error",
                 "emptyOn",
                 "paging",
@@ -116,6 +117,7 @@ final class EndpointReader {
                 shape == RowShape.AUTO ? rows : Optional.of(rows.orElse(JsonNodes.ROOT)),
                 shape,
                 node.get("allowMissingRows").flag().orElse(false),
+                node.get("allowErrors").flag().orElse(false),
                 node.get("error").parse(ProfileValues::pointer),
                 oneOrMany(node.get("emptyOn")).stream()
                         .flatMap(status -> status.integer(400, 499).stream())

@@ -1,6 +1,10 @@
 package dev.sluice.rest.profile;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.yaml.YamlFile;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +17,7 @@ import java.util.stream.Stream;
  * @param hasMore where a reply says whether more pages follow
  * @param total where a reply says how many rows all the pages hold
  */
-public record Paging(Scheme scheme, Optional<Size> size, Optional<JsonPointer> hasMore, Optional<JsonPointer> total) {
+public record Paging(Scheme scheme, Optional<Size> size, ReplyPlace hasMore, ReplyPlace total) {
     public static final Paging NONE = of(new None());
 
     public record Size(RequestSlot slot, int rows) {}
@@ -50,7 +54,7 @@ public record Paging(Scheme scheme, Optional<Size> size, Optional<JsonPointer> h
     public record RowCursor(RequestSlot slot, JsonPointer field) implements Positioned {}
 
     public static Paging of(Scheme scheme) {
-        return new Paging(scheme, Optional.empty(), Optional.empty(), Optional.empty());
+        return new Paging(scheme, Optional.empty(), ReplyPlace.UNSTATED, ReplyPlace.UNSTATED);
     }
 
     /** Reads paging as a profile writes it, or just the name of a scheme that needs no more. */
@@ -70,9 +74,50 @@ public record Paging(Scheme scheme, Optional<Size> size, Optional<JsonPointer> h
 
     /** Whether an absent link or cursor is all that ends the pages, so that a wrong pointer to it would pass unseen. */
     public boolean endsOnlyByToken() {
-        return hasMore.isEmpty()
-                && total.isEmpty()
+        return !hasMore.isWritten()
+                && !total.isWritten()
                 && !(scheme instanceof None || scheme instanceof Counted || scheme instanceof RowCursor);
+    }
+
+    /** The fields of this paging, as a profile has them. */
+    public ObjectNode fields() {
+        ObjectNode fields = JsonNodes.FACTORY.objectNode().put("scheme", schemeName());
+        slots().stream()
+                .map(RequestSlot::in)
+                .filter(in -> in != RequestPart.QUERY)
+                .forEach(in -> fields.put("in", ProfileWords.of(in)));
+        if (scheme instanceof Positioned positioned) {
+            fields.put("param", positioned.slot().name());
+        }
+        if (scheme instanceof NextLink link) {
+            fields.put("next", link.next().toString());
+        } else if (scheme instanceof BodyCursor cursor) {
+            fields.put("next", cursor.next().toString());
+        } else if (scheme instanceof HeaderCursor cursor) {
+            fields.put("nextHeader", cursor.header());
+        } else if (scheme instanceof RowCursor cursor) {
+            fields.put("nextFromLastRow", cursor.field().toString());
+        } else if (scheme instanceof Counted counted && (counted.first() != 0 || scheme instanceof PageNumber)) {
+            fields.put("first", counted.first());
+        }
+        size.ifPresent(asked -> fields.put("sizeParam", asked.slot().name()).put("size", asked.rows()));
+        if (!hasMore.equals(ReplyPlace.UNSTATED)) {
+            fields.put("hasMore", hasMore.written());
+        }
+        if (!total.equals(ReplyPlace.UNSTATED)) {
+            fields.put("total", total.written());
+        }
+        return fields;
+    }
+
+    /** This paging on one line, for a message. */
+    public String toYaml() {
+        return fields().propertyStream()
+                .map(field -> field.getKey() + ": "
+                        + (field.getValue().asText().matches("[\\w/.-]+")
+                                ? field.getValue().asText()
+                                : JsonNodes.text(field.getValue())))
+                .collect(joining(", ", "{", "}"));
     }
 
     /** The scheme's name in a profile. */

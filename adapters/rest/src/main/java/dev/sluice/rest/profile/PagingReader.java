@@ -51,7 +51,11 @@ final class PagingReader {
             case PAGE -> only(new Paging.PageNumber(position(), first(1)), "param", "first");
             case CURSOR -> only(cursor(), "param", "next", "nextHeader", "nextFromLastRow");
         };
-        return new Paging(scheme, size(), pointer("hasMore"), pointer("total"));
+        return new Paging(scheme, size(), place("hasMore"), place("total"));
+    }
+
+    private ReplyPlace place(String key) {
+        return node.get(key).parse(ReplyPlace::parse).orElse(ReplyPlace.UNSTATED);
     }
 
     private Paging.Scheme only(Paging.Scheme scheme, String... ownFields) {

@@ -9,6 +9,7 @@ import java.util.Optional;
  *
  * @param rows empty if the repeating element is to be found
  * @param allowMissing whether a reply without the repeating element means no rows
+ * @param allowErrors whether errors beside the rows are expected
  * @param error where the API puts an error in a reply whose status is 200
  * @param emptyOn the HTTP statuses that mean no rows
  */
@@ -16,15 +17,17 @@ public record ReplySpec(
         Optional<JsonPointer> rows,
         RowShape shape,
         boolean allowMissing,
+        boolean allowErrors,
         Optional<JsonPointer> error,
         List<Integer> emptyOn) {
-    static final ReplySpec UNKNOWN = new ReplySpec(Optional.empty(), RowShape.AUTO, false, Optional.empty(), List.of());
+    static final ReplySpec UNKNOWN =
+            new ReplySpec(Optional.empty(), RowShape.AUTO, false, false, Optional.empty(), List.of());
 
     public Optional<RowLocation> layout() {
         return rows.map(pointer -> new RowLocation(pointer, shape));
     }
 
     ReplySpec with(RowLocation layout) {
-        return new ReplySpec(Optional.of(layout.rows()), layout.shape(), allowMissing, error, emptyOn);
+        return new ReplySpec(Optional.of(layout.rows()), layout.shape(), allowMissing, allowErrors, error, emptyOn);
     }
 }

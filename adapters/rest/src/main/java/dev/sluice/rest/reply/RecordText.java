@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
 import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter;
@@ -12,12 +13,16 @@ import dev.sluice.http.Json;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /** The JSON of the record that has just been read, in UTF-8. Its bytes are overwritten when the next one is read. */
 public final class RecordText {
+    public static final RecordText NULL = of("null");
+
     private final byte[] bytes;
     private final int from;
     private final int length;
@@ -31,6 +36,25 @@ public final class RecordText {
     public static RecordText of(String json) {
         byte[] bytes = json.getBytes(UTF_8);
         return new RecordText(bytes, 0, bytes.length);
+    }
+
+    /** A copy that stays as it is. */
+    public RecordText copy() {
+        return new RecordText(Arrays.copyOfRange(bytes, from, from + length), 0, length);
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** A parser on the record's first token. */
+    public JsonParser parser() throws IOException {
+        RecordingInput input = new RecordingInput(new ByteArrayInputStream(bytes, from, length));
+        JsonParser parser = Json.FACTORY.createParser(input);
+        if (parser.nextToken() == JsonToken.START_OBJECT) {
+            input.begin(parser);
+        }
+        return parser;
     }
 
     /** 64 bits by which the same text is known again. Processors compute both halves in hardware. */

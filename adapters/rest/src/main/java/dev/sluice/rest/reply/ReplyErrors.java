@@ -1,5 +1,6 @@
 package dev.sluice.rest.reply;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.ReplySpec;
@@ -55,21 +56,35 @@ public final class ReplyErrors {
 
     /** A record may well have a field called error, so a whole reply fails only if it has nothing else to say. */
     public static void checkRecord(JsonNode reply, ReplySpec spec) {
-        checkEnvelope(
+        check(
                 reply,
                 spec,
                 reply.propertyStream()
                         .anyMatch(field -> !PART_OF_ERROR
                                 .matcher(JsonNodes.word(field.getKey()))
-                                .matches()));
+                                .matches()),
+                "");
     }
 
+    /** An error beside rows may mean that some are missing, so it fails too, unless the profile expects it. */
     static void checkEnvelope(JsonNode envelope, ReplySpec spec, boolean hasRows) {
+        boolean isRecord = spec.rows().filter(JsonPointer::matches).isPresent();
+        check(
+                envelope,
+                spec,
+                hasRows && (isRecord || spec.allowErrors()),
+                hasRows && spec.error().isEmpty()
+                        ? " beside its rows, which may not be all. If that is expected, give the endpoint allowErrors: true. The error"
+                        : "");
+    }
+
+    private static void check(JsonNode reply, ReplySpec spec, boolean excused, String remark) {
         Optional<String> error = spec.error().isPresent()
-                ? spec.error().map(envelope::at).filter(ReplyErrors::isRaised).map(JsonNodes::text)
-                : hasRows ? Optional.empty() : usual(envelope);
+                ? spec.error().map(reply::at).filter(ReplyErrors::isRaised).map(JsonNodes::text)
+                : usual(reply).filter(found -> !excused);
         if (error.isPresent()) {
-            throw new SluiceException(ErrorCode.REMOTE_ERROR, "The reply reports an error: " + error.get());
+            throw new SluiceException(
+                    ErrorCode.REMOTE_ERROR, "The reply reports an error" + remark + ": " + error.get());
         }
     }
 

@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes a record straight from the parser into a row, skipping what no wanted column points at. Thread-safe. */
@@ -47,7 +49,10 @@ public final class RowDecoder {
 
         private @Nullable Place last;
 
-        Place(String name) {
+        final String path;
+
+        Place(String name, String path) {
+            this.path = path;
             this.name = new SerializedString(name);
         }
 
@@ -55,7 +60,7 @@ public final class RowDecoder {
         Place member(String key) {
             Place member = members.get(key);
             if (member == null) {
-                member = new Place(key);
+                member = new Place(key, path + "/" + key);
                 members.put(key.intern(), member);
                 if (UTF_8.newEncoder().canEncode(key)) {
                     if (last == null) {
@@ -70,7 +75,8 @@ public final class RowDecoder {
         }
     }
 
-    private final Place root = new Place("");
+    private final Place root = new Place("", "");
+    private final @Nullable Consumer<String> onOtherField;
 
     /**
      * Makes a decoder for some of the fields.
@@ -78,6 +84,12 @@ public final class RowDecoder {
      * @param layout the columns of a row. Those that are not among the fields are left as they are.
      */
     public RowDecoder(List<RecordField> fields, List<Column> layout) {
+        this(fields, layout, null);
+    }
+
+    /** Makes a decoder that also gives the path of each value that no column in the layout takes. */
+    public RowDecoder(List<RecordField> fields, List<Column> layout, @Nullable Consumer<String> onOtherField) {
+        this.onOtherField = onOtherField;
         Map<Column, RecordField> byColumn = new HashMap<>();
         Map<JsonPointer, RecordField> byPath = new HashMap<>();
         for (RecordField field : fields) {
@@ -119,7 +131,7 @@ public final class RowDecoder {
         }
     }
 
-    private static void read(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
+    private void read(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
         if (parser.hasToken(JsonToken.VALUE_NULL)) {
             return;
         }
@@ -134,7 +146,7 @@ public final class RowDecoder {
     }
 
     /** A value that several columns want is parsed again for each. */
-    private static void readShared(Place place, String json, @Nullable Object[] row) throws IOException {
+    private void readShared(Place place, String json, @Nullable Object[] row) throws IOException {
         for (Target target : place.targets) {
             if (target.field().type().kind() == DataType.Kind.JSON) {
                 row[target.position()] = json;
@@ -151,7 +163,7 @@ public final class RowDecoder {
         }
     }
 
-    private static void readMembers(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
+    private void readMembers(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
         if (parser.isExpectedStartObjectToken()) {
             readObject(place, parser, row);
         } else if (parser.isExpectedStartArrayToken()) {
@@ -160,7 +172,7 @@ public final class RowDecoder {
                 if (!place.positional) {
                     refuseIfHiding(place, "an array");
                 }
-                readMember(place.members.get(Integer.toString(index)), parser, row);
+                readMember(place, place.members.get(Integer.toString(index)), parser, row);
             }
         } else {
             refuseIfHiding(place, "a single value");
@@ -168,7 +180,7 @@ public final class RowDecoder {
     }
 
     /** Matching the expected name against the input is far cheaper than decoding a name and looking it up. */
-    private static void readObject(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
+    private void readObject(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
         Place expected = place.first;
         while (true) {
             boolean foreseen = expected != null && parser.nextFieldName(expected.name);
@@ -177,14 +189,17 @@ public final class RowDecoder {
             }
             Place member = foreseen ? expected : place.members.get(parser.currentName());
             parser.nextToken();
-            readMember(member, parser, row);
+            readMember(place, member, parser, row);
             expected = member == null ? expected : member.following;
         }
     }
 
-    private static void readMember(@Nullable Place member, JsonParser parser, @Nullable Object[] row)
+    private void readMember(Place parent, @Nullable Place member, JsonParser parser, @Nullable Object[] row)
             throws IOException {
         if (member == null) {
+            if (onOtherField != null && !parser.hasToken(JsonToken.VALUE_NULL)) {
+                onOtherField.accept(parent.path + "/" + Objects.requireNonNullElse(parser.currentName(), "*"));
+            }
             parser.skipChildren();
         } else {
             read(member, parser, row);

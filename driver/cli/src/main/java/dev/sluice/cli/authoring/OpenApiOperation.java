@@ -1,10 +1,12 @@
 package dev.sluice.cli.authoring;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.rest.fetch.ReplyHead;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.infer.ColumnGuesser;
 import dev.sluice.rest.infer.RowFinder;
 import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.paging.PagingGuesses;
 import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
@@ -114,7 +116,9 @@ record OpenApiOperation(
                 .forEach(name -> headers.add(name, "<" + ANYWHERE + ">; rel=next"));
         JsonNode envelope = reply.isArray() ? JsonNodes.FACTORY.missingNode() : reply;
         PagingGuesses guesses = new PagingGuesses(
-                endpoint, new PagingHints(endpoint, new ReplySummary(ANYWHERE, headers.build(), envelope, 1, true)));
+                endpoint,
+                new PagingHints(
+                        endpoint, new ReplySummary(new ReplyHead(200, ANYWHERE, headers.build()), envelope, 1, true)));
         return guesses.suggested().stream()
                 .filter(guesses::isDeclared)
                 .findFirst()

@@ -1,12 +1,14 @@
 package dev.sluice.cli.authoring;
 
 import dev.sluice.http.Json;
+import dev.sluice.rest.fetch.PageOpener;
 import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.paging.EndpointPages;
+import dev.sluice.rest.paging.PagingGuesses;
 import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
@@ -52,7 +54,7 @@ public final class PagingProof {
                             + " If that is the same API, write the paging by hand.");
         }
         PagingGuesses guesses = new PagingGuesses(endpoint, hints);
-        boolean more = hints.link().isPresent() || hints.promisesMore() || hints.countsMore();
+        boolean more = hints.showsMore();
         for (Paging guess : guesses.suggested().stream().limit(MAX_GUESSES).toList()) {
             Result result = attempt(guess, more, false);
             if (result.paging().isPresent()) {
@@ -88,9 +90,10 @@ public final class PagingProof {
     private Result attempt(Paging paging, boolean more, boolean blind) {
         Endpoint paged = endpoint.with(paging);
         PageRequest first = api.firstRequest(paged, sample.values());
-        Optional<ReplySample> firstReply = Optional.of(sample).filter(held -> held.answers(first));
+        PageOpener opener =
+                sample.answers(first) ? PageOpener.sending(api).startingWith(sample) : PageOpener.sending(api);
         try (EndpointPages<String> pages = new EndpointPages<>(
-                api, paged, first, firstReply, parser -> JsonNodes.text(Json.tree(parser)), execution)) {
+                api, paged, first, opener, parser -> JsonNodes.text(Json.tree(parser)), execution)) {
             Set<String> firstPage = new HashSet<>();
             String record;
             while ((record = pages.next()) != null && pages.pageNumber() == 1) {

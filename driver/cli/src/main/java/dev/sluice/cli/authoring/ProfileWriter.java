@@ -11,7 +11,6 @@ import dev.sluice.rest.profile.Profile;
 import dev.sluice.rest.profile.ProfileWords;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.RequestPart;
-import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.ErrorCode;
@@ -88,32 +87,7 @@ public final class ProfileWriter {
 
     /** Paging as it stands in a profile. */
     public static String paging(Paging paging) {
-        ObjectNode fields = JsonNodes.FACTORY.objectNode().put("scheme", paging.schemeName());
-        Paging.Scheme scheme = paging.scheme();
-        paging.slots().stream()
-                .map(RequestSlot::in)
-                .filter(in -> in != RequestPart.QUERY)
-                .forEach(in -> fields.put("in", ProfileWords.of(in)));
-        if (scheme instanceof Paging.Positioned positioned) {
-            fields.put("param", positioned.slot().name());
-        }
-        if (scheme instanceof Paging.NextLink link) {
-            fields.put("next", link.next().toString());
-        } else if (scheme instanceof Paging.BodyCursor cursor) {
-            fields.put("next", cursor.next().toString());
-        } else if (scheme instanceof Paging.HeaderCursor cursor) {
-            fields.put("nextHeader", cursor.header());
-        } else if (scheme instanceof Paging.RowCursor cursor) {
-            fields.put("nextFromLastRow", cursor.field().toString());
-        } else if (scheme instanceof Paging.Counted counted
-                && (counted.first() != 0 || scheme instanceof Paging.PageNumber)) {
-            fields.put("first", counted.first());
-        }
-        paging.size()
-                .ifPresent(size -> fields.put("sizeParam", size.slot().name()).put("size", size.rows()));
-        paging.hasMore().ifPresent(at -> fields.put("hasMore", at.toString()));
-        paging.total().ifPresent(at -> fields.put("total", at.toString()));
-        return YamlText.flow(fields);
+        return YamlText.flow(paging.fields());
     }
 
     /** Sign-in as it stands in a profile. */

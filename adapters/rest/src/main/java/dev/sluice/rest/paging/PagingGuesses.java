@@ -1,15 +1,16 @@
-package dev.sluice.cli.authoring;
+package dev.sluice.rest.paging;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
+import dev.sluice.rest.profile.ReplyPlace;
 import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.spi.Names;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The pagings that a request and its reply suggest, likeliest first. */
-final class PagingGuesses {
+public final class PagingGuesses {
     private static final Pattern OFFSET = Pattern.compile("(page|result)?offset|start(at|index)?|skip");
     private static final Pattern PAGE = Pattern.compile("(current)?page(number|num|no|index)?");
     private static final Pattern SIZE =
@@ -33,7 +34,7 @@ final class PagingGuesses {
     /** Every place in the request that has a name, with its value if it has one. */
     private final Map<RequestSlot, JsonNode> places = new LinkedHashMap<>();
 
-    PagingGuesses(Endpoint endpoint, PagingHints hints) {
+    public PagingGuesses(Endpoint endpoint, PagingHints hints) {
         this.endpoint = endpoint;
         this.hints = hints;
         this.home =
@@ -58,18 +59,13 @@ final class PagingGuesses {
     }
 
     /** The guesses for which the request or the reply gives a reason. */
-    List<Paging> suggested() {
+    public List<Paging> suggested() {
         List<Paging.Scheme> schemes = new ArrayList<>();
         hints.link().ifPresent(link -> schemes.add(link.scheme()));
-        for (PagingHints.Hint cursor : hints.cursors()) {
-            cursorSlots(cursor.key()).forEach(slot -> schemes.add(new Paging.BodyCursor(slot, cursor.at())));
-        }
-        for (String header : hints.cursorHeaders()) {
-            Stream.concat(
-                            cursorSlots(header.replaceFirst("(?i)^x-", "")),
-                            Stream.of(new RequestSlot(RequestPart.HEADER, header)))
-                    .forEach(slot -> schemes.add(new Paging.HeaderCursor(slot, header)));
-        }
+        hints.cursors()
+                .sorted(Comparator.comparing(hint -> !JsonNodes.isSet(hint.value())))
+                .flatMap(this::cursorSchemes)
+                .forEach(schemes::add);
         counted(OFFSET).forEach((slot, value) -> schemes.add(new Paging.Offset(slot, value == 1 ? 1 : 0)));
         counted(PAGE).forEach((slot, value) -> schemes.add(new Paging.PageNumber(slot, value == 0 ? 0 : 1)));
         if (hints.hasMore().isPresent()
@@ -81,8 +77,25 @@ final class PagingGuesses {
         return schemes.stream().distinct().map(this::complete).toList();
     }
 
+    private Stream<Paging.Scheme> cursorSchemes(PagingHints.Hint cursor) {
+        if (!cursor.header()) {
+            return cursorSlots(cursor.key()).map(slot -> new Paging.BodyCursor(slot, cursor.at()));
+        }
+        String header = cursor.place().written();
+        return Stream.concat(
+                        cursorSlots(header.replaceFirst("(?i)^x-", "")),
+                        Stream.of(new RequestSlot(RequestPart.HEADER, header)))
+                .map(slot -> new Paging.HeaderCursor(slot, header));
+    }
+
+    /** The one guess to show when none can be tried. */
+    Paging likeliest() {
+        boolean numbered = hints.all().anyMatch(hint -> hint.word().contains("page"));
+        return suggested().stream().findFirst().orElseGet(() -> blind().get(numbered ? 0 : 1));
+    }
+
     /** What is worth trying when nothing is suggested. */
-    List<Paging> blind() {
+    public List<Paging> blind() {
         RequestSlot page = new RequestSlot(home, "page");
         return Stream.<Paging.Scheme>of(
                         new Paging.PageNumber(page, 1),
@@ -93,7 +106,7 @@ final class PagingGuesses {
     }
 
     /** Whether the request already has every place that a guess fills. */
-    boolean isDeclared(Paging guess) {
+    public boolean isDeclared(Paging guess) {
         return places.keySet().containsAll(guess.slots());
     }
 
@@ -145,7 +158,7 @@ final class PagingGuesses {
         return new Paging(
                 scheme,
                 size,
-                hints.hasMore().map(PagingHints.Hint::at),
-                hints.total().map(PagingHints.Hint::at));
+                hints.hasMore().map(PagingHints.Hint::place).orElse(ReplyPlace.UNSTATED),
+                hints.total().map(PagingHints.Hint::place).orElse(ReplyPlace.UNSTATED));
     }
 }
