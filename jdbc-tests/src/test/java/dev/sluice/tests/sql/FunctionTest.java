@@ -4,6 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
+import dev.sluice.planner.function.Functions;
+import dev.sluice.planner.function.aggregate.Aggregates;
+import dev.sluice.spi.Names;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.stream.Stream;
 import dev.sluice.tests.load.PostgresServer;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -37,10 +43,19 @@ import org.junit.jupiter.params.provider.ValueSource;
  * starts with {@code ~~} is one where the manual lists another type or scale, and only the number is compared.
  */
 class FunctionTest {
-    private static final Pattern PLACE = Pattern.compile("<([a-z]+)>");
+    private static final Pattern PLACE = Pattern.compile("<(\\w+)>");
     private static final Pattern FROM = Pattern.compile(" FROM (?=\\(VALUES|\\w+\\(.*\\) AS t)");
     private static final Map<String, List<String>> VALUES = new HashMap<>();
     private static final String FAILS = "fails";
+
+    private static final String CATALOG = """
+            SELECT name, ARRAY(SELECT 'pg_' || typname FROM unnest(types) WITH ORDINALITY AS u (oid, n) JOIN pg_type USING (oid) ORDER BY n)
+            FROM (SELECT proname, proargtypes::oid[] FROM pg_proc WHERE provolatile <> 'v' AND pronargs > 0 AND prokind <> 'w'
+                  UNION SELECT oprname, array_remove(ARRAY[oprleft, oprright], 0) FROM pg_operator) AS o (name, types)
+            ORDER BY 1, 2""";
+
+    /** Those that the manual lists as different, that are written with keywords, or that only PostgreSQL's indexes use. */
+    private static final Set<String> UNLIKE = Set.of("regexp_replace", "round", "char", "position", "array_fill", "~<~", "~<=~", "~>~", "~>=~", "@@");
 
     private static Connection sluice;
     private static Connection postgres;
@@ -88,6 +103,70 @@ class FunctionTest {
                     .forEach(differences::add);
         }
         assertThat(String.join("\n", differences)).isEmpty();
+    }
+
+    /** PostgreSQL's own catalog says which overloads there are. Some arguments are narrower types, NULL or quoted. */
+    @Test
+    void everyOverloadInPostgresCatalogAgrees() throws SQLException {
+        Random random = new Random(Long.getLong("sluice.seed", 1));
+        List<String> differences = new ArrayList<>();
+        Set<String> names = new HashSet<>(names());
+        try (Statement statement = postgres.createStatement();
+                ResultSet overloads = statement.executeQuery(CATALOG)) {
+            while (overloads.next()) {
+                String name = overloads.getString(1);
+                List<String> types = List.of((String[]) overloads.getArray(2).getArray());
+                boolean operator = !Character.isLetter(name.charAt(0));
+                if (!(operator || names.contains(name)) || UNLIKE.contains(name) || !VALUES.keySet().containsAll(types)) {
+                    continue;
+                }
+                for (int i = 0; i < Integer.getInteger("sluice.samples", 2); i++) {
+                    List<String> arguments = types.stream().map(type -> argument(type, random)).toList();
+                    String call = !operator
+                            ? '"' + name + "\"(" + String.join(", ", arguments) + ")"
+                            : "(" + (types.size() == 1 ? name + " " : "") + String.join(" " + name + " ", arguments) + ")";
+                    if (run(postgres, "SELECT " + call + ", 0").error.isEmpty()) {
+                        differences.add(difference(call, true));
+                    }
+                }
+            }
+        }
+        assertThat(differences).hasSizeGreaterThan(500);
+        assertThat(String.join("\n", differences.stream().filter(text -> !text.isEmpty()).toList())).isEmpty();
+    }
+
+    @Test
+    void noArgumentsOfAnyTypeCrashAFunction() {
+        Random random = new Random(Long.getLong("sluice.seed", 1));
+        List<String> crashes = new ArrayList<>();
+        for (String name : names()) {
+            for (int i = 0; i < Integer.getInteger("sluice.samples", 4); i++) {
+                String arguments = ", <wild>".repeat(1 + random.nextInt(1 + random.nextInt(4))).substring(2);
+                String sql = fill("SELECT \"" + name + "\"(" + arguments + "), 0", random);
+                String error = run(sluice, sql).error;
+                if (error.startsWith("XX")) {
+                    crashes.add(sql + "\n    " + error);
+                }
+            }
+        }
+        assertThat(String.join("\n", crashes)).isEmpty();
+    }
+
+    private static List<String> names() {
+        return Stream.concat(
+                        Arrays.stream(Functions.Family.values()).flatMap(family -> Functions.TABLE.names(family).stream()),
+                        Aggregates.names().stream().sorted())
+                .map(Names::fold)
+                .toList();
+    }
+
+    private static String argument(String type, Random random) {
+        String value = fill("<" + type + ">", random);
+        return switch (random.nextInt(12)) {
+            case 0 -> "NULL";
+            case 1, 2 -> run(postgres, "SELECT quote_nullable(CAST(" + value + " AS text)), 0").values.get(0);
+            default -> value;
+        };
     }
 
     @Test
@@ -145,6 +224,7 @@ class FunctionTest {
     private static Outcome run(Connection connection, String sql) {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
+            statement.setMaxRows(100);
             ResultSet rows = statement.executeQuery(sql);
             List<String> values = new ArrayList<>();
             String type = "";

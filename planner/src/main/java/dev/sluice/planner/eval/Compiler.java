@@ -116,7 +116,7 @@ public final class Compiler {
             case LIKE -> Predicates::like;
             case CAST -> call -> cast(call.operand(0), call.operandType(0), call.type());
             case CASE -> Compiler::choice;
- case ROW -> call -> row -> Arrays.asList(Expr.evalAll(call.operands(), row));
+ case ROW, ARRAY_VALUE_CONSTRUCTOR -> call -> row -> Arrays.asList(Expr.evalAll(call.operands(), row));
             default -> null;
         };
     }

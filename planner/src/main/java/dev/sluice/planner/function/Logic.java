@@ -1,6 +1,5 @@
 package dev.sluice.planner.function;
 
-import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.function.overload.Coercions;
@@ -51,10 +50,9 @@ final class Logic {
         for (SqlOperator test : List.of(SqlStdOperatorTable.IS_NULL, SqlStdOperatorTable.IS_NOT_NULL)) {
             library.form(test.getName(), 1, 1, a -> a.get(0).getType().isStruct() ? rowTest(test, a) : test(test, a));
         }
-        library.form("LIKE|~~", 2, 3, a -> like(SqlStdOperatorTable.LIKE, a));
-        library.form("ILIKE|~~*", 2, 3, a -> like(SqlLibraryOperators.ILIKE, a));
-        library.form("!~~", 2, 2, a -> library.call("NOT", library.call("LIKE", a)));
-        library.form("!~~*", 2, 2, a -> library.call("NOT", library.call("ILIKE", a)));
+        library.form("LIKE", 2, 3, a -> like(library, SqlStdOperatorTable.LIKE, a));
+        library.form("ILIKE", 2, 3, a -> like(library, SqlLibraryOperators.ILIKE, a));
+        
     }
 
     private static RexNode test(SqlOperator operator, List<RexNode> operands) {
@@ -85,9 +83,11 @@ final class Logic {
                         : wantsNull);
     }
 
-    private static RexNode like(SqlOperator operator, List<RexNode> operands) {
+    /** Binary is matched as text with a character for each byte. */
+ private static RexNode like(Library library, SqlOperator operator, List<RexNode> operands) {
         if (operands.stream().anyMatch(operand -> TypeKind.of(operand) == TypeKind.BINARY)) {
-            throw Compiler.unsupported(operator.getName() + " on VARBINARY");
+            RexNode octets = Literals.of("latin1", Types.TEXT);
+            return test(operator, operands.stream().map(bytes -> library.call("CONVERT_FROM", bytes, octets)).toList());
         }
         return test(operator, Coercions.coerce(operands, Types.TEXT));
     }

@@ -33,6 +33,7 @@ final class SpecialCallParser {
             case "POSITION" -> rest -> keyworded(at, name, ExpressionParser.value(rest), rest, "IN", "FROM");
             case "OVERLAY" -> rest -> keyworded(at, name, ExpressionParser.expression(rest), rest, "PLACING", "FROM", "FOR");
             case "SUBSTRING" -> rest -> substring(at, rest);
+            case "NORMALIZE" -> rest -> normalize(at, rest);
             case "TRIM" -> rest -> trim(at, rest);
             case "FLOOR", "DATE_TRUNC", "TIMESTAMP_TRUNC" -> rest -> truncation(at, name, rest);
             case "JSON_OBJECT" -> rest -> jsonObject(at, rest);
@@ -105,6 +106,12 @@ final class SpecialCallParser {
             return FunctionCall.of(at, "SUBSTRING", List.of(text, from, length));
         }
         return keyworded(at, "SUBSTRING", text, in, "FROM", "FOR", "SIMILAR", "ESCAPE");
+    }
+
+    /** The form is a bare word, such as NFC. */
+    private static ExpressionNode normalize(TextPosition at, TokenCursor in) {
+        ExpressionNode text = ExpressionParser.expression(in);
+        return FunctionCall.of(at, "NORMALIZE", List.of(text, new Literal(at, in.accept(",") ? in.next().value() : "NFC")));
     }
 
     private static ExpressionNode trim(TextPosition at, TokenCursor in) {

@@ -38,7 +38,8 @@ public final class Conversions {
         }
         if (source.isString()) {
             UnaryOperator<Object> reader = reader(to);
-            return text -> Casts.checked(text, Types.name(to), reader);
+            String name = Types.name(to);
+ return text -> Casts.checked(text, name, reader);
         }
         UnaryOperator<Object> conversion = source == target && source.isComposite() ? parts(from, to) : scalar(from, to);
         if (conversion == null) {

@@ -39,7 +39,7 @@ public final class IntervalInput {
         if (fields.matches()) {
             return parse(fields.group(1) + " " + fields.group(2) + " d " + Objects.toString(fields.group(3), ""));
         }
-        if (folded.matches("[+-]?infinity")) {
+        if (folded.endsWith("infinity")) {
             throw new SluiceException(ErrorCode.NOT_SUPPORTED, "Sluice has no infinite intervals.");
         }
         IntervalInput input = new IntervalInput();

@@ -116,6 +116,7 @@ public final class JsonText {
                 json.append(i == 0 ? "" : ",")
                         .append(field == null ? "" : quote(field.getName()) + ":")
                         .append(write(parts.get(i), field == null ? Types.elementOf(type) : field.getType(), text));
+ Sizes.checkText(json.length());
             }
             return json.append(type.isStruct() ? '}' : ']').toString();
         }

@@ -5,7 +5,7 @@ import dev.sluice.spi.SluiceException;
 
 /** The limits on what one call of a function may build. */
 public final class Sizes {
-    public static final int MAX_TEXT = 10_000_000;
+    public static final int MAX_TEXT = 100_000_000;
     public static final int MAX_ELEMENTS = 10_000_000;
     public static final int MAX_DIMENSIONS = 6;
     public static final int MAX_DIGITS = 10_000;
@@ -28,7 +28,7 @@ public final class Sizes {
 
     private static void check(long size, int limit, String unit) {
         if (size > limit) {
-            throw new SluiceException(ErrorCode.INVALID_VALUE, "The result would be over " + limit + " " + unit + ".");
+            throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "The result would be over " + limit + " " + unit + ".");
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.planner.type;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.sluice.spi.Values;
 import java.math.BigDecimal;
@@ -12,6 +10,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.type.RelDataType;
 
@@ -74,18 +73,14 @@ public final class TextForms {
     }
 
     private static String array(List<?> elements, RelDataType type) {
-        return elements.stream()
-                .map(element -> {
-                    if (element == null) {
-                        return "NULL";
-                    }
-                    String text = write(element, type);
-                    return type.getComponentType() == null
-                                    && QUOTED_ELEMENT.matcher(text).find()
-                            ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"'
-                            : text;
-                })
-                .collect(joining(",", "{", "}"));
+        StringJoiner array = new StringJoiner(",", "{", "}");
+        for (Object element : elements) {
+            String text = element == null ? "NULL" : write(element, type);
+            boolean quoted = element != null && type.getComponentType() == null && QUOTED_ELEMENT.matcher(text).find();
+            array.add(quoted ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : text);
+            Sizes.checkText(array.length());
+        }
+        return array.toString();
     }
 
     private static String row(List<?> fields, List<RelDataType> types) {

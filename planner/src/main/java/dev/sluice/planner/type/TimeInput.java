@@ -49,7 +49,7 @@ public final class TimeInput {
         this.timeOnly = timeOnly;
         String folded = Names.fold(text.strip());
         require(folded.length() <= MAX_LENGTH);
-        if (folded.matches("[+-]?infinity")) {
+        if (folded.endsWith("infinity")) {
             throw new SluiceException(ErrorCode.NOT_SUPPORTED, "Sluice has no infinite dates or times.");
         }
         Matcher token = TOKEN.matcher(folded);
@@ -165,8 +165,7 @@ public final class TimeInput {
         require(micros < 0 && Integer.parseInt(minute) < 60 && seconds < 61);
         micros = Integer.parseInt(hour) * Interval.HOUR
                 + Integer.parseInt(minute) * Interval.MINUTE
-                + (long) seconds * Interval.SECOND
-                + (long) Math.rint(Double.parseDouble("0" + second.replaceFirst("\\d*", "")) * Interval.SECOND);
+                + (long) Math.rint(seconds * Interval.SECOND);
         require(micros <= Interval.DAY);
     }
 

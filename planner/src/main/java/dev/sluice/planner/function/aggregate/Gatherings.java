@@ -39,7 +39,7 @@ final class Gatherings {
                     (arguments, result) -> Gathered.all(rows -> read.apply(array(rows, arguments.get(0)))));
             library.define(
                     prefix + "_AGG_STRICT" + (type.equals("json") ? "|JSON_ARRAYAGG" : "") + "(any) " + type,
-                    (arguments, result) -> Gathered.present(rows -> read.apply(array(rows, arguments.get(0)))));
+                    (arguments, result) -> Gathered.all(rows -> read.apply(array(rows.stream().filter(row -> row[0] != null).toList(), arguments.get(0)))));
             library.define(
                     prefix + "_OBJECT_AGG" + (type.equals("json") ? "|JSON_OBJECTAGG" : "") + "(any, any) " + type,
                     (arguments, result) -> Gathered.all(rows -> read.apply(object(rows, arguments.get(1)))));

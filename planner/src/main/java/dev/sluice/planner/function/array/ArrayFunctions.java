@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.sluice.planner.eval.Args;
+import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Ordering;
 import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.eval.ScalarFunction.Trait;
@@ -168,8 +169,8 @@ public final class ArrayFunctions {
     }
 
     private static List<?> fill(Args a) {
-        if (!(a.orNull(1) instanceof List<?> lengths && lengths.size() == 1 && lengths.get(0) instanceof Integer length && length >= 0)) {
-            throw new IllegalArgumentException("it takes one length, as in ARRAY[3]");
+        if (!(a.orNull(1) instanceof List<?> lengths && lengths.size() == 1 && lengths.get(0) instanceof Integer length )) {
+            throw Compiler.unsupported("ARRAY_FILL with anything but one length, such as ARRAY[3],");
         }
         Sizes.checkElements(length);
         return Collections.nCopies(length, a.orNull(0));

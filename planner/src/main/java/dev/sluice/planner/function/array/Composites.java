@@ -54,16 +54,18 @@ public final class Composites {
     }
 
     private static RexNode array(List<RexNode> given) {
-        List<RexNode> elements = Coercions.unify("ARRAY", given);
+        List<RexNode> unified = Coercions.unify("ARRAY", given);
+        // No load makes a column of the elements, so each decimal can keep its own scale.
+        boolean decimals = !unified.isEmpty() && TypeKind.of(unified.get(0)) == TypeKind.DECIMAL;
+        List<RexNode> elements = decimals ? Coercions.coerce(given, Types.DECIMAL) : unified;
         RelDataType type = Types.arrayOf(elements.isEmpty() ? Types.TEXT : elements.get(0).getType());
         int dimensions = Types.dimensions(type);
         if (dimensions > Sizes.MAX_DIMENSIONS) {
             throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "An array has " + Sizes.MAX_DIMENSIONS + " dimensions at most.");
         }
-        return ScalarFunction.call("ARRAY", type, elements, call -> row -> {
-            List<?> values = Arrays.asList(Expr.evalAll(call.operands(), row));
-            return dimensions > 1 ? ArrayInput.stack(values) : values;
-        });
+        return dimensions == 1
+                ? Literals.REX.makeCall(type, SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, elements)
+                : ScalarFunction.call("ARRAY", type, elements, call -> row -> ArrayInput.stack(Arrays.asList(Expr.evalAll(call.operands(), row))));
     }
 
     /** One call takes all of an array's subscripts, and is NULL unless there is one for each dimension. */

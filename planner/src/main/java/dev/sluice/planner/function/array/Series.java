@@ -30,7 +30,7 @@ public final class Series {
                 DataType shown = Types.of(a.type(0));
                 UnaryOperator<Object> step = time -> Casts.cast(
                         a.interval(2).addTo((LocalDateTime) Casts.cast(time, DataType.TIMESTAMP)), shown);
-                return series(a, a.interval(2).span().signum(), step);
+                return of(a, a.interval(2).span().signum(), step);
             });
         }
     }
@@ -39,11 +39,11 @@ public final class Series {
         Object step = a.has(2) ? a.get(2) : 1;
         BinaryOperator<Object> plus =
                 NumberOperators.operator('+', a.get(0) instanceof BigDecimal ? Types.DECIMAL : a.type(0));
-        return series(a, Decimals.of(step).signum(), number -> plus.apply(number, step));
+        return of(a, Decimals.of(step).signum(), number -> plus.apply(number, step));
     }
 
     /** From the first argument as far as the second. */
-    private static Iterable<Object> series(Args a, int direction, UnaryOperator<Object> step) {
+    public static Iterable<Object> of(Args a, int direction, UnaryOperator<Object> step) {
         if (direction == 0) {
             throw new IllegalArgumentException("the step is zero");
         }

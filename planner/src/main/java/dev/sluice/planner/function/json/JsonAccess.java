@@ -36,7 +36,7 @@ public final class JsonAccess {
             String arrow = asText ? ">>(" : ">(";
             library.define(
                     "-" + arrow + type + ", text|integer) " + result,
-                    a -> child(json(a), a.get(1)).map(give).orElse(null));
+                    a -> child(a.get(1) instanceof Integer ? indexable(a) : json(a), a.get(1)).map(give).orElse(null));
             library.define(
                     "#" + arrow + type + ", text[]) " + result,
                     a -> descendant(json(a), a.list(1)).map(give).orElse(null));
@@ -68,6 +68,11 @@ public final class JsonAccess {
 
     private static String json(Args a) {
         return a.get(0).toString().strip();
+    }
+
+    /** A JSONB scalar is its own first element. */
+    private static String indexable(Args a) {
+        return a.get(0) instanceof Jsonb value && value.node().isValueNode() ? "[" + value + "]" : json(a);
     }
 
     static String typeOf(String json) {

@@ -30,6 +30,7 @@ public final class JsonBuilders {
         define(library, "json", text -> text);
         define(library, "jsonb", Jsonb::parse);
         library.define("ROW_TO_JSON|ARRAY_TO_JSON|JSON_SCALAR(any) json", a -> write(a, 0));
+        library.define("ROW_TO_JSON|ARRAY_TO_JSON(any, boolean) json", a -> a.truth(1, false) ? inLines(write(a, 0)) : write(a, 0));
         library.define("JSON_OBJECT(any?...) json", a -> object(a, ":", ",", JsonText::show), Trait.TAKES_NULL);
         library.define(
                 "JSON_ARRAY(any?...) json",
@@ -68,6 +69,14 @@ public final class JsonBuilders {
 
     private static String write(Args a, int index) {
         return bounded(JsonText.write(a.orNull(index), a.type(index)));
+    }
+
+    /** With a line for each member or element at the top. */
+    private static String inLines(String json) {
+        boolean object = json.startsWith("{");
+        return JsonText.parts(json).stream()
+                .map(part -> (object ? JsonText.quote(part.key()) + ":" : "") + part.json())
+                .collect(joining(",\n ", object ? "{" : "[", object ? "}" : "]"));
     }
 
     private static String bounded(String json) {

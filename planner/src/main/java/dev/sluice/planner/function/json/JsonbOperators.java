@@ -30,9 +30,7 @@ public final class JsonbOperators {
     public static void define(Library library) {
         library.define("@>(jsonb, jsonb) boolean", a -> containsAtTop(a.jsonb(0), a.jsonb(1), a.execution()));
         library.define("<@(jsonb, jsonb) boolean", a -> containsAtTop(a.jsonb(1), a.jsonb(0), a.execution()));
-        for (String name : List.of("?", "JSONB_EXISTS")) {
-            library.define(name + "(jsonb, text) boolean", a -> keys(a.jsonb(0)).contains(a.text(1)));
-        }
+        library.define("JSONB_EXISTS(jsonb, text) boolean", a -> keys(a.jsonb(0)).contains(a.text(1)));
         library.define("?|(jsonb, text[]) boolean", a -> present(a.list(1)).anyMatch(keys(a.jsonb(0))::contains));
         library.define("?&(jsonb, text[]) boolean", a -> present(a.list(1)).allMatch(keys(a.jsonb(0))::contains));
         library.define("||(jsonb, jsonb) jsonb", a -> new Jsonb(concat(a.jsonb(0), a.jsonb(1))));
@@ -44,7 +42,7 @@ public final class JsonbOperators {
             }
             return change(a.jsonb(0), List.of(a.get(1).toString()), JsonbOperators::remove);
         });
-        library.define("#-(jsonb, text[]) jsonb", a -> change(a.jsonb(0), a.list(1), JsonbOperators::remove));
+        library.define("#-(jsonb, text[]) jsonb", a -> change(a.jsonb(0), a.jsonb(0).isEmpty() ? List.of() : a.list(1), JsonbOperators::remove));
         library.define(
                 "JSONB_SET(jsonb, text[], jsonb, boolean?) jsonb",
                 a -> change(a.jsonb(0), a.list(1), (parent, step) -> set(parent, step, a.jsonb(2), a.truth(3, true))));

@@ -33,7 +33,7 @@ public final class MathFunctions {
         library.define("SIGN(double|real) double", a -> a.real(0) > 0 ? 1 : a.real(0) < 0 ? -1 : 0);
         library.define(
                 "SIGN(decimal|integer|bigint|smallint) decimal", a -> Types.decimal(1, 0), a -> a.decimal(0).signum());
-        Map.of("@", "ABS", "|/", "SQRT", "||/", "CBRT")
+        Map.of("@", "ABS", "|/", "SQRT")
                 .forEach((symbol, name) -> library.alias(symbol, 1, name));
         library.alias("^", 2, "POWER");
         definePowers(library);

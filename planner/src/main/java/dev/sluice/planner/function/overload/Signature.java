@@ -126,7 +126,14 @@ record Signature(String text, List<String> names, List<List<String>> parameters,
                 common = common.equals(Types.UNKNOWN) ? element : Types.forComparison(common, element);
             }
         }
-        return Types.UNKNOWN.equals(common) ? Types.TEXT : common;
+        if (common == null) {
+            return null;
+        }
+        return switch (TypeKind.of(common)) {
+            case UNKNOWN -> Types.TEXT;
+            case DECIMAL -> Types.DECIMAL;
+            default -> common;
+        };
     }
 
     /** The type of a call whose arguments have been cast. A set of rows is an array of them. */

@@ -108,7 +108,7 @@ public final class BinaryFunctions {
 
     private static String encode(Args a) {
         byte[] bytes = a.bytes(0);
-        Sizes.checkText(bytes.length);
+        Sizes.checkText(2L * bytes.length);
         return switch (Names.fold(a.text(1))) {
             case "hex" -> HexFormat.of().formatHex(bytes);
             case "base64" -> BASE64.encodeToString(bytes) + (bytes.length > 0 && bytes.length % 57 == 0 ? "\n" : "");

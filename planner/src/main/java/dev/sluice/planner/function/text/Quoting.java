@@ -42,8 +42,8 @@ final class Quoting {
 
     static void define(Library library) {
         library.define("QUOTE_IDENT(text) text", a -> identifier(a.text(0)));
-        library.define("QUOTE_LITERAL(text) text", a -> literal(a.text(0)));
-        library.define("QUOTE_NULLABLE(text) text", a -> literal((String) a.orNull(0)), Trait.TAKES_NULL);
+        library.define("QUOTE_LITERAL(any) text", Quoting::castLiteral);
+        library.define("QUOTE_NULLABLE(any) text", Quoting::castLiteral, Trait.TAKES_NULL);
         library.define("FORMAT(text, any?...) text", a -> a.orNull(0) == null ? null : format(a), Trait.TAKES_NULL);
     }
 
@@ -56,6 +56,10 @@ final class Quoting {
 
     private static String literal(@Nullable String text) {
         return text == null ? "NULL" : (text.contains("\\") ? "E" : "") + Values.toSql(text.replace("\\", "\\\\"));
+    }
+
+    private static String castLiteral(Args a) {
+        return literal(a.orNull(0) instanceof Boolean truth ? truth.toString() : text(a, 0));
     }
 
     private static String format(Args a) {

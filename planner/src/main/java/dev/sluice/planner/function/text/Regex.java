@@ -2,6 +2,7 @@ package dev.sluice.planner.function.text;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.type.Casts;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -21,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  * @param probe for a pattern whose first match at a place may not be its longest, one that tries every way and fails
  */
 record Regex(Pattern pattern, @Nullable Pattern probe) {
-    private static final int MAX_LENGTH = 100_000;
+    private static final int MAX_LENGTH = 30_000;
     private static final Cache<List<String>, Regex> COMPILED =
             CacheBuilder.newBuilder().maximumSize(100).build();
 
-    /** A lazy or possessive quantifier asks for Java's choice, and a repeated group has too many ways to try. */
-    private static final Pattern KEEPS_FIRST = Pattern.compile("[*+?}][?+]|\\)[*+{]");
+    /** A lazy or possessive quantifier asks for Java's choice, and a repeated group or dot has too many ways to try. */
+    private static final Pattern KEEPS_FIRST = Pattern.compile("[*+?}][?+]|\\)[*+{]|(?<!\\\\)\\.[*+]");
 
     /** The flags are PostgreSQL's letters. */
     static Regex of(String pattern, String flags) {
@@ -51,6 +52,7 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
                 case 's' -> (options & ~lineOptions) | Pattern.DOTALL;
                 case 'p' -> options & ~lineOptions;
                 case 'w' -> options | lineOptions;
+                case 'b', 'e' -> throw Compiler.unsupported("The flag '" + flag + "'");
                 default -> throw new IllegalArgumentException("'" + flag + "' is not a flag");
             };
         }
@@ -71,13 +73,13 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
     }
 
     boolean isIn(String text, Execution execution) {
-        return guarded(() -> pattern.matcher(new Watched(text, execution)).find());
+        return guarded(() -> matcher(pattern, new Watched(text, execution)).find());
     }
 
     /** So many matches at most, from an index on. As in PostgreSQL, each is the longest that starts where it does. */
     List<Match> find(String text, int from, long most, Execution execution) {
         Watched watched = new Watched(text, execution);
-        Matcher matcher = pattern.matcher(watched).useTransparentBounds(true).useAnchoringBounds(false);
+        Matcher matcher = matcher(pattern, watched);
         return guarded(() -> {
             List<Match> matches = new ArrayList<>();
             int next = from;
@@ -93,14 +95,16 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
         });
     }
 
+    private static Matcher matcher(Pattern pattern, Watched text) {
+        return pattern.matcher(text).useTransparentBounds(true).useAnchoringBounds(false);
+    }
+
     /** Tries each later end, from the furthest that any way through the pattern reads. */
     private Match longest(Matcher matcher, Watched text) {
         Match first = Match.of(matcher, text.text);
         if (probe != null) {
             text.furthest = 0;
-            probe.matcher(text)
-                    .useTransparentBounds(true)
-                    .useAnchoringBounds(false)
+            matcher(probe, text)
                     .region(first.start(0), text.length())
                     .lookingAt();
             for (int end = Math.min(text.furthest + 1, text.length()); end > first.end(0); end--) {
@@ -118,7 +122,7 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
         } catch (StackOverflowError e) {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "The pattern " + Casts.quote(pattern.pattern())
+                    "The pattern " + Casts.quote(pattern.pattern().replace("(?=)", ""))
                             + " repeats a group too many times for this text. Repeat a class, such as [ab]*, in its place.");
         }
     }
@@ -169,16 +173,21 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
             this.execution = execution;
         }
 
+        private void watch() {
+            if ((++reads & 0xfff) == 0) {
+                execution.checkRunning();
+            }
+        }
+
         @Override
         public int length() {
+            watch();
             return text.length();
         }
 
         @Override
         public char charAt(int index) {
-            if ((++reads & 0xfff) == 0) {
-                execution.checkRunning();
-            }
+ watch();
             furthest = Math.max(furthest, index);
             return text.charAt(index);
         }

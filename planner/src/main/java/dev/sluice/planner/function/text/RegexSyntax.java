@@ -36,8 +36,8 @@ final class RegexSyntax {
 
     /** The pieces that are not always the same in both syntaxes, and those inside which nothing may be changed. */
     private static final Pattern PIECE = Pattern.compile(
-            "\\\\Q.*?(?:\\\\E|\\z)|\\\\[pPxN]\\{[^}]*+}|\\\\.|\\[\\[:[<>]:]]|\\{(?!\\d)|\\$"
-                    + "|\\[(?<not>\\^?+)(?<members>]?+(?:\\[:\\w++:]|&&\\[[^]]*+]|\\\\.|[^]])*+)]",
+            "\\\\Q.*?(?:\\\\E|\\z)|\\\\[pPxN]\\{[^}]*+|\\((?:\\?:|(?!\\?))|\\\\.|\\[\\[:[<>]:]]|\\{(?!\\d)|\\$"
+                    + "|\\[(?<not>\\^?+)(?<members>]?+(?:\\[:\\w++:]|&&\\[[^]]*+]?|\\\\.|[^]])*+)(?<close>]?)",
             Pattern.DOTALL);
 
     private static final Pattern MEMBER = Pattern.compile("\\[:(\\w+):]|&&\\[[^]]*+]|\\\\.|[\\[\\]&#\\s]", Pattern.DOTALL);
@@ -56,7 +56,10 @@ final class RegexSyntax {
             if (piece.group("members") != null) {
                 String not = piece.group("not");
                 java.append('[').append(not).append(members(piece.group("members")));
-                java.append(byLines && !not.isEmpty() ? "&&[^\\n]]" : "]");
+                java.append(byLines && !not.isEmpty() ? "&&[^\\n]" : "").append(piece.group("close"));
+            } else if (written.startsWith("(")) {
+                // This always matches, and makes the matcher look at its text even where no character is left to read.
+                java.append(written).append("(?=)");
             } else {
                 java.append(written.equals("$") && !lines ? "\\z" : REPLACED.getOrDefault(written, written));
             }

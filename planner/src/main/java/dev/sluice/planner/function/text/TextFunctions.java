@@ -1,5 +1,6 @@
 package dev.sluice.planner.function.text;
 
+import com.google.common.base.CharMatcher;
 import dev.sluice.planner.eval.Args;
 import dev.sluice.planner.eval.ScalarFunction.Trait;
 import dev.sluice.planner.function.overload.Coercions;
@@ -8,11 +9,13 @@ import dev.sluice.planner.type.Sizes;
 import dev.sluice.planner.type.TextForms;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
+import dev.sluice.spi.Names;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -42,7 +45,7 @@ public final class TextFunctions {
         library.define("LENGTH|LEN|CHAR_LENGTH|CHARACTER_LENGTH(text) integer", a -> Texts.length(a.text(0)));
         library.define("ASCII(text) integer", a -> a.text(0).isEmpty() ? 0 : a.text(0).codePointAt(0));
         library.define("CHR|CHAR(integer) text", a -> character(a.integer(0)));
-        library.define("NORMALIZE(text, text?) text", a -> Normalizer.normalize(a.text(0), form(a.text(1, "NFC"))));
+        library.define("NORMALIZE(text, text) text", a -> Normalizer.normalize(a.text(0), form(a.text(1))));
         library.define("REVERSE(text) text", a -> new StringBuilder(a.text(0)).reverse().toString());
         library.define("REPEAT(text, integer) text", a -> Texts.repeat(a.text(0), a.integer(1)));
         library.define("SPACE(integer) text", a -> Texts.repeat(" ", a.integer(0)));
@@ -115,12 +118,13 @@ public final class TextFunctions {
                 separator);
     }
 
+    /** One character at a time, as PostgreSQL does, so that no letter becomes two. */
     private static String upper(String text) {
-        return Texts.map(text, Character::toUpperCase);
+        return CharMatcher.ascii().matchesAllOf(text) ? text.toUpperCase(Locale.ROOT) : Texts.map(text, Character::toUpperCase);
     }
 
     private static String lower(String text) {
-        return Texts.map(text, Character::toLowerCase);
+        return CharMatcher.ascii().matchesAllOf(text) ? Names.fold(text) : Texts.map(text, Character::toLowerCase);
     }
 
     private static String character(int code) {

@@ -13,7 +13,9 @@ final class Texts {
     /** A search for text of this length may take long enough to need stopping. */
     private static final int LONG_NEEDLE = 256;
 
-    private Texts() {}
+    private static final int MAX_REPEATED = 10_000_000;
+
+ private Texts() {}
 
     static int length(String text) {
         return text.codePointCount(0, text.length());
@@ -99,7 +101,9 @@ final class Texts {
     }
 
     static String repeat(String text, long times) {
-        Sizes.checkText(length(text) * times);
+        if (length(text) * times > MAX_REPEATED) {
+            throw new IllegalArgumentException("the result would be over " + MAX_REPEATED + " characters long");
+        }
         return text.repeat((int) Math.max(times, 0));
     }
 

@@ -3,6 +3,7 @@ package dev.sluice.planner.function.time;
 import com.google.common.math.LongMath;
 import dev.sluice.planner.eval.Args;
 import dev.sluice.planner.eval.ScalarFunction.Trait;
+import dev.sluice.planner.function.array.Series;
 import dev.sluice.planner.function.overload.Coercions;
 import dev.sluice.planner.function.overload.Library;
 import dev.sluice.planner.type.Interval;
@@ -148,8 +149,11 @@ public final class TimeFunctions {
             LocalDateTime start = truncate(unit(a), time.toLocalDateTime());
             return unit(a).compareTo(TimeField.DAY) > 0 ? start.toInstant(time.getOffset()) : Zones.instant(start, time.getZone());
         });
-        library.define("DATE_ADD(timestamptz, interval, text?) timestamptz", a -> addInZone(a, a.interval(1)));
-        library.define("DATE_SUBTRACT(timestamptz, interval, text?) timestamptz", a -> addInZone(a, a.interval(1).negated()));
+        library.define("DATE_ADD(timestamptz, interval, text?) timestamptz", a -> addInZone((Instant) a.get(0), a.interval(1), zone(a, 2)));
+        library.define(
+                "GENERATE_SERIES(timestamptz, timestamptz, interval, text) setof timestamptz",
+                a -> Series.of(a, a.interval(2).span().signum(), time -> addInZone((Instant) time, a.interval(2), zone(a, 3))));
+        library.define("DATE_SUBTRACT(timestamptz, interval, text?) timestamptz", a -> addInZone((Instant) a.get(0), a.interval(1).negated(), zone(a, 2)));
     }
 
     private static ZoneId zone(Args a, int index) {
@@ -167,11 +171,9 @@ public final class TimeFunctions {
     }
 
     /** Months and days move the zone's calendar, and the time that is left passes whatever its clocks do. */
-    private static Instant addInZone(Args a, Interval interval) {
-        ZoneId zone = zone(a, 2);
+    private static Instant addInZone(Instant time, Interval interval, ZoneId zone) {
         Instant moved = interval.months() == 0 && interval.days() == 0
-                ? (Instant) a.get(0)
-                : Zones.instant(local(a.timestamp(0), zone).plusMonths(interval.months()).plusDays(interval.days()), zone);
+                ? time : Zones.instant(LocalDateTime.ofInstant(time, zone).plusMonths(interval.months()).plusDays(interval.days()), zone);
         return moved.plus(interval.micros(), ChronoUnit.MICROS);
     }
 
