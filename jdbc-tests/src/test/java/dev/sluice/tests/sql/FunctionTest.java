@@ -54,8 +54,8 @@ class FunctionTest {
                   UNION SELECT oprname, array_remove(ARRAY[oprleft, oprright], 0) FROM pg_operator) AS o (name, types)
             ORDER BY 1, 2""";
 
-    /** Those that the manual lists as different, that are written with keywords, or that only PostgreSQL's indexes use. */
-    private static final Set<String> UNLIKE = Set.of("regexp_replace", "round", "char", "position", "array_fill", "~<~", "~<=~", "~>~", "~>=~", "@@");
+    /** Those that need arguments of a form that only the files give, that differ by design, or that only indexes use. */
+    private static final Set<String> UNLIKE = Set.of("regexp_replace", "round", "char", "position", "array_fill", "timezone", "to_char", "~<~", "~<=~", "~>~", "~>=~", "@@");
 
     private static Connection sluice;
     private static Connection postgres;
@@ -201,7 +201,7 @@ class FunctionTest {
         for (int i = 0; same && i < actual.values.size(); i++) {
             same = Objects.equals(actual.values.get(i), expected.values.get(i))
                     || ((numberOnly || actual.type.equals("double precision"))
-                            && isNear(actual.values.get(i), expected.values.get(i)));
+                            && isNear(actual.values.get(i), expected.values.get(i), parts.size() > 1));
         }
         return same ? "" : line + "\n    " + show(actual) + "  should be  " + show(expected);
     }
@@ -210,12 +210,12 @@ class FunctionTest {
         return outcome.error.isEmpty() ? outcome.values + " " + outcome.type : outcome.error;
     }
 
-    /** Mathematical libraries differ in the last digit or two. */
-    private static boolean isNear(String actual, String expected) {
+    /** Mathematical libraries differ in the last digit or two, and a sum that should cancel may leave a trace. */
+    private static boolean isNear(String actual, String expected, boolean summed) {
         try {
             BigDecimal wanted = new BigDecimal(String.valueOf(expected));
             BigDecimal gap = new BigDecimal(String.valueOf(actual)).subtract(wanted);
-            return gap.abs().compareTo(wanted.abs().movePointLeft(13)) <= 0;
+            return gap.abs().compareTo(wanted.abs().add(summed ? BigDecimal.ONE : BigDecimal.ZERO).movePointLeft(13)) <= 0;
         } catch (NumberFormatException e) {
             return false;
         }

@@ -79,7 +79,7 @@ public final class ArrayFunctions {
     /** These find a NULL as they do any other value. */
     private static void defineSearches(Library library) {
         search(library, "ARRAY_POSITION(array, element, integer?) integer", a -> {
-            if (a.has(2) && a.orNull(2) == null) {
+            if (a.has(2) && a.orNull(2) == null && !a.list(0).isEmpty()) {
                 throw new IllegalArgumentException("the position to start from is NULL");
             }
             return positions(a).filter(position -> position >= a.integer(2, 1)).findFirst().orElse(null);

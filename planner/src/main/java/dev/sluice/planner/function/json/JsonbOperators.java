@@ -45,7 +45,7 @@ public final class JsonbOperators {
         library.define("#-(jsonb, text[]) jsonb", a -> change(a.jsonb(0), a.jsonb(0).isEmpty() ? List.of() : a.list(1), JsonbOperators::remove));
         library.define(
                 "JSONB_SET(jsonb, text[], jsonb, boolean?) jsonb",
-                a -> change(a.jsonb(0), a.list(1), (parent, step) -> set(parent, step, a.jsonb(2), a.truth(3, true))));
+                a -> change(a.jsonb(0), a.jsonb(0).isEmpty() && !a.truth(3, true) ? List.of() : a.list(1), (parent, step) -> set(parent, step, a.jsonb(2), a.truth(3, true))));
         library.define(
                 "JSONB_INSERT(jsonb, text[], jsonb, boolean?) jsonb",
                 a -> change(a.jsonb(0), a.list(1), (parent, step) -> insert(parent, step, a.jsonb(2), a.truth(3, false))));

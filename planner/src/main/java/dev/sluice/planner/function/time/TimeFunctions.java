@@ -152,7 +152,10 @@ public final class TimeFunctions {
         library.define("DATE_ADD(timestamptz, interval, text?) timestamptz", a -> addInZone((Instant) a.get(0), a.interval(1), zone(a, 2)));
         library.define(
                 "GENERATE_SERIES(timestamptz, timestamptz, interval, text) setof timestamptz",
-                a -> Series.of(a, a.interval(2).span().signum(), time -> addInZone((Instant) time, a.interval(2), zone(a, 3))));
+                a -> {
+ ZoneId zone = zone(a, 3);
+ return Series.of(a, a.interval(2).span().signum(), time -> addInZone((Instant) time, a.interval(2), zone));
+});
         library.define("DATE_SUBTRACT(timestamptz, interval, text?) timestamptz", a -> addInZone((Instant) a.get(0), a.interval(1).negated(), zone(a, 2)));
     }
 
