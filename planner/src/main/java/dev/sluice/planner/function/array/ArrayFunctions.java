@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.sluice.planner.eval.Args;
+import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Ordering;
 import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.eval.ScalarFunction.Trait;
@@ -78,7 +79,7 @@ public final class ArrayFunctions {
     /** These find a NULL as they do any other value. */
     private static void defineSearches(Library library) {
         search(library, "ARRAY_POSITION(array, element, integer?) integer", a -> {
-            if (a.has(2) && a.orNull(2) == null) {
+            if (a.has(2) && a.orNull(2) == null && !a.list(0).isEmpty()) {
                 throw new IllegalArgumentException("the position to start from is NULL");
             }
             return positions(a).filter(position -> position >= a.integer(2, 1)).findFirst().orElse(null);
@@ -168,8 +169,8 @@ public final class ArrayFunctions {
     }
 
     private static List<?> fill(Args a) {
-        if (!(a.orNull(1) instanceof List<?> lengths && lengths.size() == 1 && lengths.get(0) instanceof Integer length && length >= 0)) {
-            throw new IllegalArgumentException("it takes one length, as in ARRAY[3]");
+        if (!(a.orNull(1) instanceof List<?> lengths && lengths.size() == 1 && lengths.get(0) instanceof Integer length )) {
+            throw Compiler.unsupported("ARRAY_FILL with anything but one length, such as ARRAY[3],");
         }
         Sizes.checkElements(length);
         return Collections.nCopies(length, a.orNull(0));
