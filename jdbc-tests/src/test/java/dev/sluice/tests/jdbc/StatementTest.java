@@ -167,7 +167,7 @@ class StatementTest {
         assertThatThrownBy(() -> Sql.rows(connection, "SELECT * FROM items WHERE name = \"Berlin\""))
                 .hasMessageEndingWith("Text goes in single quotes.");
         assertThatThrownBy(() -> Sql.rows(connection, "SELECT *\nFORM items"))
-                .hasMessage("Line 2, column 6: Syntax error at items, after FORM.");
+                .hasMessage("Line 2, column 1: Syntax error at FORM, after *.");
         assertState("42S02", () -> Sql.rows(connection, "SELECT * FROM itmes"));
         assertState("42S22", () -> Sql.rows(connection, "SELECT id FROM items GROUP BY nmae"));
         assertState("42000", () -> Sql.rows(connection, "SELECT name, COUNT(*) FROM items"));

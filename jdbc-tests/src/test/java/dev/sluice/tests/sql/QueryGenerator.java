@@ -252,7 +252,7 @@ final class QueryGenerator {
                                 "NULLIF(#.tag, 'a')",
                                 "CASE WHEN #.flag THEN #.word ELSE 'no' END",
                                 "CAST(#.seen AS DATE)",
-                                "CAST(#.seen AS VARCHAR)",
+                                "CAST(CAST(#.seen AS TIMESTAMP) AS VARCHAR)",
                                 "CAST(#.price AS INTEGER)",
                                 "#.seen + INTERVAL '1' MONTH",
                                 "#.born + 30",

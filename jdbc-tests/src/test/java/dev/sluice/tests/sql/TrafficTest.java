@@ -61,7 +61,22 @@ class TrafficTest {
             SELECT c.City, o.OrderID FROM Customers c LEFT JOIN Orders o ON o.CustomerID = c.CustomerID WHERE c.CustomerID IN ('PARIS', 'CENTC') => 2 => 3
             SELECT o.OrderID, c.City FROM Orders o LEFT JOIN Customers c ON o.CustomerID = c.CustomerID ORDER BY o.OrderID LIMIT 2 => 3 => 5
             SELECT OrderID FROM Orders WHERE CustomerID IN (SELECT CustomerID FROM Customers WHERE Country = 'Norway') => 2 => 7
-            SELECT City, (SELECT COUNT(*) FROM Orders o WHERE o.CustomerID = c.CustomerID) FROM Customers c WHERE Country = 'Poland' => 3 => 9
+            SELECT City, (SELECT COUNT(*) FROM Orders o WHERE o.CustomerID = c.CustomerID) FROM Customers c WHERE Country = 'Poland' => 2 => 8
+            SELECT City FROM Customers c WHERE Country = 'Poland' AND EXISTS (SELECT 1 FROM Orders o WHERE o.CustomerID = c.CustomerID) => 2 => 8
+            SELECT City FROM Customers c WHERE Country = 'Finland' AND NOT EXISTS (SELECT 1 FROM Orders o WHERE o.CustomerID = c.CustomerID AND o.ShipCity > c.City) => 2 => 24
+            SELECT City FROM Customers c WHERE Country = 'Finland' AND 3 NOT IN (SELECT ShipVia FROM Orders o WHERE o.CustomerID = c.CustomerID) => 2 => 24
+            SELECT City, (SELECT OrderID FROM Orders o WHERE o.CustomerID = c.CustomerID ORDER BY Freight LIMIT 1) FROM Customers c WHERE Country = 'Finland' => 2 => 24
+            SELECT OrderID FROM Customers c, LATERAL (SELECT OrderID, ROW_NUMBER() OVER (ORDER BY Freight DESC) n FROM Orders o WHERE o.CustomerID = c.CustomerID) x WHERE n = 1 AND Country = 'Finland' => 2 => 24
+            SELECT OrderID FROM Orders WHERE CustomerID = (SELECT CustomerID FROM Customers WHERE Country = 'Poland') => 2 => 8
+            SELECT CustomerID FROM Customers c WHERE NOT EXISTS (SELECT 1 FROM Shippers s WHERE NOT EXISTS (SELECT 1 FROM Orders o WHERE o.CustomerID = c.CustomerID AND o.ShipVia = s.ShipperID)) AND Country = 'Finland' => 3 => 27
+            SELECT OrderID FROM Orders o, Customers c WHERE (o.CustomerID = c.CustomerID AND Country = 'Poland' AND ShipVia = 3) OR (o.CustomerID = c.CustomerID AND Country = 'Norway' AND ShipVia = 2) => 2 => 11
+            SELECT * FROM Orders WHERE CAST(TRUNC(EXTRACT(YEAR FROM OrderDate)) AS INTEGER) = 1996 => 2 => 152
+            SELECT * FROM Orders WHERE CAST(TRUNC(EXTRACT(YEAR FROM OrderDate)) AS INTEGER) IN (1995, 1996) => 2 => 152
+            SELECT * FROM Orders WHERE DATE_PART('year', OrderDate) BETWEEN 1990 AND 1996.5 => 2 => 152
+            SELECT * FROM Orders WHERE DATE_TRUNC('month', OrderDate) = TIMESTAMP '1996-07-01 00:00:00' => 1 => 22
+            SELECT * FROM Orders WHERE DATE_TRUNC('MONTH', CAST(OrderDate AS TIMESTAMP)) < '1996-07-02' => 1 => 22
+            SELECT * FROM Orders WHERE CAST(DATE_TRUNC('month', OrderDate) AS DATE) IN ('1996-07-01', '1996-08-01') => 1 => 47
+            SELECT * FROM Orders WHERE DATE_TRUNC('month', OrderDate) = '1996-07-02' => 0 => 0
             SELECT o.OrderID FROM Orders o JOIN Customers c ON o.CustomerID = c.CustomerID WHERE c.City = 'Atlantis' => 1 => 0
             SELECT c.City, o.OrderID FROM Customers c JOIN Orders o ON o.CustomerID = c.CustomerID => 10 => 921
             """)

@@ -25,17 +25,17 @@ class SqlMutationTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            SELECT 1e9999999999                         | 42601 | column 8: The value that ends here is malformed
-            SELECT {d '65536-01-02'}                    | 42601 | out of range
+            SELECT 1e9999999999                         | 22003 | column 8: This number is out of range
+            SELECT {d '2026-13-02'}                     | 22018 | not a valid DATE
             SELECT X'-1ff'                              | 42601 | malformed
             SELECT 1e400                                | 22003 | DOUBLE
-            SELECT 1 LIMIT 1e400                        | 22018 | whole number
-            SELECT 1 LIMIT 1 OFFSET 0.5                 | 22018 | whole number
-            SELECT COALESCE()                           | 0A000 | missing argument
-            SELECT 1 FROM (VALUES (1)) WHERE (1, 2)     | 0A000 | where one value belongs
-            SELECT 1 FROM (VALUES (1)) WHERE EXISTS 'a' | 0A000 | cannot plan
+            SELECT 1 LIMIT 1e400                        | 22003 | out of range
+            SELECT 1 LIMIT 1 OFFSET -1                  | 22018 | from 0 up
+            SELECT COALESCE()                           | 42000 | COALESCE cannot take 0 arguments
+            SELECT 1 FROM (VALUES (1)) WHERE (1, 2)     | 42000 | BOOLEAN is needed here
+            SELECT 1 FROM (VALUES (1)) WHERE EXISTS 'a' | 42000 | exists
             """)
-    void refusesWhatCalciteFailsOn(String sql, String state, String words) {
+    void refusesWhatIsMalformed(String sql, String state, String words) {
         assertThatExceptionOfType(SQLException.class)
                 .isThrownBy(() -> withoutSource(sql))
                 .withMessageContaining(words)

@@ -187,7 +187,7 @@ final class OperandParser {
         int radix = lower.contains("0x") ? 16 : lower.contains("0o") ? 8 : lower.contains("0b") ? 2 : 10;
         boolean approximate = radix == 10 && lower.contains("e");
         if (text.length() > MAX_DIGITS || (approximate && Double.isInfinite(Double.parseDouble(text)))) {
-            throw at.error(ErrorCode.OUT_OF_RANGE, "This number is out of range.");
+            throw at.error(ErrorCode.OUT_OF_RANGE, "This number is out of range for " + (approximate ? "DOUBLE." : "DECIMAL."));
         }
         if (approximate) {
             return new Literal(at, Double.valueOf(text));
@@ -206,7 +206,7 @@ final class OperandParser {
         try {
             return new Literal(token.at(), HexFormat.of().parseHex(token.value()));
         } catch (IllegalArgumentException e) {
-            throw token.at().error(ErrorCode.SYNTAX, "A binary value is written as pairs of hexadecimal digits.");
+            throw token.at().error(ErrorCode.SYNTAX, "This binary value is malformed. Write pairs of hexadecimal digits.");
         }
     }
 }

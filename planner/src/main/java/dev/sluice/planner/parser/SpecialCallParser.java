@@ -138,7 +138,7 @@ final class SpecialCallParser {
     private static ExpressionNode jsonObject(TextPosition at, TokenCursor in) {
         List<ExpressionNode> arguments = new ArrayList<>();
         while (!in.sees(")")) {
-            if (in.peek(1).kind() == SqlToken.Kind.TEXT) {
+            if (!in.peek(1).is(":") && !in.peek(1).is(",") && !in.peek(1).is(")") && !in.peek(1).is("VALUE")) {
                 in.accept("KEY");
             }
             arguments.add(ExpressionParser.expression(in));
