@@ -125,7 +125,8 @@ final class LoadLog {
     }
 
     Optional<Bookmark> bookmark(LoadTarget target, LoadJob job) {
-        return bookmark(target, job.identity()).or(() -> job.formerIdentity().flatMap(former -> bookmark(target, former)));
+        return bookmark(target, job.identity())
+                .or(() -> job.formerIdentity().flatMap(former -> bookmark(target, former)));
     }
 
     private Optional<Bookmark> bookmark(LoadTarget target, String identity) {

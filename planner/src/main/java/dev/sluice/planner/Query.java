@@ -77,8 +77,8 @@ public final class Query {
 
     /** The rows that pass a filter on the {@link #uniqueColumns}. */
     public Query where(Filter filter) {
-        return over(
-                LogicalFilter.create(analysis.rel(), new FilterConditions(analysis.rel(), uniqueColumns()).toRex(filter)));
+        return over(LogicalFilter.create(
+                analysis.rel(), new FilterConditions(analysis.rel(), uniqueColumns()).toRex(filter)));
     }
 
     /** The whole query, for the source of this name to run now. */
@@ -134,6 +134,4 @@ public final class Query {
     private Query over(RelNode rel) {
         return new Query(new Analysis(rel, columns(), parameterTypes(), isLimited()), mounts, execution);
     }
-
-    
 }

@@ -68,7 +68,10 @@ final class Choices {
                     simpler.addAll(best.subList(start + span, best.size()));
                     Choices replay = replaying(simpler);
                     String candidate = generator.apply(replay);
-                    if (candidate.length() < text.length() && tried.size() < MOST_TRIES && tried.add(candidate) && fails.test(candidate)) {
+                    if (candidate.length() < text.length()
+                            && tried.size() < MOST_TRIES
+                            && tried.add(candidate)
+                            && fails.test(candidate)) {
                         best = replay.made();
                         text = candidate;
                         start = Math.max(-1, start - 1);

@@ -41,7 +41,8 @@ class GeneratedQueryTest {
                 withRows += expected.rows().isEmpty() ? 0 : 1;
                 Optional<PostgresJudge.Disagreement> fault = judge.judge(sql, expected, isOrdered(sql));
                 if (fault.isPresent()) {
-                    faults.add("seed " + seed + ": " + shrink(judge, choices, fault.get()).details());
+                    faults.add("seed " + seed + ": "
+                            + shrink(judge, choices, fault.get()).details());
                 }
                 service.clear();
             }
@@ -51,10 +52,16 @@ class GeneratedQueryTest {
         }
     }
 
-    private static PostgresJudge.Disagreement shrink(PostgresJudge judge, Choices choices, PostgresJudge.Disagreement fault) {
-        Function<String, Optional<PostgresJudge.Disagreement>> again = sql -> judge.judge(fault.contender(), sql, judge.expected(sql), isOrdered(sql))
-                .filter(other -> other.refusal() == fault.refusal());
-        return again.apply(Choices.shrink(choices.made(), QueryGrammar::query, sql -> again.apply(sql).isPresent())).orElse(fault);
+    private static PostgresJudge.Disagreement shrink(
+            PostgresJudge judge, Choices choices, PostgresJudge.Disagreement fault) {
+        Function<String, Optional<PostgresJudge.Disagreement>> again =
+                sql -> judge.judge(fault.contender(), sql, judge.expected(sql), isOrdered(sql))
+                        .filter(other -> other.refusal() == fault.refusal());
+        return again.apply(Choices.shrink(
+                        choices.made(),
+                        QueryGrammar::query,
+                        sql -> again.apply(sql).isPresent()))
+                .orElse(fault);
     }
 
     private static boolean isOrdered(String sql) {
@@ -65,9 +72,16 @@ class GeneratedQueryTest {
     private static EntityCatalog catalog(PostgresJudge judge) throws SQLException {
         List<EntitySet> sets = new ArrayList<>();
         for (String table : List.of("r", "t", "u", "z")) {
-            try (PreparedStatement read = judge.postgres().prepareStatement("SELECT *, row_number() OVER ()::int AS id FROM " + table);
+            try (PreparedStatement read = judge.postgres()
+                            .prepareStatement("SELECT *, row_number() OVER ()::int AS id FROM " + table);
                     ResultSet result = read.executeQuery()) {
-                List<DataType> types = List.of(DataType.INTEGER, DataType.INTEGER, DataType.INTEGER, DataType.VARCHAR, DataType.decimal(6, 2), DataType.INTEGER);
+                List<DataType> types = List.of(
+                        DataType.INTEGER,
+                        DataType.INTEGER,
+                        DataType.INTEGER,
+                        DataType.VARCHAR,
+                        DataType.decimal(6, 2),
+                        DataType.INTEGER);
                 List<Column> columns = new ArrayList<>();
                 for (DataType type : types) {
                     columns.add(Column.of(result.getMetaData().getColumnName(columns.size() + 1), type));

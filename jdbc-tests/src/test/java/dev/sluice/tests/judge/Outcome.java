@@ -44,7 +44,12 @@ record Outcome(List<List<Object>> rows, String state, String error) {
             }
             return new Outcome(rows, "", "");
         } catch (SQLException e) {
-            return new Outcome(List.of(), e.getSQLState(), e.getSQLState().startsWith("XX") ? Throwables.getStackTraceAsString(Throwables.getRootCause(e)) : e.getMessage());
+            return new Outcome(
+                    List.of(),
+                    e.getSQLState(),
+                    e.getSQLState().startsWith("XX")
+                            ? Throwables.getStackTraceAsString(Throwables.getRootCause(e))
+                            : e.getMessage());
         }
     }
 
@@ -61,7 +66,8 @@ record Outcome(List<List<Object>> rows, String state, String error) {
         }
         // A date is its midnight, a time's zone is UTC, and JSON has no spaces between its parts.
         String text = result.getString(i);
-        return result.getMetaData().getColumnType(i) == Types.TIMESTAMP || result.getMetaData().getColumnType(i) == Types.TIMESTAMP_WITH_TIMEZONE
+        return result.getMetaData().getColumnType(i) == Types.TIMESTAMP
+                        || result.getMetaData().getColumnType(i) == Types.TIMESTAMP_WITH_TIMEZONE
                 ? text.replaceFirst("\\+00$", "").replace(" 00:00:00", "")
                 : text.replaceAll(text.startsWith("[") || text.startsWith("{") ? "(?<=[,:]) " : "$^", "");
     }

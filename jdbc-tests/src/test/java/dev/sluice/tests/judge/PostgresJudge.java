@@ -51,14 +51,19 @@ final class PostgresJudge implements AutoCloseable {
 
     /** Where PostgreSQL itself fails, Sluice may give rows or fail, but may not crash. */
     Optional<Disagreement> judge(String sql, Outcome expected, boolean inOrder) {
-        return contenders.keySet().stream().flatMap(name -> judge(name, sql, expected, inOrder).stream()).findFirst();
+        return contenders.keySet().stream()
+                .flatMap(name -> judge(name, sql, expected, inOrder).stream())
+                .findFirst();
     }
 
     Optional<Disagreement> judge(String contender, String sql, Outcome expected, boolean inOrder) {
         Outcome actual = Outcome.of(contenders.get(contender), sql);
         boolean crashed = actual.state().startsWith("XX");
         return crashed || (!expected.failed() && (actual.failed() || !actual.sameRows(expected, inOrder)))
-                ? Optional.of(new Disagreement(contender, actual.failed() && !crashed, sql + "\n  PostgreSQL: " + expected + "\n  " + contender + ": " + actual))
+                ? Optional.of(new Disagreement(
+                        contender,
+                        actual.failed() && !crashed,
+                        sql + "\n  PostgreSQL: " + expected + "\n  " + contender + ": " + actual))
                 : Optional.empty();
     }
 

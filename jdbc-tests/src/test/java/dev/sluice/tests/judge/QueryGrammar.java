@@ -82,7 +82,10 @@ final class QueryGrammar {
 
     private String query(List<Type> types, Scope scope) {
         return switch (choose.below(14)) {
-            case 9 -> "(" + select(types, scope) + ") " + choose.of("UNION ALL", "UNION", "EXCEPT", "INTERSECT", "EXCEPT ALL", "INTERSECT ALL") + " (" + select(types, scope) + ")";
+            case 9 ->
+                "(" + select(types, scope) + ") "
+                        + choose.of("UNION ALL", "UNION", "EXCEPT", "INTERSECT", "EXCEPT ALL", "INTERSECT ALL") + " ("
+                        + select(types, scope) + ")";
             case 10, 11 -> select(types, scope) + totalOrder(types.size()) + limit(scope);
             case 12 -> with(types, scope);
             case 13 -> "VALUES " + String.join(", ", times(1 + choose.below(2), () -> row(types, scope)));
@@ -91,7 +94,9 @@ final class QueryGrammar {
     }
 
     private String totalOrder(int columns) {
-        return IntStream.rangeClosed(1, columns).mapToObj(i -> i + direction()).collect(joining(", ", " ORDER BY ", ""));
+        return IntStream.rangeClosed(1, columns)
+                .mapToObj(i -> i + direction())
+                .collect(joining(", ", " ORDER BY ", ""));
     }
 
     private String direction() {
@@ -113,16 +118,19 @@ final class QueryGrammar {
         List<Type> own = recursive ? List.of(Type.INT, Type.INT) : types(2);
         String body = recursive ? recursion(name, scope) : select(own, scope);
         commonTables.put(name, own);
-        String query = "WITH " + (recursive ? "RECURSIVE " : "") + name + columnList(own) + " AS (" + body + ") " + select(types, scope);
+        String query = "WITH " + (recursive ? "RECURSIVE " : "") + name + columnList(own) + " AS (" + body + ") "
+                + select(types, scope);
         commonTables.remove(name);
         return query;
     }
 
     private String recursion(String name, Scope scope) {
         String table = "x" + ++names;
-        Scope step = scope.with(List.of(new Value(name + ".a", Type.INT), new Value(name + ".c", Type.INT), new Value(table + ".e", Type.INT)));
-        return "SELECT 0, " + expression(Type.INT, scope, 1) + "::int " + choose.of("UNION ALL", "UNION") + " SELECT " + name + ".a + 1, ("
-                + expression(Type.INT, step, 1) + ")::int FROM " + name + " JOIN u " + table + " ON " + table + ".b = " + name + ".c WHERE " + name + ".a < 3";
+        Scope step = scope.with(List.of(
+                new Value(name + ".a", Type.INT), new Value(name + ".c", Type.INT), new Value(table + ".e", Type.INT)));
+        return "SELECT 0, " + expression(Type.INT, scope, 1) + "::int " + choose.of("UNION ALL", "UNION") + " SELECT "
+                + name + ".a + 1, (" + expression(Type.INT, step, 1) + ")::int FROM " + name + " JOIN u " + table
+                + " ON " + table + ".b = " + name + ".c WHERE " + name + ".a < 3";
     }
 
     private static String columnList(List<Type> types) {
@@ -142,7 +150,9 @@ final class QueryGrammar {
                 values.add(new Value("grouping(" + choose.of(keys).sql() + ")", Type.INT));
             }
             result = around.with(values);
-            clauses += groupBy(keys) + (keys.isEmpty() ? " HAVING count(*) >= 0" : "") + (choose.oneIn(4) ? (keys.isEmpty() ? " AND " : " HAVING ") + condition(result, 1) : "");
+            clauses += groupBy(keys)
+                    + (keys.isEmpty() ? " HAVING count(*) >= 0" : "")
+                    + (choose.oneIn(4) ? (keys.isEmpty() ? " AND " : " HAVING ") + condition(result, 1) : "");
         }
         Scope last = result;
         int windowed = !last.own().isEmpty() && choose.oneIn(5) ? choose.below(types.size()) : -1;
@@ -155,9 +165,12 @@ final class QueryGrammar {
     /** A subquery is most often tied to the row around it by an equality, as people write them. */
     private String where(Scope scope) {
         List<String> terms = new ArrayList<>();
-        for (int i = scope.outer().isEmpty() || scope.own().isEmpty() ? 0 : choose.of(List.of(0, 1, 1, 1, 2)); i > 0; i--) {
+        for (int i = scope.outer().isEmpty() || scope.own().isEmpty() ? 0 : choose.of(List.of(0, 1, 1, 1, 2));
+                i > 0;
+                i--) {
             Value own = choose.of(scope.own());
-            terms.add(own.sql() + " " + (choose.oneIn(5) ? choose.of(COMPARISONS) : "=") + " " + pick(own.type(), scope.outer()));
+            terms.add(own.sql() + " " + (choose.oneIn(5) ? choose.of(COMPARISONS) : "=") + " "
+                    + pick(own.type(), scope.outer()));
         }
         terms.addAll(times(choose.of(List.of(0, 0, 1, 1, 2)) - terms.size() / 2, () -> condition(scope, 2)));
         return terms.isEmpty() ? "" : " WHERE " + String.join(" AND ", terms);
@@ -165,20 +178,25 @@ final class QueryGrammar {
 
     private Value key(Scope rows) {
         Value column = choose.of(rows.own());
-        return column.type() == Type.INT && choose.oneIn(5) ? new Value("(" + column.sql() + " % 2)", Type.INT) : column;
+        return column.type() == Type.INT && choose.oneIn(5)
+                ? new Value("(" + column.sql() + " % 2)", Type.INT)
+                : column;
     }
 
     private String groupBy(List<Value> keys) {
         String list = keys.stream().map(Value::sql).collect(joining(", "));
         return keys.isEmpty()
                 ? ""
-                : " GROUP BY " + switch (choose.below(9)) {
-                    case 5 -> "ROLLUP (" + list + ")";
-                    case 6 -> "CUBE (" + list + ")";
-                    case 7 -> "GROUPING SETS ((" + list + "), (), (" + keys.get(0).sql() + "), ())";
-                    case 8 -> keys.get(0).sql() + ", ROLLUP (" + list + ")";
-                    default -> list;
-                };
+                : " GROUP BY "
+                        + switch (choose.below(9)) {
+                            case 5 -> "ROLLUP (" + list + ")";
+                            case 6 -> "CUBE (" + list + ")";
+                            case 7 ->
+                                "GROUPING SETS ((" + list + "), (), ("
+                                        + keys.get(0).sql() + "), ())";
+                            case 8 -> keys.get(0).sql() + ", ROLLUP (" + list + ")";
+                            default -> list;
+                        };
     }
 
     /** Each reads a column of its own query, and so stays that query's even when a subquery repeats it. */
@@ -190,12 +208,19 @@ final class QueryGrammar {
         String call = switch (choose.below(type == Type.TEXT ? 3 : 6)) {
             case 0 -> "max(" + value + ")";
             case 1 -> "min(" + value + ")";
-            case 2 -> type == Type.TEXT ? "string_agg(" + value + ", '-' ORDER BY " + value + direction() + ")" : "count(" + own.sql() + ")";
+            case 2 ->
+                type == Type.TEXT
+                        ? "string_agg(" + value + ", '-' ORDER BY " + value + direction() + ")"
+                        : "count(" + own.sql() + ")";
             case 3 -> "count(DISTINCT " + value + ")";
             default -> (type == Type.NUMERIC ? "avg(" : "sum(") + choose.of("", "", "DISTINCT ") + value + ")";
         };
         String filtered = choose.oneIn(6) ? call + " FILTER (WHERE " + condition(rows, 0) + ")" : call;
-        return new Value(type == Type.TEXT ? filtered : type == Type.INT ? "(" + filtered + ")::bigint" : "round(" + filtered + "::numeric, 2)", type);
+        return new Value(
+                type == Type.TEXT
+                        ? filtered
+                        : type == Type.INT ? "(" + filtered + ")::bigint" : "round(" + filtered + "::numeric, 2)",
+                type);
     }
 
     /** A function that can tell peers apart is ordered by every value, so that its peers are alike. */
@@ -205,17 +230,21 @@ final class QueryGrammar {
         String first = "ORDER BY " + pick(Type.INT, scope.own()) + direction();
         String total = first + scope.own().stream().map(key -> ", " + key.sql()).collect(joining());
         String exclusion = choose.of("", "", "", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES");
-        String frame = " BETWEEN " + choose.of("UNBOUNDED PRECEDING", "1 PRECEDING", "CURRENT ROW", "2 PRECEDING") + " AND "
-                + choose.of("CURRENT ROW", "1 FOLLOWING", "UNBOUNDED FOLLOWING") + exclusion;
-        String aggregate = (type == Type.TEXT ? choose.of("min", "max") : choose.of("sum", "count", "min", "max")) + "(" + value + ")"
-                + (choose.oneIn(5) ? " FILTER (WHERE " + condition(scope, 0) + ")" : "");
+        String frame = " BETWEEN " + choose.of("UNBOUNDED PRECEDING", "1 PRECEDING", "CURRENT ROW", "2 PRECEDING")
+                + " AND " + choose.of("CURRENT ROW", "1 FOLLOWING", "UNBOUNDED FOLLOWING") + exclusion;
+        String aggregate = (type == Type.TEXT ? choose.of("min", "max") : choose.of("sum", "count", "min", "max")) + "("
+                + value + ")" + (choose.oneIn(5) ? " FILTER (WHERE " + condition(scope, 0) + ")" : "");
         String call = switch (choose.below(type == Type.INT ? 8 : 6)) {
             case 0 -> aggregate + " OVER (" + partition + ")";
             case 1 -> aggregate + " OVER (" + partition + first + ")";
             case 2 -> aggregate + " OVER (" + partition + first + choose.of(" RANGE", " GROUPS") + frame + ")";
             case 3 -> aggregate + " OVER (" + partition + total + " ROWS" + frame + ")";
-            case 4 -> choose.of("lag(", "lead(") + value + choose.of("", ", 2", ", 0", ", -1", ", NULL") + ") OVER (" + partition + total + ")";
-            case 5 -> choose.of("first_value(#)", "last_value(#)", "nth_value(#, 2)").replace("#", value) + " OVER (" + partition + total + " ROWS" + frame + ")";
+            case 4 ->
+                choose.of("lag(", "lead(") + value + choose.of("", ", 2", ", 0", ", -1", ", NULL") + ") OVER ("
+                        + partition + total + ")";
+            case 5 ->
+                choose.of("first_value(#)", "last_value(#)", "nth_value(#, 2)").replace("#", value) + " OVER ("
+                        + partition + total + " ROWS" + frame + ")";
             case 6 -> choose.of("rank()", "dense_rank()") + " OVER (" + partition + first + ")";
             default -> choose.of("row_number()", "ntile(2)") + " OVER (" + partition + total + ")";
         };
@@ -224,10 +253,14 @@ final class QueryGrammar {
 
     private From from(Scope around) {
         From from = table(around, List.of());
-        for (int joins = choose.of(around.depth() == 0 ? List.of(0, 0, 1, 1, 2) : List.of(0, 0, 0, 1)); joins > 0; joins--) {
+        for (int joins = choose.of(around.depth() == 0 ? List.of(0, 0, 1, 1, 2) : List.of(0, 0, 0, 1));
+                joins > 0;
+                joins--) {
             String kind = choose.of("JOIN", "LEFT JOIN", "LEFT JOIN", "CROSS JOIN", "RIGHT JOIN", "FULL JOIN");
-            From right = table(around, kind.startsWith("RIGHT") || kind.startsWith("FULL") ? List.of() : from.columns());
-            List<Value> columns = Stream.concat(from.columns().stream(), right.columns().stream()).toList();
+            From right =
+                    table(around, kind.startsWith("RIGHT") || kind.startsWith("FULL") ? List.of() : from.columns());
+            List<Value> columns = Stream.concat(from.columns().stream(), right.columns().stream())
+                    .toList();
             Value key = choose.of(right.columns());
             String equality = key.sql() + " = " + pick(key.type(), from.columns());
             String on = switch (choose.below(kind.startsWith("FULL") ? 3 : 4)) {
@@ -235,7 +268,9 @@ final class QueryGrammar {
                 case 3 -> condition(around.with(columns), 2);
                 default -> equality;
             };
-            from = new From(from.sql() + " " + kind + " " + right.sql() + (kind.startsWith("CROSS") ? "" : " ON " + on), columns);
+            from = new From(
+                    from.sql() + " " + kind + " " + right.sql() + (kind.startsWith("CROSS") ? "" : " ON " + on),
+                    columns);
         }
         return from;
     }
@@ -250,7 +285,12 @@ final class QueryGrammar {
             return named((lateral ? "LATERAL (" : "(") + query + ") " + alias + columnList(types), alias, types);
         }
         if (kind == 6 && !left.isEmpty() && choose.oneIn(2)) {
-            return named(choose.of("generate_series(1, # % 3) ", "unnest(ARRAY[#, 2, NULL]) ").replace("#", pick(Type.INT, left)) + alias + " (a)", alias, List.of(Type.INT));
+            return named(
+                    choose.of("generate_series(1, # % 3) ", "unnest(ARRAY[#, 2, NULL]) ")
+                                    .replace("#", pick(Type.INT, left))
+                            + alias + " (a)",
+                    alias,
+                    List.of(Type.INT));
         }
         if (kind >= 3 && !commonTables.isEmpty()) {
             String name = choose.of(List.copyOf(commonTables.keySet()));
@@ -258,13 +298,20 @@ final class QueryGrammar {
         }
         String name = choose.of("u", "t", "r", "r", "t", "r", "t", "u", "r", "z");
         List<Value> columns = new ArrayList<>();
-        INTEGER_COLUMNS.get(name).chars().forEach(column -> columns.add(new Value(alias + "." + (char) column, Type.INT)));
+        INTEGER_COLUMNS
+                .get(name)
+                .chars()
+                .forEach(column -> columns.add(new Value(alias + "." + (char) column, Type.INT)));
         columns.addAll(List.of(new Value(alias + ".s", Type.TEXT), new Value(alias + ".n", Type.NUMERIC)));
         return new From(name + " " + alias, columns);
     }
 
     private static From named(String sql, String alias, List<Type> types) {
-        return new From(sql, IntStream.range(0, types.size()).mapToObj(i -> new Value(alias + "." + "ack".charAt(i), types.get(i))).toList());
+        return new From(
+                sql,
+                IntStream.range(0, types.size())
+                        .mapToObj(i -> new Value(alias + "." + "ack".charAt(i), types.get(i)))
+                        .toList());
     }
 
     private boolean mayNest(Scope scope) {
@@ -274,10 +321,15 @@ final class QueryGrammar {
     private String expression(Type type, Scope scope, int size) {
         Supplier<String> part = () -> expression(type, scope, size - 1);
         return switch (size <= 0 ? 0 : choose.below(13)) {
-            case 6 -> "(" + part.get() + (type == Type.TEXT ? " || " : choose.of(" + ", " - ", " * ")) + part.get() + ")";
+            case 6 ->
+                "(" + part.get() + (type == Type.TEXT ? " || " : choose.of(" + ", " - ", " * ")) + part.get() + ")";
             case 7 -> choose.of("coalesce(", "nullif(", "greatest(") + part.get() + ", " + part.get() + ")";
-            case 8 -> "CASE WHEN " + condition(scope, size - 1) + " THEN " + part.get() + " ELSE " + part.get() + " END";
-            case 9 -> type == Type.INT ? "(" + condition(scope, size - 1) + ")::int" : "CASE " + leaf(Type.INT, scope) + " WHEN 1 THEN " + part.get() + " END";
+            case 8 ->
+                "CASE WHEN " + condition(scope, size - 1) + " THEN " + part.get() + " ELSE " + part.get() + " END";
+            case 9 ->
+                type == Type.INT
+                        ? "(" + condition(scope, size - 1) + ")::int"
+                        : "CASE " + leaf(Type.INT, scope) + " WHEN 1 THEN " + part.get() + " END";
             case 10, 11, 12 -> mayNest(scope) ? scalar(type, scope.inner()) : leaf(type, scope);
             default -> leaf(type, scope);
         };
@@ -290,9 +342,16 @@ final class QueryGrammar {
         From from = from(scope);
         Scope rows = scope.with(from.columns());
         return switch (choose.below(4)) {
-            case 0 -> "(SELECT " + (type == Type.INT ? "count(*)" : aggregate(type, rows).sql()) + " FROM " + from.sql() + where(rows) + ")";
-            case 1 -> "(SELECT " + expression(type, rows, 1) + " FROM " + from.sql() + where(rows) + totalOrder(1) + " LIMIT 1)";
-            default -> "(SELECT " + expression(type, scope.with(List.of(aggregate(type, rows))), 1) + " FROM " + from.sql() + where(rows) + choose.of(" GROUP BY ()", " HAVING count(*) < 2") + ")";
+            case 0 ->
+                "(SELECT "
+                        + (type == Type.INT ? "count(*)" : aggregate(type, rows).sql()) + " FROM " + from.sql()
+                        + where(rows) + ")";
+            case 1 ->
+                "(SELECT " + expression(type, rows, 1) + " FROM " + from.sql() + where(rows) + totalOrder(1)
+                        + " LIMIT 1)";
+            default ->
+                "(SELECT " + expression(type, scope.with(List.of(aggregate(type, rows))), 1) + " FROM " + from.sql()
+                        + where(rows) + choose.of(" GROUP BY ()", " HAVING count(*) < 2") + ")";
         };
     }
 
@@ -303,18 +362,31 @@ final class QueryGrammar {
         return switch (kind >= 10 && !mayNest(scope) ? 0 : kind) {
             case 2 -> value.get() + choose.of(" IS NULL", " IS NOT NULL");
             case 3 -> value.get() + choose.of(" IN (", " NOT IN (") + value.get() + ", " + value.get() + ")";
-            case 4 -> value.get() + choose.of(" IS DISTINCT FROM ", " IS NOT DISTINCT FROM ", " BETWEEN " + leaf(type, scope) + " AND ") + value.get();
+            case 4 ->
+                value.get()
+                        + choose.of(
+                                " IS DISTINCT FROM ",
+                                " IS NOT DISTINCT FROM ",
+                                " BETWEEN " + leaf(type, scope) + " AND ")
+                        + value.get();
             case 5 -> {
                 List<Type> types = List.of(type, type());
                 yield row(types, scope) + " " + choose.of(COMPARISONS) + " " + row(types, scope);
             }
-            case 6, 7 -> "(" + condition(scope, size - 1) + choose.of(" OR ", " AND ") + condition(scope, size - 1) + ")";
+            case 6, 7 ->
+                "(" + condition(scope, size - 1) + choose.of(" OR ", " AND ") + condition(scope, size - 1) + ")";
             case 8 -> choose.of("NOT (#)", "(#) IS NOT TRUE", "(#) IS NULL").replace("#", condition(scope, size - 1));
-            case 9 -> "(# AND % OR @ AND #)".replace("%", condition(scope, 0)).replace("@", condition(scope, 0)).replace("#", condition(scope, 0));
+            case 9 ->
+                "(# AND % OR @ AND #)"
+                        .replace("%", condition(scope, 0))
+                        .replace("@", condition(scope, 0))
+                        .replace("#", condition(scope, 0));
             case 10, 11, 12 -> choose.of("EXISTS (", "NOT EXISTS (") + query(List.of(Type.INT), scope.inner()) + ")";
             case 13, 14, 15 -> {
                 List<Type> types = choose.oneIn(3) ? List.of(type, type()) : List.of(type);
-                String test = choose.oneIn(3) ? choose.of(COMPARISONS) + choose.of(" ANY", " ALL") : choose.of("IN", "NOT IN");
+                String test = choose.oneIn(3)
+                        ? choose.of(COMPARISONS) + choose.of(" ANY", " ALL")
+                        : choose.of("IN", "NOT IN");
                 yield row(types, scope) + " " + test + " (" + query(types, scope.inner()) + ")";
             }
             default -> value.get() + " " + choose.of(COMPARISONS) + " " + value.get();
@@ -322,7 +394,9 @@ final class QueryGrammar {
     }
 
     private String row(List<Type> types, Scope scope) {
-        return types.stream().map(type -> expression(type, scope, choose.below(2))).collect(joining(", ", "(", ")"));
+        return types.stream()
+                .map(type -> expression(type, scope, choose.below(2)))
+                .collect(joining(", ", "(", ")"));
     }
 
     private String leaf(Type type, Scope scope) {
@@ -332,7 +406,8 @@ final class QueryGrammar {
 
     /** One of these values, or a constant if none has the type. */
     private String pick(Type type, List<Value> values) {
-        List<Value> fitting = values.stream().filter(value -> value.type() == type).toList();
+        List<Value> fitting =
+                values.stream().filter(value -> value.type() == type).toList();
         if (!fitting.isEmpty()) {
             return choose.of(fitting).sql();
         }

@@ -45,7 +45,8 @@ class FunctionLimitsTest {
         try (Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(1);
             assertThatExceptionOfType(SQLException.class)
-                    .isThrownBy(() -> statement.executeQuery("SELECT " + expression).next())
+                    .isThrownBy(
+                            () -> statement.executeQuery("SELECT " + expression).next())
                     .satisfies(error -> assertThat(error.getSQLState()).isEqualTo("HYT00"));
         }
     }
@@ -68,7 +69,8 @@ class FunctionLimitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"COALESCE(NULLIF(#, 0), 1)", "GREATEST(#, 2, 3)", "DECODE(#, 1, 2, 7, 7, 0)", "NVL2(#, 7, 0)"})
+    @ValueSource(
+            strings = {"COALESCE(NULLIF(#, 0), 1)", "GREATEST(#, 2, 3)", "DECODE(#, 1, 2, 7, 7, 0)", "NVL2(#, 7, 0)"})
     void nestedChoicesEvaluateEachOperandOnce(String wrapper) throws SQLException {
         String expression = "n";
         for (int i = 0; i < 45; i++) {
@@ -83,8 +85,9 @@ class FunctionLimitsTest {
         String members = IntStream.range(0, 100_000).mapToObj(Integer::toString).collect(joining(", "));
         assertThat(Sql.text(
                         connection,
-                        "SELECT length(s || '" + "x".repeat(4_000_000) + "') FROM (VALUES (99999, 'a'), (-1, 'bb')) AS t (n, s)"
-                                + " WHERE n IN (" + members + ")"))
+                        "SELECT length(s || '" + "x".repeat(4_000_000)
+                                + "') FROM (VALUES (99999, 'a'), (-1, 'bb')) AS t (n, s)" + " WHERE n IN (" + members
+                                + ")"))
                 .isEqualTo("4000001");
     }
 }

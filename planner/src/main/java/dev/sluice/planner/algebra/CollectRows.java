@@ -10,6 +10,16 @@ public final class CollectRows extends SqlAggFunction {
     public static final CollectRows FUNCTION = new CollectRows();
 
     private CollectRows() {
-        super("ROWS", null, SqlKind.OTHER_FUNCTION, call -> Rels.rowsType(call.collectOperandTypes()), null, null, SqlFunctionCategory.SYSTEM, false, false, Optionality.FORBIDDEN);
+        super(
+                "ROWS",
+                null,
+                SqlKind.OTHER_FUNCTION,
+                call -> Rels.rowsType(call.collectOperandTypes()),
+                null,
+                null,
+                SqlFunctionCategory.SYSTEM,
+                false,
+                false,
+                Optionality.FORBIDDEN);
     }
 }

@@ -73,6 +73,6 @@ public final class Expansion extends SingleRel {
     @Override
     public RelNode accept(RexShuttle shuttle) {
         List<RexNode> changed = shuttle.apply(arrays);
-        return  Rels.areSame(changed, arrays) ? this : with(input, changed);
+        return Rels.areSame(changed, arrays) ? this : with(input, changed);
     }
 }

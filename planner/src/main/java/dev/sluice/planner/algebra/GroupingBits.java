@@ -11,6 +11,16 @@ public final class GroupingBits extends SqlAggFunction {
     public static final GroupingBits FUNCTION = new GroupingBits();
 
     private GroupingBits() {
-        super("GROUPING", null, SqlKind.OTHER_FUNCTION, call -> Types.BIGINT, null, null, SqlFunctionCategory.SYSTEM, false, false, Optionality.FORBIDDEN);
+        super(
+                "GROUPING",
+                null,
+                SqlKind.OTHER_FUNCTION,
+                call -> Types.BIGINT,
+                null,
+                null,
+                SqlFunctionCategory.SYSTEM,
+                false,
+                false,
+                Optionality.FORBIDDEN);
     }
 }

@@ -32,10 +32,13 @@ public record MemberTest(List<RexNode> memberSides, List<RexNode> outerSides) {
             test.outerSides.add(sides.get(0));
             test.memberSides.add(RexTrees.replace(
                     sides.get(1),
-                    part -> part instanceof RexFieldAccess access && access.getReferenceExpr().equals(member)
+                    part -> part instanceof RexFieldAccess access
+                                    && access.getReferenceExpr().equals(member)
                             ? new RexInputRef(access.getField().getIndex(), access.getType())
                             : null));
         }
-        return test.memberSides.stream().allMatch(RexTrees::readsRow) && !test.memberSides.isEmpty() ? Optional.of(test) : Optional.empty();
+        return test.memberSides.stream().allMatch(RexTrees::readsRow) && !test.memberSides.isEmpty()
+                ? Optional.of(test)
+                : Optional.empty();
     }
 }

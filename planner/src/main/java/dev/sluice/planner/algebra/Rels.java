@@ -85,7 +85,8 @@ public final class Rels {
 
     /** The rel with some more fields after its own. */
     public static RelNode extend(RelNode input, List<RexNode> more) {
-        return project(input, Stream.concat(fields(input).stream(), more.stream()).toList());
+        return project(
+                input, Stream.concat(fields(input).stream(), more.stream()).toList());
     }
 
     /** The rel with only its first fields. */
@@ -94,7 +95,9 @@ public final class Rels {
     }
 
     public static RelNode filter(RelNode input, List<RexNode> conditions) {
-        List<RexNode> terms = conditions.stream().flatMap(condition -> RexTrees.conjuncts(condition).stream()).toList();
+        List<RexNode> terms = conditions.stream()
+                .flatMap(condition -> RexTrees.conjuncts(condition).stream())
+                .toList();
         return terms.isEmpty() ? input : LogicalFilter.create(input, RexTrees.and(terms));
     }
 
@@ -118,7 +121,8 @@ public final class Rels {
 
     /** A call with no DISTINCT, FILTER or order. */
     public static AggregateCall aggregateCall(SqlAggFunction function, List<Integer> arguments, RelDataType type) {
-        return AggregateCall.create(function, false, false, false, List.of(), arguments, -1, null, RelCollations.EMPTY, type, null);
+        return AggregateCall.create(
+                function, false, false, false, List.of(), arguments, -1, null, RelCollations.EMPTY, type, null);
     }
 
     /** The rows that a value of a {@link #rowsType} holds. */
@@ -153,22 +157,24 @@ public final class Rels {
 
     /** The rel and all that are below it, parents first. */
     public static List<RelNode> tree(RelNode rel) {
-        return ImmutableList.copyOf(Traverser.<RelNode>forTree(RelNode::getInputs).depthFirstPreOrder(rel));
+        return ImmutableList.copyOf(
+                Traverser.<RelNode>forTree(RelNode::getInputs).depthFirstPreOrder(rel));
     }
 
     /** As {@link #tree}, with the rels of all of the subqueries too. */
     public static List<RelNode> treeWithSubqueries(RelNode rel) {
-        return ImmutableList.copyOf(Traverser.<RelNode>forGraph(
-                        parent -> Iterables.concat(parent.getInputs(), subqueries(parent)))
-                .depthFirstPreOrder(rel));
+        return ImmutableList.copyOf(
+                Traverser.<RelNode>forGraph(parent -> Iterables.concat(parent.getInputs(), subqueries(parent)))
+                        .depthFirstPreOrder(rel));
     }
 
     private static List<RelNode> subqueries(RelNode rel) {
         List<RelNode> found = new ArrayList<>();
-        expressions(rel).forEach(expression -> RexTrees.walk(expression, part -> {
-            SubqueryFunction.of(part).ifPresent(subquery -> found.add(subquery.rel()));
-            return true;
-        }));
+        expressions(rel)
+                .forEach(expression -> RexTrees.walk(expression, part -> {
+                    SubqueryFunction.of(part).ifPresent(subquery -> found.add(subquery.rel()));
+                    return true;
+                }));
         return found;
     }
 

@@ -72,7 +72,9 @@ public final class RexTrees {
 
     /** Whether two evaluations on one row give the same value. */
     public static boolean isDeterministic(RexNode node) {
-        return !contains(node, part -> part instanceof RexCall call && !call.getOperator().isDeterministic());
+        return !contains(
+                node,
+                part -> part instanceof RexCall call && !call.getOperator().isDeterministic());
     }
 
     /** The variables that come from outside the expression. */
@@ -154,10 +156,14 @@ public final class RexTrees {
     }
 
     public static RexNode and(List<RexNode> terms) {
-        return terms.isEmpty() ? Calls.REX.makeLiteral(true) : terms.size() == 1 ? terms.get(0) : Calls.call("AND", terms);
+        return terms.isEmpty()
+                ? Calls.REX.makeLiteral(true)
+                : terms.size() == 1 ? terms.get(0) : Calls.call("AND", terms);
     }
 
     public static RexNode or(List<RexNode> terms) {
-        return terms.isEmpty() ? Calls.constant(false, Types.BOOLEAN) : terms.size() == 1 ? terms.get(0) : Calls.call("OR", terms);
+        return terms.isEmpty()
+                ? Calls.constant(false, Types.BOOLEAN)
+                : terms.size() == 1 ? terms.get(0) : Calls.call("OR", terms);
     }
 }

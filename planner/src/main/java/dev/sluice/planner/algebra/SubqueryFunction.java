@@ -84,7 +84,8 @@ public final class SubqueryFunction extends PlannerFunction {
     /** The value that a call gives to each parameter. */
     public Map<Variable, RexNode> arguments(RexCall call) {
         Map<Variable, RexNode> arguments = new LinkedHashMap<>();
-        parameters.forEach(parameter -> arguments.put(parameter, call.getOperands().get(arguments.size())));
+        parameters.forEach(
+                parameter -> arguments.put(parameter, call.getOperands().get(arguments.size())));
         return arguments;
     }
 

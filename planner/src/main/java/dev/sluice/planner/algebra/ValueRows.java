@@ -37,7 +37,8 @@ public final class ValueRows extends AbstractRelNode {
 
     @Override
     public RelNode accept(RexShuttle shuttle) {
-        List<List<RexNode>> changed = rows.stream().map(row -> shuttle.apply(row)).toList();
+        List<List<RexNode>> changed =
+                rows.stream().map(row -> shuttle.apply(row)).toList();
         return Rels.areSame(changed, rows) ? this : new ValueRows(getCluster(), changed);
     }
 }

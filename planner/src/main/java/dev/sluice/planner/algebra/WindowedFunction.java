@@ -20,7 +20,17 @@ public final class WindowedFunction extends SqlAggFunction {
      * @param filtered whether the call's last operand is the condition of FILTER
      */
     public WindowedFunction(SqlAggFunction function, boolean countsGroups, boolean filtered) {
-        super(function.getName(), null, function.getKind(), null, null, null, SqlFunctionCategory.SYSTEM, false, false, Optionality.FORBIDDEN);
+        super(
+                function.getName(),
+                null,
+                function.getKind(),
+                null,
+                null,
+                null,
+                SqlFunctionCategory.SYSTEM,
+                false,
+                false,
+                Optionality.FORBIDDEN);
         this.function = function;
         this.countsGroups = countsGroups;
         this.filtered = filtered;

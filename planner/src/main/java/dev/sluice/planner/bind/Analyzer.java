@@ -40,7 +40,10 @@ public final class Analyzer {
 
     /** The evaluator runs a rel that has one row, and gives that row. */
     public Analyzer(
-            StatementCatalog catalog, Parameters parameters, Execution execution, Function<RelNode, List<@Nullable Object>> evaluator) {
+            StatementCatalog catalog,
+            Parameters parameters,
+            Execution execution,
+            Function<RelNode, List<@Nullable Object>> evaluator) {
         this.catalog = catalog;
         this.parameters = parameters;
         this.execution = execution;
@@ -49,8 +52,10 @@ public final class Analyzer {
 
     public Analysis analyze(ParsedQuery parsed) {
         parsed.statedValues().forEach(this::state);
-        BoundQuery query = new QueryBinder(Environment.top(this)).bind(parsed.root()).typed();
-        RelNode rel = Rels.project(query.rel(), Rels.fields(query.rel()).stream().map(Calls::shown).toList());
+        BoundQuery query =
+                new QueryBinder(Environment.top(this)).bind(parsed.root()).typed();
+        RelNode rel = Rels.project(
+                query.rel(), Rels.fields(query.rel()).stream().map(Calls::shown).toList());
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < query.names().size(); i++) {
             DataType computed = Types.of(Rels.types(rel).get(i));
@@ -77,8 +82,14 @@ public final class Analyzer {
             Rels.treeWithSubqueries(rel).stream()
                     .flatMap(part -> Rels.expressions(part).stream())
                     .forEach(expression -> RexTrees.walk(expression, node -> {
-                        if (node.isA(SqlKind.CAST) && isUnbound(((RexCall) node).getOperands().get(0))) {
-                            types.put(((RexDynamicParam) ((RexCall) node).getOperands().get(0)).getIndex(), Types.of(node.getType()));
+                        if (node.isA(SqlKind.CAST)
+                                && isUnbound(((RexCall) node).getOperands().get(0))) {
+                            types.put(
+                                    ((RexDynamicParam) ((RexCall) node)
+                                                    .getOperands()
+                                                    .get(0))
+                                            .getIndex(),
+                                    Types.of(node.getType()));
                         }
                         return true;
                     }));
@@ -93,7 +104,9 @@ public final class Analyzer {
     /** The values of expressions that name no column. */
     public List<@Nullable Object> evaluateWritten(List<ExpressionNode> expressions) {
         ExpressionBinder binder = new ExpressionBinder(Scope.empty(Environment.top(this)));
-        return evaluate(expressions.stream().map(node -> PendingCall.requirePlain(binder.typed(node), "this place", node.at())).toList());
+        return evaluate(expressions.stream()
+                .map(node -> PendingCall.requirePlain(binder.typed(node), "this place", node.at()))
+                .toList());
     }
 
     /** The values of expressions that read no row. A {@code ?} with no value is NULL. */

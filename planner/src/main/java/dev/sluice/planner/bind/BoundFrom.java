@@ -56,6 +56,9 @@ record BoundFrom(RelNode rel, List<NamedValue> columns, List<NamedTable> tables)
         return new BoundFrom(
                 rel,
                 NamedValue.shifted(columns, offset),
-                tables.stream().map(table -> new NamedTable(table.name(), NamedValue.shifted(table.columns(), offset), table.key())).toList());
+                tables.stream()
+                        .map(table ->
+                                new NamedTable(table.name(), NamedValue.shifted(table.columns(), offset), table.key()))
+                        .toList());
     }
 }

@@ -14,7 +14,9 @@ import org.apache.calcite.rex.RexNode;
 record BoundQuery(RelNode rel, List<ColumnName> names) {
     /** The same, with text as the type of each field that had none. */
     BoundQuery typed() {
-        return as(Rels.types(rel).stream().map(type -> type.equals(Types.UNKNOWN) ? Types.TEXT : type).toList());
+        return as(Rels.types(rel).stream()
+                .map(type -> type.equals(Types.UNKNOWN) ? Types.TEXT : type)
+                .toList());
     }
 
     /** The same, with its fields cast to these types. */
@@ -22,7 +24,11 @@ record BoundQuery(RelNode rel, List<ColumnName> names) {
         RelNode input = rel instanceof Project project ? project.getInput() : rel;
         List<RexNode> fields = rel instanceof Project project ? project.getProjects() : Rels.fields(rel);
         return new BoundQuery(
-                Rels.project(input, IntStream.range(0, types.size()).mapToObj(i -> Calls.coerce(fields.get(i), types.get(i))).toList()),
+                Rels.project(
+                        input,
+                        IntStream.range(0, types.size())
+                                .mapToObj(i -> Calls.coerce(fields.get(i), types.get(i)))
+                                .toList()),
                 names);
     }
 }

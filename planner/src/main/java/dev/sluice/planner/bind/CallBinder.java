@@ -24,7 +24,9 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
         String name = call.function();
         CallClauses clauses = call.clauses();
         if (call.name().size() > 1) {
-            throw call.at().invalid("There is no function " + String.join(".", call.name()) + ". A source's function goes after FROM.");
+            throw call.at()
+                    .invalid("There is no function " + String.join(".", call.name())
+                            + ". A source's function goes after FROM.");
         }
         if (clauses.window().isPresent()) {
             return new WindowBinder(binder, call).bind(clauses.window().get());
@@ -41,18 +43,26 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
             return aggregate(columns);
         }
         List<RexNode> arguments = binder.bind(call.arguments());
-        RexNode result = sessionValue(name).orElseGet(() -> call.at().locating(() -> Calls.call(name, arguments, call.argumentNames())));
+        RexNode result = sessionValue(name)
+                .orElseGet(() -> call.at().locating(() -> Calls.call(name, arguments, call.argumentNames())));
         if (!clauses.equals(CallClauses.NONE)) {
             throw call.at().invalid(name + " is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER.");
         }
-        return Calls.isSetReturning(name) ? PendingCall.ROWS.on(Types.elementOf(result.getType()), List.of(result)) : result;
+        return Calls.isSetReturning(name)
+                ? PendingCall.ROWS.on(Types.elementOf(result.getType()), List.of(result))
+                : result;
     }
 
     private Optional<RexNode> sessionValue(String name) {
         return Optional.ofNullable(
                         switch (name) {
-                            case "CURRENT_SCHEMA" -> binder.scope().analyzer().catalog().defaultSchema();
-                            case "CURRENT_DATABASE", "CURRENT_CATALOG", "CURRENT_USER", "SESSION_USER", "CURRENT_ROLE" -> "sluice";
+                            case "CURRENT_SCHEMA" ->
+                                binder.scope().analyzer().catalog().defaultSchema();
+                            case "CURRENT_DATABASE",
+                                    "CURRENT_CATALOG",
+                                    "CURRENT_USER",
+                                    "SESSION_USER",
+                                    "CURRENT_ROLE" -> "sluice";
                             default -> null;
                         })
                 .map(text -> Calls.constant(text, Types.TEXT));
@@ -61,10 +71,13 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
     private RexNode aggregate(ExpressionBinder columns) {
         CallClauses clauses = call.clauses();
         List<RexNode> arguments = columns.bind(call.arguments());
-        List<RexNode> keys = clauses.order().stream().map(key -> columns.typed(key.value())).toList();
+        List<RexNode> keys =
+                clauses.order().stream().map(key -> columns.typed(key.value())).toList();
         boolean orderedSet = clauses.withinGroup() && ORDERED_SETS.contains(call.function());
-        AggregateBinding binding = call.at().locating(
-                () -> orderedSet ? Calls.orderedSet(call.function(), arguments, keys) : Calls.aggregate(call.function(), arguments));
+        AggregateBinding binding = call.at()
+                .locating(() -> orderedSet
+                        ? Calls.orderedSet(call.function(), arguments, keys)
+                        : Calls.aggregate(call.function(), arguments));
         List<RexNode> operands = new ArrayList<>(binding.arguments());
         List<RelFieldCollation> order = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
@@ -73,7 +86,11 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
         }
         clauses.filter().ifPresent(filter -> operands.add(columns.as(Types.BOOLEAN, filter)));
         PendingCall.AggregateUse use = new PendingCall.AggregateUse(
-                binding.function(), binding.arguments().size(), clauses.distinct(), order, clauses.filter().isPresent());
+                binding.function(),
+                binding.arguments().size(),
+                clauses.distinct(),
+                order,
+                clauses.filter().isPresent());
         return placed(PendingCall.of(use), binding.type(), operands);
     }
 
@@ -89,6 +106,7 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
                 .findFirst();
         RexCall whole = (RexCall) outer.map(scope -> scope.adopt(own)).orElse(own);
         whole.getOperands().forEach(operand -> PendingCall.requirePlain(operand, "an aggregate", call.at()));
-        return outer.<RexNode>map(scope -> scope.variable(whole, function.getName())).orElse(own);
+        return outer.<RexNode>map(scope -> scope.variable(whole, function.getName()))
+                .orElse(own);
     }
 }

@@ -20,6 +20,8 @@ record ColumnName(String name, String label) {
         if (aliases.size() > names.size()) {
             throw at.invalid(table + " has " + names.size() + " columns, but " + aliases.size() + " are named.");
         }
-        return Stream.concat(aliases.stream().map(ColumnName::of), names.stream().skip(aliases.size())).toList();
+        return Stream.concat(
+                        aliases.stream().map(ColumnName::of), names.stream().skip(aliases.size()))
+                .toList();
     }
 }

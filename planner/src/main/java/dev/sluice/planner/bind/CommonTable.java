@@ -76,7 +76,8 @@ final class CommonTable {
             return lastRound;
         }
         BoundQuery query = bound();
-        if (Rels.isDeterministic(query.rel()) && (uses == 1 || Rels.tree(query.rel()).size() <= MAX_COPIED_RELS)) {
+        if (Rels.isDeterministic(query.rel())
+                && (uses == 1 || Rels.tree(query.rel()).size() <= MAX_COPIED_RELS)) {
             return query;
         }
         if (shared == null) {
@@ -113,7 +114,9 @@ final class CommonTable {
 
     private BoundQuery recursive(SetOperation union, QueryBinder binder) {
         List<QueryNode> parts = union.inputs();
-        BoundQuery seed = QueryBinder.combine(union, parts.subList(0, parts.size() - 1).stream().map(binder::bind).toList());
+        BoundQuery seed = QueryBinder.combine(
+                union,
+                parts.subList(0, parts.size() - 1).stream().map(binder::bind).toList());
         List<RelDataType> types = Rels.types(seed.typed().rel());
         for (int widenings = 0; widenings <= MAX_WIDENINGS; widenings++) {
             RelNode first = seed.as(types).rel();
@@ -127,13 +130,20 @@ final class CommonTable {
             if (!recurs) {
                 return QueryBinder.combine(union, List.of(seed, step));
             }
-            List<RelDataType> common = QueryBinder.commonTypes("UNION", List.of(types, Rels.types(step.rel())), union.at());
+            List<RelDataType> common =
+                    QueryBinder.commonTypes("UNION", List.of(types, Rels.types(step.rel())), union.at());
             if (common.equals(types)) {
                 return new BoundQuery(new RecursiveUnion(first, step.as(types).rel(), rows, union.all()), seed.names());
             }
             // A decimal could gain digits in every round.
-            types = Streams.zip(types.stream(), common.stream(), (old, wider) -> SqlTypeUtil.isDecimal(wider) && !wider.equals(old) ? Types.DECIMAL : wider).toList();
+            types = Streams.zip(
+                            types.stream(),
+                            common.stream(),
+                            (old, wider) -> SqlTypeUtil.isDecimal(wider) && !wider.equals(old) ? Types.DECIMAL : wider)
+                    .toList();
         }
-        throw union.at().invalid("The types of " + entry.name() + " change from round to round. Cast its first part to the types that it needs.");
+        throw union.at()
+                .invalid("The types of " + entry.name()
+                        + " change from round to round. Cast its first part to the types that it needs.");
     }
 }

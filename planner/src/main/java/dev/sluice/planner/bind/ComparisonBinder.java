@@ -35,8 +35,8 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Spells out IN, BETWEEN, ANY, a CASE with a subject and the comparisons of rows, as comparisons of single values. */
 record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
-    private static final Set<String> ROW_TESTS =
-            Set.of("=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM", "IS NULL", "IS NOT NULL");
+    private static final Set<String> ROW_TESTS = Set.of(
+            "=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM", "IS NULL", "IS NOT NULL");
 
     /** Whether an operation tests a row that is written out, which it does field by field. */
     static boolean handles(Operation operation) {
@@ -46,12 +46,18 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
     }
 
     private static boolean isRow(ExpressionNode node) {
-        return node instanceof Star || (node instanceof Operation row && row.name().equals("ROW"));
+        return node instanceof Star
+                || (node instanceof Operation row && row.name().equals("ROW"));
     }
 
     RexNode bind(ExpressionNode node) {
         if (node instanceof InList in) {
-            return tests(in.value(), in.members(), tester -> RexTrees.or(in.members().stream().map(member -> tester.apply("=", member)).toList()));
+            return tests(
+                    in.value(),
+                    in.members(),
+                    tester -> RexTrees.or(in.members().stream()
+                            .map(member -> tester.apply("=", member))
+                            .toList()));
         } else if (node instanceof Between between) {
             return tests(between.value(), List.of(between.low(), between.high()), tester -> between(between, tester));
         } else if (node instanceof SimpleCase choice) {
@@ -62,27 +68,37 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
         Operation test = (Operation) node;
         List<RexNode> left = fields(test.operands().get(0));
         return test.operands().size() == 1
-                ? RexTrees.and(left.stream().map(field -> call(test.name(), field)).toList())
+                ? RexTrees.and(
+                        left.stream().map(field -> call(test.name(), field)).toList())
                 : compare(test.name(), left, fields(test.operands().get(1)));
     }
 
     /** Builds an expression from tests of one subject, each an operator and what stands on its right. */
     private RexNode tests(
-            ExpressionNode subject, List<ExpressionNode> others, Function<BiFunction<String, ExpressionNode, RexNode>, RexNode> body) {
+            ExpressionNode subject,
+            List<ExpressionNode> others,
+            Function<BiFunction<String, ExpressionNode, RexNode>, RexNode> body) {
         Map<ExpressionNode, List<RexNode>> bound = new IdentityHashMap<>();
         if (isRow(subject) && others.stream().anyMatch(ComparisonBinder::isRow)) {
             List<RexNode> fields = fields(subject);
-            return body.apply((operator, other) -> compare(operator, fields, bound.computeIfAbsent(other, this::fields)));
+            return body.apply(
+                    (operator, other) -> compare(operator, fields, bound.computeIfAbsent(other, this::fields)));
         }
         return ExpressionBinder.using(
                 binder.bind(subject),
-                value -> body.apply((operator, other) -> call(operator, value, bound.computeIfAbsent(other, node -> List.of(binder.bind(node))).get(0))));
+                value -> body.apply((operator, other) -> call(
+                        operator,
+                        value,
+                        bound.computeIfAbsent(other, node -> List.of(binder.bind(node)))
+                                .get(0))));
     }
 
     private static RexNode between(Between between, BiFunction<String, ExpressionNode, RexNode> tester) {
         RexNode upwards = RexTrees.and(List.of(tester.apply(">=", between.low()), tester.apply("<=", between.high())));
         return between.symmetric()
-                ? RexTrees.or(List.of(upwards, RexTrees.and(List.of(tester.apply(">=", between.high()), tester.apply("<=", between.low())))))
+                ? RexTrees.or(List.of(
+                        upwards,
+                        RexTrees.and(List.of(tester.apply(">=", between.high()), tester.apply("<=", between.low())))))
                 : upwards;
     }
 
@@ -109,10 +125,14 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
                     "ROWS" + subquery.text().get(),
                     () -> SubqueryFunction.call(SubqueryFunction.Result.ROWS, binder.rel(subquery), scope::valueOf));
             int width = Expansion.fieldsOf(rows).size();
-            List<RexNode> left = width > 1 || isRow(any.value()) ? fields(any.value()) : List.of(binder.bind(any.value()));
+            List<RexNode> left =
+                    width > 1 || isRow(any.value()) ? fields(any.value()) : List.of(binder.bind(any.value()));
             UnaryOperator<RexNode> test = member -> sign.apply(compare(operator, left, fieldsOf(member)));
             return left.size() == 1 && !RexTrees.isDeterministic(left.get(0))
-                    ? BindingFunction.LET.call(left.get(0), value -> BindingFunction.ANY.call(rows, member -> sign.apply(compare(operator, List.of(value), fieldsOf(member)))))
+                    ? BindingFunction.LET.call(
+                            left.get(0),
+                            value -> BindingFunction.ANY.call(
+                                    rows, member -> sign.apply(compare(operator, List.of(value), fieldsOf(member)))))
                     : BindingFunction.ANY.call(rows, test);
         }
         RexNode subject = binder.bind(any.value());
@@ -120,14 +140,18 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
         return ExpressionBinder.using(
                 subject,
                 value -> array.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR) && Types.dimensions(array.getType()) == 1
-                        ? RexTrees.or(((RexCall) array).getOperands().stream().map(member -> sign.apply(call(operator, value, member))).toList())
+                        ? RexTrees.or(((RexCall) array)
+                                .getOperands().stream()
+                                        .map(member -> sign.apply(call(operator, value, member)))
+                                        .toList())
                         : anyMember(array, member -> sign.apply(call(operator, value, member))));
     }
 
     /** Text in quotes is an array of the subject's type. */
     private RexNode array(RexNode members, RexNode subject) {
         if (members.getType().equals(Types.UNKNOWN)) {
-            return at.locating(() -> Calls.coerce(members, Types.arrayOf(ExpressionBinder.typed(subject).getType())));
+            return at.locating(() -> Calls.coerce(
+                    members, Types.arrayOf(ExpressionBinder.typed(subject).getType())));
         }
         if (members.getType().getComponentType() == null) {
             throw at.invalid("ANY and ALL take a subquery or an array, not " + Types.name(members.getType()) + ".");
@@ -137,15 +161,18 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
 
     /** An array of several dimensions is searched through all of them. */
     private static RexNode anyMember(RexNode array, UnaryOperator<RexNode> test) {
-        return BindingFunction.ANY.call(array, member -> Types.dimensions(member.getType()) > 0 ? anyMember(member, test) : test.apply(member));
+        return BindingFunction.ANY.call(
+                array, member -> Types.dimensions(member.getType()) > 0 ? anyMember(member, test) : test.apply(member));
     }
 
     /** The fields of a row that is written out, or of a subquery's only row. */
     private List<RexNode> fields(ExpressionNode row) {
         if (row instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE) {
             RelNode rel = binder.rel(subquery);
-            RexNode whole = Calls.REX.makeCall(Types.elementOf(Rels.rowsType(rel)), SqlStdOperatorTable.ROW, Rels.fields(rel));
-            return fieldsOf(SubqueryFunction.call(SubqueryFunction.Result.VALUE, Rels.project(rel, List.of(whole)), binder.scope()::valueOf));
+            RexNode whole =
+                    Calls.REX.makeCall(Types.elementOf(Rels.rowsType(rel)), SqlStdOperatorTable.ROW, Rels.fields(rel));
+            return fieldsOf(SubqueryFunction.call(
+                    SubqueryFunction.Result.VALUE, Rels.project(rel, List.of(whole)), binder.scope()::valueOf));
         }
         if (row instanceof Star star) {
             return NamedValue.values(binder.expand(star));
@@ -154,20 +181,26 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
             RexNode value = binder.bind(row);
             return value.getType().isStruct() ? fieldsOf(value) : List.of(value);
         }
-        return ((Operation) row).operands().stream()
-                .flatMap(field -> field instanceof Star ? fields(field).stream() : Stream.of(binder.bind(field)))
-                .toList();
+        return ((Operation) row)
+                .operands().stream()
+                        .flatMap(
+                                field -> field instanceof Star ? fields(field).stream() : Stream.of(binder.bind(field)))
+                        .toList();
     }
 
     private static List<RexNode> fieldsOf(RexNode row) {
-        return IntStream.range(0, row.getType().getFieldCount()).mapToObj(i -> Calls.REX.makeFieldAccess(row, i)).toList();
+        return IntStream.range(0, row.getType().getFieldCount())
+                .mapToObj(i -> Calls.REX.makeFieldAccess(row, i))
+                .toList();
     }
 
     private RexNode compare(String operator, List<RexNode> left, List<RexNode> right) {
         if (left.size() != right.size() || left.isEmpty()) {
             throw at.invalid("This compares " + left.size() + " values with " + right.size() + ".");
         }
-        List<RexNode> pairs = IntStream.range(0, left.size()).mapToObj(i -> call(operator, left.get(i), right.get(i))).toList();
+        List<RexNode> pairs = IntStream.range(0, left.size())
+                .mapToObj(i -> call(operator, left.get(i), right.get(i)))
+                .toList();
         if (operator.equals("<>") || operator.equals("IS DISTINCT FROM")) {
             return RexTrees.or(pairs);
         }

@@ -65,7 +65,9 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         } else if (node instanceof Cast cast) {
             RexNode operand = bind(cast.operand());
             TypeName type = cast.type();
-            return cast.at().locating(() -> Calls.cast(operand, type.name(), type.modifiers(), type.dimensions(), cast.lenient()));
+            return cast.at()
+                    .locating(() ->
+                            Calls.cast(operand, type.name(), type.modifiers(), type.dimensions(), cast.lenient()));
         } else if (node instanceof FieldOf field) {
             return fieldOf(bind(field.row()), new Name(field.at(), List.of(field.name()), false));
         } else if (node instanceof Subquery subquery) {
@@ -107,7 +109,9 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         }
         if (value instanceof BigDecimal given) {
             BigDecimal decimal = given.setScale(Math.max(0, given.scale()), RoundingMode.UNNECESSARY);
-            return Calls.constant(decimal, Types.toCalcite(DataType.decimal(Math.max(decimal.precision(), decimal.scale()), decimal.scale())));
+            return Calls.constant(
+                    decimal,
+                    Types.toCalcite(DataType.decimal(Math.max(decimal.precision(), decimal.scale()), decimal.scale())));
         }
         return Calls.constant(value, Types.toCalcite(Types.ofValue(value)));
     }
@@ -117,7 +121,8 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
                 .or(() -> scope.find(name))
                 .or(() -> Optional.of(name)
                         .filter(word -> word.parts().size() == 1 && SESSION_WORDS.contains(Names.fold(word.last())))
-                        .map(word -> new NamedValue(ColumnName.of(word.last()), bind(FunctionCall.of(word.at(), word.last(), List.of())))))
+                        .map(word -> new NamedValue(
+                                ColumnName.of(word.last()), bind(FunctionCall.of(word.at(), word.last(), List.of())))))
                 .orElseThrow(() -> scope.notFound(name));
     }
 
@@ -125,9 +130,11 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         List<NamedValue> columns = new ArrayList<>(
                 star.table().isEmpty()
                         ? scope.from().columns()
-                        : scope.table(star.table(), star.at()).orElseThrow(() -> scope.unknownTable(star.table(), star.at())));
+                        : scope.table(star.table(), star.at())
+                                .orElseThrow(() -> scope.unknownTable(star.table(), star.at())));
         for (Name name : star.except()) {
-            List<NamedValue> named = name.parts().size() > 1 ? List.of(column(name)) : NamedValue.matching(columns, name.last());
+            List<NamedValue> named =
+                    name.parts().size() > 1 ? List.of(column(name)) : NamedValue.matching(columns, name.last());
             if (!columns.removeAll(named)) {
                 throw Scope.unknownColumn(name, columns);
             }
@@ -145,7 +152,9 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         List<RexNode> operands = new ArrayList<>();
         for (ExpressionNode operand : operation.operands()) {
             operands.addAll(
-                    operand instanceof Star star && operation.name().equals("ROW") ? NamedValue.values(expand(star)) : List.of(bind(operand)));
+                    operand instanceof Star star && operation.name().equals("ROW")
+                            ? NamedValue.values(expand(star))
+                            : List.of(bind(operand)));
         }
         if (operation.name().equals("CASE")) {
             operands.forEach(operand -> PendingCall.refuse(operand, PendingCall.ROWS::isCall, "CASE", operation.at()));
@@ -155,7 +164,8 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
 
     private static RexNode fieldOf(RexNode row, Name name) {
         if (!row.getType().isStruct()) {
-            throw name.at().invalid(Types.name(row.getType()) + " is not a row, so it has no field " + name.last() + ".");
+            throw name.at()
+                    .invalid(Types.name(row.getType()) + " is not a row, so it has no field " + name.last() + ".");
         }
         List<String> names = row.getType().getFieldNames();
         String exact = Names.match(name.last(), names).orElseThrow(() -> Scope.unknownColumn(name, List.of()));
@@ -164,11 +174,14 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
 
     private RexNode subquery(Subquery subquery) {
         return scope.subquery(subquery.use() + subquery.text().get(), () -> {
-            RelNode rel = subquery.use() == Subquery.Use.EXISTS ? Rels.project(rel(subquery), List.of(literal(1))) : rel(subquery);
-            if ( Rels.width(rel) != 1) {
+            RelNode rel = subquery.use() == Subquery.Use.EXISTS
+                    ? Rels.project(rel(subquery), List.of(literal(1)))
+                    : rel(subquery);
+            if (Rels.width(rel) != 1) {
                 throw subquery.at().invalid("A subquery that stands for a value must have one column.");
             }
-            return SubqueryFunction.call(SubqueryFunction.Result.valueOf(subquery.use().name()), rel, scope::valueOf);
+            return SubqueryFunction.call(
+                    SubqueryFunction.Result.valueOf(subquery.use().name()), rel, scope::valueOf);
         });
     }
 

@@ -41,7 +41,9 @@ record FromBinder(Environment environment, Environment lateral) {
         if (node instanceof TableName table) {
             return table(table);
         } else if (node instanceof DerivedTable derived) {
-            return BoundFrom.of(new QueryBinder(derived.lateral() ? lateral : environment).bind(derived.query()).typed());
+            return BoundFrom.of(new QueryBinder(derived.lateral() ? lateral : environment)
+                    .bind(derived.query())
+                    .typed());
         } else if (node instanceof FunctionRows functions) {
             return new FunctionRowsBinder(lateral, functions).bind(Optional.empty());
         } else if (node instanceof Aliased aliased) {
@@ -57,20 +59,32 @@ record FromBinder(Environment environment, Environment lateral) {
 
     private BoundFrom table(TableName table) {
         List<String> name = table.parts();
-        Optional<CommonTable> common = name.size() == 1 ? environment.commonTables().apply(Names.fold(name.get(0))) : Optional.empty();
+        Optional<CommonTable> common =
+                name.size() == 1 ? environment.commonTables().apply(Names.fold(name.get(0))) : Optional.empty();
         if (common.isPresent()) {
             BoundQuery query = common.get().use();
             return BoundFrom.of(query).called(name, query.names(), List.of());
         }
-        return scan(environment.analyzer().catalog().table(name, reason -> table.at().error(ErrorCode.UNKNOWN_TABLE, reason)), Iterables.getLast(name), environment);
+        return scan(
+                environment
+                        .analyzer()
+                        .catalog()
+                        .table(name, reason -> table.at().error(ErrorCode.UNKNOWN_TABLE, reason)),
+                Iterables.getLast(name),
+                environment);
     }
 
     static BoundFrom scan(SourceTable source, String name, Environment environment) {
         List<Column> columns = source.columns();
-        List<ColumnName> names = Names.unique(columns.stream().map(Column::name).toList()).stream().map(ColumnName::of).toList();
+        List<ColumnName> names = Names.unique(columns.stream().map(Column::name).toList()).stream()
+                .map(ColumnName::of)
+                .toList();
         String schemas = source.name().substring(0, Math.max(0, source.name().length() - name.length() - 1));
         return BoundFrom.of(new BoundQuery(new SourceScan(environment.analyzer().cluster(), source, columns), names))
-                .called(List.of(schemas, name), names, source.table().key().stream().map(columns::indexOf).toList());
+                .called(
+                        List.of(schemas, name),
+                        names,
+                        source.table().key().stream().map(columns::indexOf).toList());
     }
 
     private BoundFrom aliased(Aliased aliased) {
@@ -87,19 +101,32 @@ record FromBinder(Environment environment, Environment lateral) {
         BoundFrom left = bind(join.left());
         int width = Rels.width(left.rel());
         Scope leftScope = new Scope(lateral, left);
-        BoundFrom right = new FromBinder(environment, leftScope.inside()).bind(join.right()).shifted(width);
+        BoundFrom right = new FromBinder(environment, leftScope.inside())
+                .bind(join.right())
+                .shifted(width);
         for (BoundFrom.NamedTable table : right.tables()) {
             if (left.tables().stream().anyMatch(other -> other.name().equals(table.name()))) {
-                throw join.at().invalid("Two tables here are called " + Iterables.getLast(table.name()) + ". Give each an alias.");
+                throw join.at()
+                        .invalid("Two tables here are called " + Iterables.getLast(table.name())
+                                + ". Give each an alias.");
             }
         }
         List<RexNode> conditions = new ArrayList<>();
-        BoundFrom names = new BoundFrom(left.rel(), merge(join, left.columns(), right.columns(), conditions), concat(left.tables(), right.tables()));
-        join.on().ifPresent(on -> conditions.addAll(RexTrees.conjuncts(new ExpressionBinder(new Scope(environment, names)).condition(on, "ON"))));
+        BoundFrom names = new BoundFrom(
+                left.rel(),
+                merge(join, left.columns(), right.columns(), conditions),
+                concat(left.tables(), right.tables()));
+        join.on()
+                .ifPresent(on -> conditions.addAll(
+                        RexTrees.conjuncts(new ExpressionBinder(new Scope(environment, names)).condition(on, "ON"))));
         return names.over(
                 Rels.freeVariables(right.rel()).stream().anyMatch(leftScope::owns)
                         ? lateralJoin(join, leftScope, right.rel(), conditions)
-                        : Rels.join(left.rel(), right.rel(), JoinRelType.valueOf(join.kind().name()), conditions));
+                        : Rels.join(
+                                left.rel(),
+                                right.rel(),
+                                JoinRelType.valueOf(join.kind().name()),
+                                conditions));
     }
 
     /** The right side is a subquery that gives rows for each row of the left. */
@@ -111,17 +138,30 @@ record FromBinder(Environment environment, Environment lateral) {
         boolean outer = join.kind() == JoinKind.LEFT;
         RelNode matching = right;
         if (outer) {
-            List<RexNode> fields = concat(Rels.fields(left).stream().<RexNode>map(field -> leftScope.variable(field, "the left side")).toList(), Rels.fields(right));
-            matching = Rels.filter(right, conditions.stream().map(condition -> RexTrees.inline(condition, fields)).toList());
+            List<RexNode> fields = concat(
+                    Rels.fields(left).stream()
+                            .<RexNode>map(field -> leftScope.variable(field, "the left side"))
+                            .toList(),
+                    Rels.fields(right));
+            matching = Rels.filter(
+                    right,
+                    conditions.stream()
+                            .map(condition -> RexTrees.inline(condition, fields))
+                            .toList());
         }
         RexNode rows = SubqueryFunction.call(SubqueryFunction.Result.ROWS, matching, leftScope::valueOf);
         return Rels.filter(new Expansion(left, List.of(rows), false, outer), outer ? List.of() : conditions);
     }
 
     /** The columns of a join. Those of USING or NATURAL come first and once, and each adds its equality to the conditions. */
-    private static List<NamedValue> merge(Joined join, List<NamedValue> left, List<NamedValue> right, List<RexNode> conditions) {
+    private static List<NamedValue> merge(
+            Joined join, List<NamedValue> left, List<NamedValue> right, List<RexNode> conditions) {
         List<String> shared = join.natural()
-                ? left.stream().map(column -> column.name().name()).filter(name -> !name.isEmpty() && !NamedValue.matching(right, name).isEmpty()).toList()
+                ? left.stream()
+                        .map(column -> column.name().name())
+                        .filter(name -> !name.isEmpty()
+                                && !NamedValue.matching(right, name).isEmpty())
+                        .toList()
                 : join.using();
         List<NamedValue> merged = new ArrayList<>();
         List<NamedValue> others = new ArrayList<>(concat(left, right));
@@ -133,7 +173,8 @@ record FromBinder(Environment environment, Environment lateral) {
             }
             merged.add(new NamedValue(first.name(), join.at().locating(() -> {
                 conditions.add(RexTrees.call("=", first.value(), second.value()));
-                RelDataType type = Types.common("USING", List.of(first.value().getType(), second.value().getType()));
+                RelDataType type = Types.common(
+                        "USING", List.of(first.value().getType(), second.value().getType()));
                 return join.kind() == JoinKind.FULL
                         ? RexTrees.call("COALESCE", first.value(), second.value())
                         : Calls.coerce(join.kind() == JoinKind.RIGHT ? second.value() : first.value(), type);

@@ -32,7 +32,9 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
     BoundFrom bind(Optional<String> alias) {
         FunctionCall first = node.calls().get(0);
         String written = Iterables.getLast(first.name());
-        if (node.calls().size() == 1 && !node.numbered() && (first.name().size() > 1 || !Calls.isSetReturning(first.function()))) {
+        if (node.calls().size() == 1
+                && !node.numbered()
+                && (first.name().size() > 1 || !Calls.isSetReturning(first.function()))) {
             return FromBinder.scan(sourceTable(first), written, environment);
         }
         ExpressionBinder binder = new ExpressionBinder(Scope.empty(environment));
@@ -45,7 +47,9 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
             }
             arrays.add(PendingCall.requirePlain(((RexCall) rows).getOperands().get(0), "FROM", call.at()));
             String own = Calls.columnName(call.function());
-            String name = own.isEmpty() ? alias.filter(unused -> node.calls().size() == 1).orElse(Names.fold(call.function())) : own;
+            String name = own.isEmpty()
+                    ? alias.filter(unused -> node.calls().size() == 1).orElse(Names.fold(call.function()))
+                    : own;
             names.addAll(rows.getType().isStruct() ? rows.getType().getFieldNames() : List.of(name));
         }
         if (node.numbered()) {
@@ -65,7 +69,9 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
         }
         List<@Nullable Object> values = evaluate(call);
         if (values.size() < 2 || !(values.get(0) instanceof String source) || !(values.get(1) instanceof String sql)) {
-            throw call.at().invalid("native_query takes a source's name and a statement, both in single quotes, then a value for each ? in it.");
+            throw call.at()
+                    .invalid(
+                            "native_query takes a source's name and a statement, both in single quotes, then a value for each ? in it.");
         }
         return catalog.nativeQuery(source, new Engine.Statement(sql, values.subList(2, values.size())));
     }
@@ -74,8 +80,10 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
         ExpressionBinder binder = new ExpressionBinder(Scope.empty(environment));
         List<RexNode> values = call.arguments().stream().map(binder::typed).toList();
         for (RexNode value : values) {
-            if (!RexTrees.variables(PendingCall.requirePlain(value, "FROM", call.at())).isEmpty()) {
-                throw call.at().invalid("The arguments of " + call.function() + " cannot read another table's columns.");
+            if (!RexTrees.variables(PendingCall.requirePlain(value, "FROM", call.at()))
+                    .isEmpty()) {
+                throw call.at()
+                        .invalid("The arguments of " + call.function() + " cannot read another table's columns.");
             }
         }
         return environment.analyzer().evaluate(values);
@@ -85,18 +93,31 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
     private List<@Nullable Object> arguments(FunctionCall call, List<Column> declared) {
         List<String> names = declared.stream().map(Column::name).toList();
         List<Integer> positions = new ArrayList<>();
-        call.argumentNames().forEach(name -> positions.add(name.isEmpty() ? positions.size() : names.indexOf(Names.match(name, names).orElse(""))));
+        call.argumentNames()
+                .forEach(name -> positions.add(
+                        name.isEmpty()
+                                ? positions.size()
+                                : names.indexOf(Names.match(name, names).orElse(""))));
         boolean named = call.argumentNames().stream().anyMatch(name -> !name.isEmpty());
-        if (positions.contains(-1) || positions.size() > declared.size() || (!named && positions.size() < declared.size())) {
+        if (positions.contains(-1)
+                || positions.size() > declared.size()
+                || (!named && positions.size() < declared.size())) {
             throw new SluiceException(
                     ErrorCode.INVALID_QUERY,
-                    declared.stream().map(column -> column.name() + " " + column.type()).collect(joining(", ", "The arguments are (", ").")));
+                    declared.stream()
+                            .map(column -> column.name() + " " + column.type())
+                            .collect(joining(", ", "The arguments are (", ").")));
         }
         List<@Nullable Object> values = evaluate(call);
-        List<@Nullable Object> arguments = new ArrayList<>(Collections.<@Nullable Object>nCopies(declared.size(), null));
+        List<@Nullable Object> arguments =
+                new ArrayList<>(Collections.<@Nullable Object>nCopies(declared.size(), null));
         for (int i = 0; i < values.size(); i++) {
             Object value = values.get(i);
-            arguments.set(positions.get(i), value == null ? null : Casts.cast(value, declared.get(positions.get(i)).type()));
+            arguments.set(
+                    positions.get(i),
+                    value == null
+                            ? null
+                            : Casts.cast(value, declared.get(positions.get(i)).type()));
         }
         return arguments;
     }

@@ -59,13 +59,19 @@ final class GroupBinder {
         keyCount = inputs.size();
         inputs.forEach((key, position) -> results.put(key, new RexInputRef(position, key.getType())));
         // A constant key stands for a whole entry of the select list, and not for that constant wherever it appears.
-        stage.rewrite(value -> results.containsKey(value) ? results.get(value) : RexTrees.replace(value, this::afterGrouping));
+        stage.rewrite(value ->
+                results.containsKey(value) ? results.get(value) : RexTrees.replace(value, this::afterGrouping));
 
         Iterator<RexNode> remaining = keys.iterator();
         Map<ImmutableBitSet, Integer> repeats = new TreeMap<>(ImmutableBitSet.ORDERING);
         for (List<RexNode> set : sets) {
             Stream<RexNode> own = Stream.generate(remaining::next).limit(set.size());
-            repeats.merge(ImmutableBitSet.of(Stream.concat(own, dependent.stream()).map(this::input).toList()), 1, Integer::sum);
+            repeats.merge(
+                    ImmutableBitSet.of(Stream.concat(own, dependent.stream())
+                            .map(this::input)
+                            .toList()),
+                    1,
+                    Integer::sum);
         }
         Optional<RexNode> copies = repeats.size() < sets.size() ? Optional.of(copies(repeats)) : Optional.empty();
         if (keyCount == 0 && calls.isEmpty()) {
@@ -73,8 +79,10 @@ final class GroupBinder {
             calls.add(Rels.aggregateCall(count.function(), List.of(), count.type()));
         }
         RelNode rows = inputs.isEmpty() ? stage.rel() : Rels.project(stage.rel(), List.copyOf(inputs.keySet()));
-        RelNode groups = LogicalAggregate.create(rows, List.of(), ImmutableBitSet.range(keyCount), List.copyOf(repeats.keySet()), calls);
-        stage.replace(copies.<RelNode>map(count -> new Expansion(groups, List.of(count), false, false)).orElse(groups));
+        RelNode groups = LogicalAggregate.create(
+                rows, List.of(), ImmutableBitSet.range(keyCount), List.copyOf(repeats.keySet()), calls);
+        stage.replace(copies.<RelNode>map(count -> new Expansion(groups, List.of(count), false, false))
+                .orElse(groups));
     }
 
     /** The keys of all of the sets in turn. A function that gives rows, as in {@code GROUP BY UNNEST(tags)}, comes first. */
@@ -84,7 +92,9 @@ final class GroupBinder {
         List<RexNode> keys = before.carry(written);
         before.expandRows();
         Map<RexNode, RexNode> expanded = new HashMap<>();
-        IntStream.range(0, keys.size()).filter(i -> !keys.get(i).equals(written.get(i))).forEach(i -> expanded.put(written.get(i), keys.get(i)));
+        IntStream.range(0, keys.size())
+                .filter(i -> !keys.get(i).equals(written.get(i)))
+                .forEach(i -> expanded.put(written.get(i), keys.get(i)));
         stage.replace(before.rel());
         stage.rewrite(value -> RexTrees.substitute(value, expanded));
         return keys;
@@ -94,13 +104,18 @@ final class GroupBinder {
     private List<RexNode> dependentColumns(List<RexNode> expressions) {
         Set<RexNode> determined = new HashSet<>();
         for (BoundFrom.NamedTable table : scope.from().tables()) {
-            List<RexNode> key = table.key().stream().map(i -> table.columns().get(i).value()).toList();
+            List<RexNode> key = table.key().stream()
+                    .map(i -> table.columns().get(i).value())
+                    .toList();
             if (!key.isEmpty() && sets.stream().allMatch(set -> set.containsAll(key))) {
                 determined.addAll(NamedValue.values(table.columns()));
             }
         }
         return expressions.stream()
-                .flatMap(value -> RexTrees.find(value, part -> inputs.containsKey(part) || PendingCall.needsGroups(part) || determined.contains(part)).stream())
+                .flatMap(value -> RexTrees.find(
+                        value,
+                        part -> inputs.containsKey(part) || PendingCall.needsGroups(part) || determined.contains(part))
+                        .stream())
                 .filter(part -> determined.contains(part) && !inputs.containsKey(part))
                 .toList();
     }
@@ -113,12 +128,15 @@ final class GroupBinder {
             return results.get(node);
         }
         if (node instanceof RexInputRef) {
-            String name = Stream.concat(scope.from().columns().stream(), scope.from().tables().stream().flatMap(table -> table.columns().stream()))
+            String name = Stream.concat(
+                            scope.from().columns().stream(),
+                            scope.from().tables().stream().flatMap(table -> table.columns().stream()))
                     .filter(column -> RexTrees.contains(column.value(), node::equals))
                     .map(column -> column.name().label())
                     .findFirst()
                     .orElse("A column");
-            throw at.invalid(name + " is not being grouped. Add it to GROUP BY, or put it inside an aggregate such as MAX.");
+            throw at.invalid(
+                    name + " is not being grouped. Add it to GROUP BY, or put it inside an aggregate such as MAX.");
         }
         return null;
     }
@@ -127,14 +145,18 @@ final class GroupBinder {
         List<Integer> fields = call.getOperands().stream().map(this::input).toList();
         Optional<PendingCall.AggregateUse> use = PendingCall.aggregateOf(call);
         if (use.isEmpty()) {
-            if (fields.isEmpty() || fields.size() >= Integer.SIZE || fields.stream().anyMatch(field -> field >= keyCount)) {
+            if (fields.isEmpty()
+                    || fields.size() >= Integer.SIZE
+                    || fields.stream().anyMatch(field -> field >= keyCount)) {
                 throw at.invalid("GROUPING takes from 1 to 31 of the keys of GROUP BY.");
             }
             return Calls.cast(grouping(fields), "integer", List.of(), 0, false);
         }
         PendingCall.AggregateUse how = use.get();
         Map<Integer, RelFieldCollation> order = new LinkedHashMap<>();
-        how.order().forEach(key -> order.putIfAbsent(fields.get(key.getFieldIndex()), key.withFieldIndex(fields.get(key.getFieldIndex()))));
+        how.order()
+                .forEach(key -> order.putIfAbsent(
+                        fields.get(key.getFieldIndex()), key.withFieldIndex(fields.get(key.getFieldIndex()))));
         return add(AggregateCall.create(
                 how.function(),
                 how.distinct(),
@@ -160,11 +182,14 @@ final class GroupBinder {
 
     /** Calcite has each grouping set once. This is an array with a member for each time that a group's set was written. */
     private RexNode copies(Map<ImmutableBitSet, Integer> repeats) {
-        List<RexNode> absent = IntStream.range(0, keyCount).mapToObj(key -> grouping(List.of(key))).toList();
+        List<RexNode> absent = IntStream.range(0, keyCount)
+                .mapToObj(key -> grouping(List.of(key)))
+                .toList();
         List<RexNode> branches = new ArrayList<>();
         repeats.forEach((set, count) -> {
             branches.add(RexTrees.and(IntStream.range(0, keyCount)
-                    .mapToObj(key -> RexTrees.call("=", absent.get(key), ExpressionBinder.literal(set.get(key) ? 0 : 1)))
+                    .mapToObj(
+                            key -> RexTrees.call("=", absent.get(key), ExpressionBinder.literal(set.get(key) ? 0 : 1)))
                     .toList()));
             branches.add(ExpressionBinder.literal(count));
         });

@@ -9,8 +9,12 @@ import org.apache.calcite.rex.RexUtil;
 record NamedValue(ColumnName name, RexNode value) {
     /** Those with a name in any letter case. Where several have it, those that are spelt exactly so come alone. */
     static List<NamedValue> matching(List<NamedValue> columns, String name) {
-        List<NamedValue> matches = columns.stream().filter(column -> column.name.name().equalsIgnoreCase(name)).toList();
-        List<NamedValue> exact = matches.stream().filter(column -> column.name.name().equals(name)).toList();
+        List<NamedValue> matches = columns.stream()
+                .filter(column -> column.name.name().equalsIgnoreCase(name))
+                .toList();
+        List<NamedValue> exact = matches.stream()
+                .filter(column -> column.name.name().equals(name))
+                .toList();
         return exact.isEmpty() ? matches : exact;
     }
 
@@ -23,10 +27,14 @@ record NamedValue(ColumnName name, RexNode value) {
     }
 
     static List<NamedValue> zip(List<ColumnName> names, List<RexNode> values) {
-        return IntStream.range(0, names.size()).mapToObj(i -> new NamedValue(names.get(i), values.get(i))).toList();
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> new NamedValue(names.get(i), values.get(i)))
+                .toList();
     }
 
     static List<NamedValue> shifted(List<NamedValue> columns, int offset) {
-        return columns.stream().map(column -> new NamedValue(column.name, RexUtil.shift(column.value, offset))).toList();
+        return columns.stream()
+                .map(column -> new NamedValue(column.name, RexUtil.shift(column.value, offset)))
+                .toList();
     }
 }

@@ -49,26 +49,40 @@ record OrderBinder(Environment environment, QueryNode.Ordered ordered, List<RexN
     RelNode apply(RelNode input, List<RexNode> distinctOn) {
         RelNode rel = input;
         if (!distinctOn.isEmpty()) {
-            rel = keep(rel, WindowBinder.numbering(false, distinctOn, windowKeys()), number -> RexTrees.call("=", number, ExpressionBinder.literal(1)));
+            rel = keep(
+                    rel,
+                    WindowBinder.numbering(false, distinctOn, windowKeys()),
+                    number -> RexTrees.call("=", number, ExpressionBinder.literal(1)));
         }
         Optional<RexNode> offset = ordered.offset().map(this::count);
         Optional<RexNode> limit = ordered.limit().map(this::count);
         if (ordered.withTies() && keys.isEmpty()) {
             throw ordered.at().invalid("WITH TIES needs an ORDER BY.");
         }
-        if (!ordered.withTies() && Stream.of(offset, limit).flatMap(Optional::stream).allMatch(OrderBinder::isKnown)) {
+        if (!ordered.withTies()
+                && Stream.of(offset, limit).flatMap(Optional::stream).allMatch(OrderBinder::isKnown)) {
             return sort(rel, offset, limit);
         }
         RexNode skipped = RexTrees.call("COALESCE", offset.orElse(Calls.untyped(null)), ExpressionBinder.literal(0L));
         if (limit.isPresent()) {
             RexNode number = WindowBinder.numbering(ordered.withTies(), List.of(), windowKeys());
-            rel = keep(rel, number, place -> RexTrees.call("IS NOT FALSE", RexTrees.call("<=", RexTrees.call("-", place, skipped), limit.get())));
+            rel = keep(
+                    rel,
+                    number,
+                    place -> RexTrees.call(
+                            "IS NOT FALSE", RexTrees.call("<=", RexTrees.call("-", place, skipped), limit.get())));
             if (ordered.withTies()) {
-                rel = Rels.filter(rel, List.of(RexTrees.call("IS NOT FALSE", RexTrees.call(">", limit.get(), ExpressionBinder.literal(0)))));
+                rel = Rels.filter(
+                        rel,
+                        List.of(RexTrees.call(
+                                "IS NOT FALSE", RexTrees.call(">", limit.get(), ExpressionBinder.literal(0)))));
             }
         }
         if (offset.isPresent()) {
-            rel = keep(rel, WindowBinder.numbering(false, List.of(), windowKeys()), place -> RexTrees.call(">", place, skipped));
+            rel = keep(
+                    rel,
+                    WindowBinder.numbering(false, List.of(), windowKeys()),
+                    place -> RexTrees.call(">", place, skipped));
         }
         return sort(rel, Optional.empty(), Optional.empty());
     }
@@ -79,7 +93,8 @@ record OrderBinder(Environment environment, QueryNode.Ordered ordered, List<RexN
     }
 
     private List<RexFieldCollation> windowKeys() {
-        return Streams.zip(ordered.order().stream(), keys.stream(), OrderBinder::windowKey).toList();
+        return Streams.zip(ordered.order().stream(), keys.stream(), OrderBinder::windowKey)
+                .toList();
     }
 
     private RelNode sort(RelNode input, Optional<RexNode> offset, Optional<RexNode> limit) {
@@ -96,8 +111,11 @@ record OrderBinder(Environment environment, QueryNode.Ordered ordered, List<RexN
 
     private RexNode count(ExpressionNode written) {
         environment.analyzer().noteLimit();
-        RexNode count = PendingCall.requirePlain(new ExpressionBinder(Scope.empty(environment)).bind(written), "LIMIT", written.at());
-        RexNode bounded = SqlTypeUtil.isDecimal(count.getType()) ? RexTrees.call("LEAST", count, ExpressionBinder.literal(Long.MAX_VALUE)) : count;
+        RexNode count = PendingCall.requirePlain(
+                new ExpressionBinder(Scope.empty(environment)).bind(written), "LIMIT", written.at());
+        RexNode bounded = SqlTypeUtil.isDecimal(count.getType())
+                ? RexTrees.call("LEAST", count, ExpressionBinder.literal(Long.MAX_VALUE))
+                : count;
         return written.at().locating(() -> Calls.cast(bounded, "bigint", List.of(), 0, false));
     }
 
@@ -109,7 +127,8 @@ record OrderBinder(Environment environment, QueryNode.Ordered ordered, List<RexN
     private Optional<RexNode> literal(RexNode count) {
         Object value = environment.analyzer().evaluate(List.of(count)).get(0);
         if (value instanceof Long rows && rows < 0) {
-            throw ordered.at().error(ErrorCode.INVALID_VALUE, "LIMIT and OFFSET take a number from 0 up, not " + rows + ".");
+            throw ordered.at()
+                    .error(ErrorCode.INVALID_VALUE, "LIMIT and OFFSET take a number from 0 up, not " + rows + ".");
         }
         return Optional.ofNullable(value).map(rows -> Calls.REX.makeBigintLiteral(BigDecimal.valueOf((Long) rows)));
     }

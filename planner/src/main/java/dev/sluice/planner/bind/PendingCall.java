@@ -30,7 +30,12 @@ final class PendingCall extends PlannerFunction {
      *
      * @param order each key's direction, and its place among the operands
      */
-    record AggregateUse(SqlAggFunction function, int arguments, boolean distinct, List<RelFieldCollation> order, boolean filtered) {}
+    record AggregateUse(
+            SqlAggFunction function,
+            int arguments,
+            boolean distinct,
+            List<RelFieldCollation> order,
+            boolean filtered) {}
 
     private final Optional<AggregateUse> aggregate;
 
@@ -48,7 +53,9 @@ final class PendingCall extends PlannerFunction {
     }
 
     static Optional<AggregateUse> aggregateOf(RexNode node) {
-        return node instanceof RexCall call && call.getOperator() instanceof PendingCall pending ? pending.aggregate : Optional.empty();
+        return node instanceof RexCall call && call.getOperator() instanceof PendingCall pending
+                ? pending.aggregate
+                : Optional.empty();
     }
 
     /** Whether a node is an aggregate or GROUPING. */
@@ -71,8 +78,12 @@ final class PendingCall extends PlannerFunction {
 
     static RexNode refuse(RexNode node, Predicate<RexNode> refused, String place, TextPosition at) {
         for (RexNode found : RexTrees.find(node, refused)) {
-            String what = found instanceof RexOver ? "A window function" : ROWS.isCall(found) ? "A function that gives rows" : "An aggregate";
-            String advice = !place.equals("WHERE") || ROWS.isCall(found) ? "" : found instanceof RexOver ? " Use QUALIFY." : " Use HAVING.";
+            String what = found instanceof RexOver
+                    ? "A window function"
+                    : ROWS.isCall(found) ? "A function that gives rows" : "An aggregate";
+            String advice = !place.equals("WHERE") || ROWS.isCall(found)
+                    ? ""
+                    : found instanceof RexOver ? " Use QUALIFY." : " Use HAVING.";
             throw at.invalid(what + " cannot stand in " + place + "." + advice);
         }
         return node;
@@ -80,7 +91,9 @@ final class PendingCall extends PlannerFunction {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof PendingCall pending && getName().equals(pending.getName()) && aggregate.equals(pending.aggregate);
+        return other instanceof PendingCall pending
+                && getName().equals(pending.getName())
+                && aggregate.equals(pending.aggregate);
     }
 
     @Override

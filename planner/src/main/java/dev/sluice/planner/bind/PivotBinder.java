@@ -25,7 +25,8 @@ record PivotBinder(Scope scope) {
         for (SelectItem value : pivot.values()) {
             ExpressionNode test = Operation.of(pivot.at(), "=", pivot.axis(), value.value());
             for (SelectItem measure : pivot.measures()) {
-                String name = value.alias().orElse(value.label()) + measure.alias().map(alias -> "_" + alias).orElse("");
+                String name = value.alias().orElse(value.label())
+                        + measure.alias().map(alias -> "_" + alias).orElse("");
                 cells.add(new NamedValue(ColumnName.of(name), binder.bind(filtered(measure.value(), test))));
             }
         }
@@ -39,27 +40,46 @@ record PivotBinder(Scope scope) {
     }
 
     private static ExpressionNode filtered(ExpressionNode measure, ExpressionNode test) {
-        if (!(measure instanceof ExpressionNode.FunctionCall call) || call.clauses().filter().isPresent() || call.clauses().window().isPresent()) {
+        if (!(measure instanceof ExpressionNode.FunctionCall call)
+                || call.clauses().filter().isPresent()
+                || call.clauses().window().isPresent()) {
             throw measure.at().invalid("PIVOT takes plain aggregates, such as SUM(x).");
         }
         ExpressionNode.CallClauses clauses = call.clauses();
         return new ExpressionNode.FunctionCall(
-                call.at(), call.name(), call.arguments(), call.argumentNames(),
-                new ExpressionNode.CallClauses(clauses.distinct(), clauses.order(), clauses.withinGroup(), Optional.of(test), false, Optional.empty()));
+                call.at(),
+                call.name(),
+                call.arguments(),
+                call.argumentNames(),
+                new ExpressionNode.CallClauses(
+                        clauses.distinct(),
+                        clauses.order(),
+                        clauses.withinGroup(),
+                        Optional.of(test),
+                        false,
+                        Optional.empty()));
     }
 
     /** Expands an array of the columns' names beside one of their values. */
     BoundFrom unpivot(FromNode.Unpivot unpivot) {
         ExpressionBinder binder = new ExpressionBinder(scope);
-        List<RexNode> values = unpivot.columns().stream().map(column -> binder.bind(column.value())).toList();
-        List<RexNode> labels = unpivot.columns().stream().map(column -> Calls.constant(column.alias().orElse(column.label()), Types.TEXT)).toList();
-        List<RexNode> arrays = unpivot.at().locating(() -> List.of(Calls.call("ARRAY", labels), Calls.call("ARRAY", values)));
+        List<RexNode> values = unpivot.columns().stream()
+                .map(column -> binder.bind(column.value()))
+                .toList();
+        List<RexNode> labels = unpivot.columns().stream()
+                .map(column -> Calls.constant(column.alias().orElse(column.label()), Types.TEXT))
+                .toList();
+        List<RexNode> arrays =
+                unpivot.at().locating(() -> List.of(Calls.call("ARRAY", labels), Calls.call("ARRAY", values)));
         RelNode rel = new Expansion(scope.from().rel(), arrays, false, false);
         RexNode value = Rels.field(rel, Rels.width(rel) - 1);
         List<NamedValue> columns = others(values);
         columns.add(new NamedValue(ColumnName.of(unpivot.axis()), Rels.field(rel, Rels.width(rel) - 2)));
         columns.add(new NamedValue(ColumnName.of(unpivot.value()), value));
-        return new BoundFrom(unpivot.keepsNulls() ? rel : Rels.filter(rel, List.of(RexTrees.call("IS NOT NULL", value))), columns, List.of());
+        return new BoundFrom(
+                unpivot.keepsNulls() ? rel : Rels.filter(rel, List.of(RexTrees.call("IS NOT NULL", value))),
+                columns,
+                List.of());
     }
 
     private List<NamedValue> others(List<RexNode> used) {

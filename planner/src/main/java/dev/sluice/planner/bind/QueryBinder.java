@@ -34,7 +34,8 @@ record QueryBinder(Environment environment) {
         } else if (query instanceof Ordered ordered) {
             return ordered(ordered);
         } else if (query instanceof SetOperation operation) {
-            return combine(operation, operation.inputs().stream().map(this::bind).toList());
+            return combine(
+                    operation, operation.inputs().stream().map(this::bind).toList());
         }
         return values((ValuesList) query);
     }
@@ -55,8 +56,13 @@ record QueryBinder(Environment environment) {
             return inputs.get(0);
         }
         List<RelDataType> types = commonTypes(
-                operation.operator().name(), inputs.stream().map(input -> Rels.types(input.rel())).toList(), operation.at());
-        List<RelNode> rels = operation.at().locating(() -> inputs.stream().map(input -> input.as(types).rel()).toList());
+                operation.operator().name(),
+                inputs.stream().map(input -> Rels.types(input.rel())).toList(),
+                operation.at());
+        List<RelNode> rels = operation
+                .at()
+                .locating(() ->
+                        inputs.stream().map(input -> input.as(types).rel()).toList());
         RelNode rel = switch (operation.operator()) {
             case UNION -> LogicalUnion.create(rels, operation.all());
             case INTERSECT -> LogicalIntersect.create(rels, operation.all());
@@ -72,19 +78,26 @@ record QueryBinder(Environment environment) {
             throw at.invalid("Each part of " + construct + " must have the same number of columns.");
         }
         return at.locating(() -> IntStream.range(0, width)
-                .mapToObj(i -> Types.common(construct, rows.stream().map(row -> row.get(i)).toList()))
+                .mapToObj(i -> Types.common(
+                        construct, rows.stream().map(row -> row.get(i)).toList()))
                 .toList());
     }
 
     private BoundQuery values(ValuesList values) {
         ExpressionBinder binder = new ExpressionBinder(Scope.empty(environment));
         List<List<RexNode>> rows = values.rows().stream().map(binder::bind).toList();
-        List<RelDataType> types = commonTypes("VALUES", rows.stream().map(RexUtil::types).toList(), values.at());
+        List<RelDataType> types =
+                commonTypes("VALUES", rows.stream().map(RexUtil::types).toList(), values.at());
         rows.forEach(row -> row.forEach(value -> PendingCall.requirePlain(value, "VALUES", values.at())));
-        List<List<RexNode>> cast = values.at().locating(() -> rows.stream()
-                .map(row -> IntStream.range(0, row.size()).mapToObj(i -> Calls.coerce(row.get(i), types.get(i))).toList())
-                .toList());
+        List<List<RexNode>> cast = values.at()
+                .locating(() -> rows.stream()
+                        .map(row -> IntStream.range(0, row.size())
+                                .mapToObj(i -> Calls.coerce(row.get(i), types.get(i)))
+                                .toList())
+                        .toList());
         RelNode rel = new ValueRows(environment.analyzer().cluster(), cast);
-        return new BoundQuery(rel, rel.getRowType().getFieldNames().stream().map(ColumnName::of).toList());
+        return new BoundQuery(
+                rel,
+                rel.getRowType().getFieldNames().stream().map(ColumnName::of).toList());
     }
 }

@@ -81,7 +81,8 @@ final class Scope {
     Optional<NamedValue> find(Name name) {
         return search(scope -> scope.ownColumn(name).map(List::of))
                 .map(found -> found.get(0))
-                .or(() -> table(name.parts(), name.at()).map(columns -> new NamedValue(ColumnName.of(name.last()), row(columns))));
+                .or(() -> table(name.parts(), name.at())
+                        .map(columns -> new NamedValue(ColumnName.of(name.last()), row(columns))));
     }
 
     /** The columns of a table here or in an outer query. */
@@ -93,24 +94,32 @@ final class Scope {
         for (Scope scope : outwards()) {
             Optional<List<NamedValue>> found = lookup.apply(scope);
             if (found.isPresent()) {
-                return scope == this ? found : found.map(columns -> columns.stream().map(scope::seenFromInside).toList());
+                return scope == this
+                        ? found
+                        : found.map(columns ->
+                                columns.stream().map(scope::seenFromInside).toList());
             }
         }
         return Optional.empty();
     }
 
     private NamedValue seenFromInside(NamedValue column) {
-        return new NamedValue(column.name(), variable(column.value(), column.name().label()));
+        return new NamedValue(
+                column.name(), variable(column.value(), column.name().label()));
     }
 
     /** The column of this scope's own FROM that a name means. */
     Optional<NamedValue> ownColumn(Name name) {
         List<String> qualifier = name.parts().subList(0, name.parts().size() - 1);
         Optional<NamedTable> table = qualifier.isEmpty() ? Optional.empty() : ownTable(qualifier, name.at());
-        List<NamedValue> candidates = qualifier.isEmpty() ? from.columns() : table.map(NamedTable::columns).orElse(List.of());
+        List<NamedValue> candidates = qualifier.isEmpty()
+                ? from.columns()
+                : table.map(NamedTable::columns).orElse(List.of());
         List<NamedValue> matches = NamedValue.matching(candidates, name.last());
         if (matches.size() > 1) {
-            throw name.at().invalid("Column '" + name.last() + "' is ambiguous. Put its table's name first, or give it an alias.");
+            throw name.at()
+                    .invalid("Column '" + name.last()
+                            + "' is ambiguous. Put its table's name first, or give it an alias.");
         }
         if (matches.isEmpty() && table.isPresent()) {
             throw unknownColumn(name, candidates);
@@ -119,14 +128,16 @@ final class Scope {
     }
 
     private Optional<NamedTable> ownTable(List<String> name, TextPosition at) {
-        List<NamedTable> matches = from.tables().stream().filter(table -> table.isCalled(name)).toList();
+        List<NamedTable> matches =
+                from.tables().stream().filter(table -> table.isCalled(name)).toList();
         if (matches.size() > 1) {
             String path = "." + Names.fold(String.join(".", name));
             matches = matches.stream()
                     .filter(table -> name.size() == 1 ? table.name().equals(name) : ("." + table.path()).endsWith(path))
                     .toList();
             if (matches.size() != 1) {
-                throw at.invalid("More than one table here is called " + Iterables.getLast(name) + ". Give each an alias.");
+                throw at.invalid(
+                        "More than one table here is called " + Iterables.getLast(name) + ". Give each an alias.");
             }
         }
         return matches.stream().findFirst();
@@ -135,7 +146,11 @@ final class Scope {
     SluiceException notFound(Name name) {
         return name.parts().size() > 1
                 ? unknownTable(name.parts().subList(0, name.parts().size() - 1), name.at())
-                : unknownColumn(name, outwards().stream().flatMap(scope -> scope.from.columns().stream()).toList());
+                : unknownColumn(
+                        name,
+                        outwards().stream()
+                                .flatMap(scope -> scope.from.columns().stream())
+                                .toList());
     }
 
     SluiceException unknownTable(List<String> name, TextPosition at) {
@@ -148,16 +163,23 @@ final class Scope {
     }
 
     static SluiceException unknownColumn(Name name, List<NamedValue> candidates) {
-        String suggestion = Names.suggestion(name.last(), candidates.stream().map(column -> column.name().name()).toList());
-        return name.at().error(
-                ErrorCode.UNKNOWN_COLUMN,
-                "There is no column " + name.last() + "." + (suggestion.isEmpty() && name.quoted() ? " Text goes in single quotes." : suggestion));
+        String suggestion = Names.suggestion(
+                name.last(),
+                candidates.stream().map(column -> column.name().name()).toList());
+        return name.at()
+                .error(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        "There is no column " + name.last() + "."
+                                + (suggestion.isEmpty() && name.quoted()
+                                        ? " Text goes in single quotes."
+                                        : suggestion));
     }
 
     /** Some columns as one value. */
     static RexNode row(List<NamedValue> columns) {
         List<RexNode> values = NamedValue.values(columns);
-        List<String> names = Names.unique(columns.stream().map(column -> column.name().name()).toList());
+        List<String> names = Names.unique(
+                columns.stream().map(column -> column.name().name()).toList());
         return Calls.REX.makeCall(Types.rowOf(names, RexUtil.types(values)), SqlStdOperatorTable.ROW, values);
     }
 

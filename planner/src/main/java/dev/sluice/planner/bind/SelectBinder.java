@@ -50,16 +50,26 @@ final class SelectBinder {
     }
 
     BoundQuery bind() {
-        RelNode rel = Rels.filter(scope.from().rel(), select.where().map(where -> columns.condition(where, "WHERE")).stream().toList());
+        RelNode rel = Rels.filter(
+                scope.from().rel(),
+                select.where().map(where -> columns.condition(where, "WHERE")).stream()
+                        .toList());
         select.items().forEach(item -> outputs.addAll(outputs(item)));
         Optional<List<List<RexNode>>> sets = select.groupBy().map(this::groupingSets);
         ExpressionBinder later = new ExpressionBinder(scope, name -> alias(name, sets));
         SelectStage stage = new SelectStage(rel);
-        List<RexNode> having = stage.carry(select.having().map(condition -> having(condition, later)).stream().toList());
-        List<RexNode> qualify = stage.carry(select.qualify().map(condition -> later.as(Types.BOOLEAN, condition)).stream().toList());
+        List<RexNode> having = stage.carry(select.having().map(condition -> having(condition, later)).stream()
+                .toList());
+        List<RexNode> qualify =
+                stage.carry(select.qualify().map(condition -> later.as(Types.BOOLEAN, condition)).stream()
+                        .toList());
         List<RexNode> values = stage.carry(NamedValue.values(outputs));
-        List<RexNode> sortKeys = stage.carry(ordered.order().stream().map(key -> key(key.value(), later, "ORDER BY")).toList());
-        List<RexNode> distinctOn = stage.carry(select.distinctOn().stream().map(key -> key(key, later, "DISTINCT ON")).toList());
+        List<RexNode> sortKeys = stage.carry(ordered.order().stream()
+                .map(key -> key(key.value(), later, "ORDER BY"))
+                .toList());
+        List<RexNode> distinctOn = stage.carry(select.distinctOn().stream()
+                .map(key -> key(key, later, "DISTINCT ON"))
+                .toList());
 
         if (sets.isPresent() || !having.isEmpty() || PendingCall.needsGroups(stage.carried())) {
             new GroupBinder(scope, sets.orElse(List.of(List.of())), select.at()).apply(stage);
@@ -87,7 +97,9 @@ final class SelectBinder {
         NamedValue bound = item.value() instanceof Name name
                 ? columns.column(name)
                 : new NamedValue(new ColumnName(impliedName(item.value()), item.label()), columns.bind(item.value()));
-        return List.of(item.alias().map(alias -> new NamedValue(ColumnName.of(alias), bound.value())).orElse(bound));
+        return List.of(item.alias()
+                .map(alias -> new NamedValue(ColumnName.of(alias), bound.value()))
+                .orElse(bound));
     }
 
     /** The name that PostgreSQL gives an expression without an alias, by which queries written for it refer to one. */
@@ -98,8 +110,13 @@ final class SelectBinder {
             return Names.fold(call.function());
         } else if (node instanceof Cast cast) {
             return impliedName(cast.operand());
-        } else if (node instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE && subquery.query() instanceof Select inner) {
-            return inner.items().get(0).alias().orElseGet(() -> impliedName(inner.items().get(0).value()));
+        } else if (node instanceof Subquery subquery
+                && subquery.use() == Subquery.Use.VALUE
+                && subquery.query() instanceof Select inner) {
+            return inner.items()
+                    .get(0)
+                    .alias()
+                    .orElseGet(() -> impliedName(inner.items().get(0).value()));
         }
         return node instanceof FieldOf field ? field.name() : "";
     }
@@ -107,21 +124,34 @@ final class SelectBinder {
     private List<List<RexNode>> groupingSets(GroupBy groupBy) {
         if (groupBy.all()) {
             return List.of(NamedValue.values(outputs).stream()
-                    .filter(value -> RexTrees.readsRow(value) && !RexTrees.contains(value, part -> PendingCall.needsGroups(part) || part instanceof RexOver))
+                    .filter(value -> RexTrees.readsRow(value)
+                            && !RexTrees.contains(
+                                    value, part -> PendingCall.needsGroups(part) || part instanceof RexOver))
                     .toList());
         }
         Map<ExpressionNode, RexNode> keys = new IdentityHashMap<>();
         List<List<RexNode>> sets = groupBy.sets().stream()
-                .map(set -> set.stream().map(key -> keys.computeIfAbsent(key, this::groupKey)).toList())
+                .map(set -> set.stream()
+                        .map(key -> keys.computeIfAbsent(key, this::groupKey))
+                        .toList())
                 .toList();
-        return groupBy.distinct() ? sets.stream().map(LinkedHashSet::new).distinct().map(List::copyOf).toList() : sets;
+        return groupBy.distinct()
+                ? sets.stream()
+                        .map(LinkedHashSet::new)
+                        .distinct()
+                        .map(List::copyOf)
+                        .toList()
+                : sets;
     }
 
     /** Here a column of FROM comes before an entry of the select list with the same name. */
     private RexNode groupKey(ExpressionNode key) {
         boolean isColumn = key instanceof Name name && scope.ownColumn(name).isPresent();
-        RexNode value = isColumn ? columns.bind(key) : key(key, new ExpressionBinder(scope, name -> alias(name, Optional.empty())), "GROUP BY");
-        return PendingCall.refuse(value, part -> PendingCall.needsGroups(part) || part instanceof RexOver, "GROUP BY", key.at());
+        RexNode value = isColumn
+                ? columns.bind(key)
+                : key(key, new ExpressionBinder(scope, name -> alias(name, Optional.empty())), "GROUP BY");
+        return PendingCall.refuse(
+                value, part -> PendingCall.needsGroups(part) || part instanceof RexOver, "GROUP BY", key.at());
     }
 
     /** A key that is a number or a bare name means an entry of the select list. */
@@ -132,7 +162,9 @@ final class SelectBinder {
             }
             return outputs.get(position - 1).value();
         }
-        return (key instanceof Name name ? output(name) : Optional.<NamedValue>empty()).map(NamedValue::value).orElseGet(() -> binder.bind(key));
+        return (key instanceof Name name ? output(name) : Optional.<NamedValue>empty())
+                .map(NamedValue::value)
+                .orElseGet(() -> binder.bind(key));
     }
 
     private Optional<NamedValue> output(Name name) {
@@ -160,6 +192,9 @@ final class SelectBinder {
 
     private static RexNode having(ExpressionNode condition, ExpressionBinder binder) {
         return PendingCall.refuse(
-                binder.as(Types.BOOLEAN, condition), part -> part instanceof RexOver || PendingCall.ROWS.isCall(part), "HAVING", condition.at());
+                binder.as(Types.BOOLEAN, condition),
+                part -> part instanceof RexOver || PendingCall.ROWS.isCall(part),
+                "HAVING",
+                condition.at());
     }
 }

@@ -74,13 +74,17 @@ final class SelectStage {
     void expandRows() {
         for (List<RexNode> calls = innermostRows(); !calls.isEmpty(); calls = innermostRows()) {
             int next = Rels.width(rel);
-            List<RexNode> arrays = calls.stream().map(call -> ((RexCall) call).getOperands().get(0)).toList();
+            List<RexNode> arrays = calls.stream()
+                    .map(call -> ((RexCall) call).getOperands().get(0))
+                    .toList();
             rel = new Expansion(rel, arrays, false, false);
             List<RexNode> members = new ArrayList<>();
             for (int i = 0; i < calls.size(); i++) {
                 RelDataType type = calls.get(i).getType();
-                List<RexNode> fields = Rels.fields(rel).subList(next, next + Expansion.fieldsOf(arrays.get(i)).size());
-                members.add(type.isStruct() ? Calls.REX.makeCall(type, SqlStdOperatorTable.ROW, fields) : fields.get(0));
+                List<RexNode> fields = Rels.fields(rel)
+                        .subList(next, next + Expansion.fieldsOf(arrays.get(i)).size());
+                members.add(
+                        type.isStruct() ? Calls.REX.makeCall(type, SqlStdOperatorTable.ROW, fields) : fields.get(0));
                 next += fields.size();
             }
             substitute(calls, members);
@@ -88,7 +92,8 @@ final class SelectStage {
     }
 
     private List<RexNode> innermostRows() {
-        return find(node -> PendingCall.ROWS.isCall(node) && !RexTrees.contains(((RexCall) node).getOperands().get(0), PendingCall.ROWS::isCall));
+        return find(node -> PendingCall.ROWS.isCall(node)
+                && !RexTrees.contains(((RexCall) node).getOperands().get(0), PendingCall.ROWS::isCall));
     }
 
     /** Computes the expressions, so that each is then a field. One with no type yet stays as it is. */
@@ -111,7 +116,10 @@ final class SelectStage {
     }
 
     private List<RexNode> find(Predicate<RexNode> test) {
-        return carried().stream().flatMap(value -> RexTrees.find(value, test).stream()).distinct().toList();
+        return carried().stream()
+                .flatMap(value -> RexTrees.find(value, test).stream())
+                .distinct()
+                .toList();
     }
 
     private void substitute(List<RexNode> old, List<RexNode> replacements) {

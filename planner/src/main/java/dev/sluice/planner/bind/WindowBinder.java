@@ -59,8 +59,17 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         return Calls.REX.makeOver(
                 Types.BIGINT,
                 new WindowedFunction(ties ? SqlStdOperatorTable.RANK : SqlStdOperatorTable.ROW_NUMBER, false, false),
-                List.of(), partition, ImmutableList.copyOf(order), RexWindowBounds.UNBOUNDED_PRECEDING, RexWindowBounds.CURRENT_ROW,
-                RexWindowExclusion.EXCLUDE_NO_OTHER, false, true, false, false, false);
+                List.of(),
+                partition,
+                ImmutableList.copyOf(order),
+                RexWindowBounds.UNBOUNDED_PRECEDING,
+                RexWindowBounds.CURRENT_ROW,
+                RexWindowExclusion.EXCLUDE_NO_OTHER,
+                false,
+                true,
+                false,
+                false,
+                false);
     }
 
     RexNode bind(WindowNode written) {
@@ -75,15 +84,24 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         List<RexNode> operands = new ArrayList<>(function.arguments());
         clauses.filter().ifPresent(filter -> operands.add(binder.as(Types.BOOLEAN, filter)));
         List<RexNode> partition = window.partition().stream().map(binder::typed).toList();
-        List<RexFieldCollation> order = window.order().stream().map(key -> OrderBinder.windowKey(key, binder.typed(key.value()))).toList();
+        List<RexFieldCollation> order = window.order().stream()
+                .map(key -> OrderBinder.windowKey(key, binder.typed(key.value())))
+                .toList();
         Streams.concat(operands.stream(), partition.stream(), order.stream().map(key -> key.left))
-                .forEach(part -> PendingCall.refuse(part, node -> node instanceof RexOver || PendingCall.ROWS.isCall(node), "a window function", call.at()));
+                .forEach(part -> PendingCall.refuse(
+                        part,
+                        node -> node instanceof RexOver || PendingCall.ROWS.isCall(node),
+                        "a window function",
+                        call.at()));
         if (frame.unit() == Unit.GROUPS && order.isEmpty()) {
             throw window.at().invalid("A frame of GROUPS needs an ORDER BY.");
         }
         return Calls.REX.makeOver(
                 function.type(),
-                new WindowedFunction(function.function(), frame.unit() == Unit.GROUPS, clauses.filter().isPresent()),
+                new WindowedFunction(
+                        function.function(),
+                        frame.unit() == Unit.GROUPS,
+                        clauses.filter().isPresent()),
                 operands,
                 partition,
                 ImmutableList.copyOf(order),
@@ -108,13 +126,20 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
             return window;
         }
         String name = window.base().get();
-        WindowNode base = resolve(binder.scope().window(name).orElseThrow(() -> window.at().invalid("There is no window " + name + ".")));
+        WindowNode base = resolve(
+                binder.scope().window(name).orElseThrow(() -> window.at().invalid("There is no window " + name + ".")));
         if (!window.partition().isEmpty()
                 || (!window.order().isEmpty() && !base.order().isEmpty())
                 || (window.frame().isPresent() && base.frame().isPresent())) {
-            throw window.at().invalid("A window can add an order or a frame to " + name + ", but cannot change what it has.");
+            throw window.at()
+                    .invalid("A window can add an order or a frame to " + name + ", but cannot change what it has.");
         }
-        return new WindowNode(window.at(), Optional.empty(), base.partition(), window.order().isEmpty() ? base.order() : window.order(), window.frame().or(base::frame));
+        return new WindowNode(
+                window.at(),
+                Optional.empty(),
+                base.partition(),
+                window.order().isEmpty() ? base.order() : window.order(),
+                window.frame().or(base::frame));
     }
 
     private AggregateBinding function(List<RexNode> arguments) {
@@ -127,7 +152,11 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         }
         // The first argument is the value, and the third is what LAG and LEAD give past the partition's edge.
         Supplier<RelDataType> value = () -> Types.common(
-                call.function(), IntStream.range(0, arguments.size()).filter(i -> i != 1).mapToObj(i -> arguments.get(i).getType()).toList());
+                call.function(),
+                IntStream.range(0, arguments.size())
+                        .filter(i -> i != 1)
+                        .mapToObj(i -> arguments.get(i).getType())
+                        .toList());
         return switch (function.getKind()) {
             case ROW_NUMBER, RANK, DENSE_RANK -> typed(function, Types.BIGINT, arguments, 0);
             case PERCENT_RANK, CUME_DIST -> typed(function, Types.DOUBLE, arguments, 0);
@@ -138,14 +167,22 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         };
     }
 
-    private static AggregateBinding typed(SqlAggFunction function, RelDataType result, List<RexNode> arguments, int fewest, RelDataType... parameters) {
+    private static AggregateBinding typed(
+            SqlAggFunction function,
+            RelDataType result,
+            List<RexNode> arguments,
+            int fewest,
+            RelDataType... parameters) {
         if (arguments.size() < fewest || arguments.size() > parameters.length) {
-            throw new SluiceException(ErrorCode.INVALID_QUERY, function.getName() + " does not take " + arguments.size() + " arguments.");
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY, function.getName() + " does not take " + arguments.size() + " arguments.");
         }
         return new AggregateBinding(
                 function,
                 IntStream.range(0, arguments.size())
-                        .mapToObj(i -> SqlTypeUtil.isIntType(arguments.get(i).getType()) && parameters[i].equals(Types.BIGINT) && (i == 1 || function.getKind() == SqlKind.NTILE)
+                        .mapToObj(i -> SqlTypeUtil.isIntType(arguments.get(i).getType())
+                                        && parameters[i].equals(Types.BIGINT)
+                                        && (i == 1 || function.getKind() == SqlKind.NTILE)
                                 ? arguments.get(i)
                                 : Calls.coerce(arguments.get(i), parameters[i]))
                         .toList(),

@@ -34,6 +34,7 @@ public final class SourceScan extends AbstractRelNode {
 
     @Override
     protected RelDataType deriveRowType() {
-        return Rels.rowType(columns.stream().map(column -> Types.toCalcite(column.type())).toList());
+        return Rels.rowType(
+                columns.stream().map(column -> Types.toCalcite(column.type())).toList());
     }
 }

@@ -54,7 +54,7 @@ public final class StatementCatalog {
     }
 
     /**
-     * Finds a table. 
+     * Finds a table.
      *
      * @param notFound makes the failure from a sentence that says why, and what may have been meant
      */
@@ -65,7 +65,8 @@ public final class StatementCatalog {
         if (found.isPresent()) {
             return found.get();
         }
-        String suggestion = Names.suggestion(table, tableNames(place).stream().sorted().toList());
+        String suggestion =
+                Names.suggestion(table, tableNames(place).stream().sorted().toList());
         throw notFound.apply("There is no table " + table + " in " + place.path() + "."
                 + (suggestion.isEmpty() && written.size() == 1
                         ? " A table elsewhere needs its schema's name first. " + listSchemas()
@@ -86,7 +87,9 @@ public final class StatementCatalog {
             Place outer = place;
             place = inside(outer, inner)
                     .orElseThrow(() -> notFound.apply(
-                            named.isPresent() ? "There is no schema " + inner + " in " + outer.path() + "." : unknownSchema(inner)));
+                            named.isPresent()
+                                    ? "There is no schema " + inner + " in " + outer.path() + "."
+                                    : unknownSchema(inner)));
         }
         return place;
     }
@@ -110,13 +113,16 @@ public final class StatementCatalog {
     }
 
     private Optional<Place> inside(Place outer, String name) {
-        Map<String, Schema> schemas = innerSchemas.computeIfAbsent(outer.path(), path -> at(path, () -> outer.schema().schemas(execution)));
+        Map<String, Schema> schemas = innerSchemas.computeIfAbsent(
+                outer.path(), path -> at(path, () -> outer.schema().schemas(execution)));
         return Names.match(name, schemas.keySet())
-                .map(exact -> new Place(outer.mount(), outer.path() + "." + exact, Objects.requireNonNull(schemas.get(exact))));
+                .map(exact -> new Place(
+                        outer.mount(), outer.path() + "." + exact, Objects.requireNonNull(schemas.get(exact))));
     }
 
     private List<TableInfo> listing(Place place) {
-        return listings.computeIfAbsent(place.path(), path -> at(path, () -> place.schema().tables(execution)));
+        return listings.computeIfAbsent(
+                place.path(), path -> at(path, () -> place.schema().tables(execution)));
     }
 
     private List<String> tableNames(Place place) {
@@ -127,7 +133,10 @@ public final class StatementCatalog {
         Optional<String> listed = Names.match(name, tableNames(place));
         String path = place.path() + "." + listed.orElse(name);
         if (!tables.containsKey(path)) {
-            at(path, () -> listed.map(exact -> place.schema().table(exact, execution)).or(() -> place.schema().unlisted(name, execution)))
+            at(
+                            path,
+                            () -> listed.map(exact -> place.schema().table(exact, execution))
+                                    .or(() -> place.schema().unlisted(name, execution)))
                     .ifPresent(table -> tables.put(path, use(place.mount(), path, table)));
         }
         return Optional.ofNullable(tables.get(path));
@@ -147,14 +156,17 @@ public final class StatementCatalog {
     public SourceTable call(List<String> name, Function<List<Column>, List<@Nullable Object>> arguments) {
         String written = Iterables.getLast(name);
         Place place = enter(mount(name.size() > 1 ? name.get(0) : catalog.defaultSchema()));
-        Map<String, TableFunction> functions = at(place.path(), () -> place.schema().functions(execution));
+        Map<String, TableFunction> functions =
+                at(place.path(), () -> place.schema().functions(execution));
         String exact = Names.match(written, functions.keySet())
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.UNKNOWN_TABLE,
-                        place.path() + " has no table function " + written + "." + Names.suggestion(written, functions.keySet())));
+                        place.path() + " has no table function " + written + "."
+                                + Names.suggestion(written, functions.keySet())));
         TableFunction function = Objects.requireNonNull(functions.get(exact));
         String path = place.path() + "." + exact;
-        return use(place.mount(), path, at(path, () -> function.bind(arguments.apply(function.parameters()), execution)));
+        return use(
+                place.mount(), path, at(path, () -> function.bind(arguments.apply(function.parameters()), execution)));
     }
 
     /** As {@link #call}, for a statement in a source's own SQL. */
@@ -164,11 +176,16 @@ public final class StatementCatalog {
                 .engine()
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.NOT_SUPPORTED, mount.name() + " is not a database, so it has no SQL of its own."));
-        return use(mount, mount.name() + "." + NATIVE_QUERY, at(mount.name(), () -> catalog.nativeQuery().apply(engine, statement)));
+        return use(
+                mount,
+                mount.name() + "." + NATIVE_QUERY,
+                at(mount.name(), () -> catalog.nativeQuery().apply(engine, statement)));
     }
 
     private Optional<Mount> findMount(String name) {
-        return catalog.mounts().stream().filter(mount -> mount.name().equalsIgnoreCase(name)).findFirst();
+        return catalog.mounts().stream()
+                .filter(mount -> mount.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     private Mount mount(String name) {

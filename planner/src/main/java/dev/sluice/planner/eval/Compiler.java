@@ -90,11 +90,13 @@ public final class Compiler {
         ScalarFunction.Implementation implementation =
                 node instanceof RexCall call ? implementation(call.getOperator()) : null;
         if (implementation == null) {
-            throw unsupported(node instanceof RexCall call ? call.getOperator().getName() : node.getKind().name());
+            throw unsupported(
+                    node instanceof RexCall call
+                            ? call.getOperator().getName()
+                            : node.getKind().name());
         }
         RexCall call = (RexCall) node;
-        List<Expr> operands =
-                call.isA(SqlKind.OR) ? Predicates.alternatives(call, this) : compile(call.getOperands());
+        List<Expr> operands = call.isA(SqlKind.OR) ? Predicates.alternatives(call, this) : compile(call.getOperands());
         Expr compiled = implementation.compile(new CompiledCall(call, operands, now, execution));
         boolean constant =
                 call.getOperator().isDeterministic() && operands.stream().allMatch(Constant.class::isInstance);
@@ -116,7 +118,7 @@ public final class Compiler {
             case LIKE -> Predicates::like;
             case CAST -> call -> cast(call.operand(0), call.operandType(0), call.type());
             case CASE -> Compiler::choice;
- case ROW, ARRAY_VALUE_CONSTRUCTOR -> call -> row -> Arrays.asList(Expr.evalAll(call.operands(), row));
+            case ROW, ARRAY_VALUE_CONSTRUCTOR -> call -> row -> Arrays.asList(Expr.evalAll(call.operands(), row));
             default -> null;
         };
     }
@@ -135,7 +137,9 @@ public final class Compiler {
     }
 
     public static Expr cast(Expr value, RelDataType from, RelDataType to) {
-        return Types.nullable(from).equals(Types.nullable(to)) ? value : value.map(Conversions.between(from, to)::apply);
+        return Types.nullable(from).equals(Types.nullable(to))
+                ? value
+                : value.map(Conversions.between(from, to)::apply);
     }
 
     public static SluiceException unsupported(String what) {

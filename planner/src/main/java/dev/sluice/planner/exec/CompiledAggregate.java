@@ -27,7 +27,9 @@ public interface CompiledAggregate {
                     .mapToLong(field -> set.get(field) ? 0 : 1)
                     .reduce(0, (bits, bit) -> bits * 2 + bit));
         }
-        Accumulator.Factory function = call.getAggregation() instanceof CollectRows ? holding -> new Collecting(new HeldRows(), holding) : Aggregates.of(call.getAggregation(), call.getType(), call.isDistinct());
+        Accumulator.Factory function = call.getAggregation() instanceof CollectRows
+                ? holding -> new Collecting(new HeldRows(), holding)
+                : Aggregates.of(call.getAggregation(), call.getType(), call.isDistinct());
         List<Expr> arguments =
                 call.getArgList().stream().<Expr>map(field -> row -> row[field]).toList();
         Comparator<@Nullable Object[]> order = Ordering.of(call.getCollation().getFieldCollations(), inputType);

@@ -40,7 +40,8 @@ public final class ExpandOperator extends SingleInputOperator {
     public RowStream open(PlanRun run) {
         return RowStreams.flatMap(input.open(run), row -> {
             List<Iterator<?>> members = new ArrayList<>();
-            arrays.forEach(array -> members.add(array.value().eval(row) instanceof Iterable<?> all ? all.iterator() : Collections.emptyIterator()));
+            arrays.forEach(array -> members.add(
+                    array.value().eval(row) instanceof Iterable<?> all ? all.iterator() : Collections.emptyIterator()));
             long[] position = {0};
             return RowStreams.of(() -> {
                 run.execution().checkRunning();

@@ -25,7 +25,8 @@ public record Explanation(String heading, List<String> notes, List<Explanation> 
     }
 
     public Explanation withNote(String note) {
-        return new Explanation(heading, Stream.concat(notes.stream(), Stream.of(note)).toList(), inputs, figures);
+        return new Explanation(
+                heading, Stream.concat(notes.stream(), Stream.of(note)).toList(), inputs, figures);
     }
 
     public static String shorten(String text) {

@@ -14,9 +14,15 @@ public final class FilterOperator extends SingleInputOperator {
     private final List<CompiledCondition> eachRow;
 
     public FilterOperator(Operator input, List<CompiledCondition> conditions) {
-        super(input, conditions.stream().map(CompiledCondition::text).collect(joining(" AND ", "Filter locally: ", "")));
-        this.once = conditions.stream().filter(condition -> isRowless(condition.node())).toList();
-        this.eachRow = conditions.stream().filter(condition -> !isRowless(condition.node())).toList();
+        super(
+                input,
+                conditions.stream().map(CompiledCondition::text).collect(joining(" AND ", "Filter locally: ", "")));
+        this.once = conditions.stream()
+                .filter(condition -> isRowless(condition.node()))
+                .toList();
+        this.eachRow = conditions.stream()
+                .filter(condition -> !isRowless(condition.node()))
+                .toList();
     }
 
     /** Whether a condition is the same for every row. */
@@ -32,12 +38,16 @@ public final class FilterOperator extends SingleInputOperator {
     }
 
     private boolean isEmpty() {
-        return once.stream().anyMatch(condition -> condition.test() instanceof Expr.Constant && !condition.test().isTrue(Expr.NO_ROW));
+        return once.stream()
+                .anyMatch(condition -> condition.test() instanceof Expr.Constant
+                        && !condition.test().isTrue(Expr.NO_ROW));
     }
 
     @Override
     public Explanation explain(PlanRun run) {
-        return isEmpty() ? Explanation.of("Give no rows: none can meet the conditions, so nothing is sent") : super.explain(run);
+        return isEmpty()
+                ? Explanation.of("Give no rows: none can meet the conditions, so nothing is sent")
+                : super.explain(run);
     }
 
     @Override

@@ -36,12 +36,16 @@ public final class MeteredOperator extends SingleInputOperator {
 
     @Override
     public Explanation explain(PlanRun run) {
-        return input.explain(run).measured(
-                runs == 0
-                        ? List.of("never ran")
-                        : Stream.of(Explanation.count(rows, "row"), runs == 1 ? "" : Explanation.count(runs, "run"), String.format(Locale.ROOT, "%.1f ms", nanos / 1e6))
-                                .filter(figure -> !figure.isEmpty())
-                                .toList());
+        return input.explain(run)
+                .measured(
+                        runs == 0
+                                ? List.of("never ran")
+                                : Stream.of(
+                                                Explanation.count(rows, "row"),
+                                                runs == 1 ? "" : Explanation.count(runs, "run"),
+                                                String.format(Locale.ROOT, "%.1f ms", nanos / 1e6))
+                                        .filter(figure -> !figure.isEmpty())
+                                        .toList());
     }
 
     @Override

@@ -64,7 +64,9 @@ public interface Operator {
         if (node instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
             RexNode operand = cast.getOperands().get(0);
             boolean widening = Types.isWidening(operand.getType(), cast.getType());
-            return origins(operand).stream().filter(origin -> widening || origin.isInput()).toList();
+            return origins(operand).stream()
+                    .filter(origin -> widening || origin.isInput())
+                    .toList();
         }
         return node instanceof RexInputRef ref ? origins(ref.getIndex()) : List.of();
     }

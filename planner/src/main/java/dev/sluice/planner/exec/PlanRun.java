@@ -29,7 +29,8 @@ public final class PlanRun {
         this(execution, execution.child(), Map.of(), ConcurrentHashMap.newKeySet());
     }
 
-    private PlanRun(Execution execution, Execution memoryScope, Map<TableRead, List<JoinKeys>> keys, Set<Resource> resources) {
+    private PlanRun(
+            Execution execution, Execution memoryScope, Map<TableRead, List<JoinKeys>> keys, Set<Resource> resources) {
         this.execution = execution;
         this.memoryScope = memoryScope;
         this.keys = keys;

@@ -59,7 +59,8 @@ public final class ReuseOperator implements Operator {
             return oneRun.open(run);
         }
         @Nullable Object[] wanted = Expr.evalAll(choice.wantedKeys(), Expr.NO_ROW);
-        List<@Nullable Object[]> rows = Arrays.asList(wanted).contains(null) ? List.of() : held.getOrDefault(Ordering.key(wanted), List.of());
+        List<@Nullable Object[]> rows =
+                Arrays.asList(wanted).contains(null) ? List.of() : held.getOrDefault(Ordering.key(wanted), List.of());
         return RowStreams.filter(RowStream.of(rows), row -> CompiledCondition.allTrue(choice.rest(), row));
     }
 
@@ -72,7 +73,8 @@ public final class ReuseOperator implements Operator {
                     memory.close();
                     return null;
                 }
-                byKey.computeIfAbsent(Ordering.key(Expr.evalAll(choice.rowKeys(), row)), key -> new ArrayList<>()).add(row);
+                byKey.computeIfAbsent(Ordering.key(Expr.evalAll(choice.rowKeys(), row)), key -> new ArrayList<>())
+                        .add(row);
             }
         }
         return byKey;

@@ -214,7 +214,10 @@ public final class TableRead implements Operator {
         ScanRequest request = request(clauses);
         Scan scan = named(() -> table().plan(request));
         boolean madeUp = !run.keysFor(this).isEmpty()
-                || conditions.stream().map(CompiledCondition::node).anyMatch(node -> RexTrees.hasSubquery(node) || !RexTrees.variables(node).isEmpty());
+                || conditions.stream()
+                        .map(CompiledCondition::node)
+                        .anyMatch(node -> RexTrees.hasSubquery(node)
+                                || !RexTrees.variables(node).isEmpty());
         String example = madeUp ? " (with an example key)" : "";
         List<String> notes = new ArrayList<>();
         named(scan::requests).forEach(line -> notes.add("request" + example + ": " + line));

@@ -17,12 +17,12 @@ import org.apache.calcite.rex.RexNode;
  */
 public record FilterConditions(RelNode rel, List<Column> layout) {
     public RexNode toRex(Filter filter) {
-        
+
         if (filter instanceof Filter.And and) {
-            return RexTrees.and( and.terms().stream().map(this::toRex).toList());
+            return RexTrees.and(and.terms().stream().map(this::toRex).toList());
         }
         if (filter instanceof Filter.Or or) {
-            return RexTrees.or( or.terms().stream().map(this::toRex).toList());
+            return RexTrees.or(or.terms().stream().map(this::toRex).toList());
         }
         if (filter instanceof Filter.In in) {
             return toRex(new Filter.Or(in.values().stream()
@@ -32,7 +32,8 @@ public record FilterConditions(RelNode rel, List<Column> layout) {
         RexNode field = Rels.field(rel, layout.indexOf(((Filter.Leaf) filter).column()));
         if (filter instanceof Filter.Comparison comparison) {
             Object value = comparison.value();
-            return RexTrees.call(symbol(comparison.operator()), field, Calls.constant(value, Types.toCalcite(Types.ofValue(value))));
+            return RexTrees.call(
+                    symbol(comparison.operator()), field, Calls.constant(value, Types.toCalcite(Types.ofValue(value))));
         }
         if (filter instanceof Filter.Like) {
             throw new IllegalArgumentException("A query's result cannot be narrowed by " + filter);

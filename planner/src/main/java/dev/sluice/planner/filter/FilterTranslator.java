@@ -38,7 +38,9 @@ public record FilterTranslator(List<Column> columns, Set<Column> inputs, Compile
     private FilterTranslation translate(RexNode node, boolean truth) {
         Optional<Expr.Constant> constant = compiler.isFixed(node) ? constant(node, node.getType()) : Optional.empty();
         if (constant.isPresent()) {
-            return Boolean.valueOf(truth).equals(constant.get().value()) ? FilterTranslation.ALWAYS : FilterTranslation.NEVER;
+            return Boolean.valueOf(truth).equals(constant.get().value())
+                    ? FilterTranslation.ALWAYS
+                    : FilterTranslation.NEVER;
         }
         Optional<Column> flag = column(node);
         if (flag.isPresent()) {
@@ -65,7 +67,9 @@ public record FilterTranslator(List<Column> columns, Set<Column> inputs, Compile
                         first,
                         call.getOperands().get(1));
             case LIKE ->
-                truth && ((SqlLikeOperator) call.getOperator()).isCaseSensitive() ? like(call) : FilterTranslation.UNKNOWN;
+                truth && ((SqlLikeOperator) call.getOperator()).isCaseSensitive()
+                        ? like(call)
+                        : FilterTranslation.UNKNOWN;
             default -> FilterTranslation.UNKNOWN;
         };
     }
@@ -77,7 +81,9 @@ public record FilterTranslator(List<Column> columns, Set<Column> inputs, Compile
     }
 
     private FilterTranslation truthTest(RexNode node, boolean value, boolean holds) {
-        return holds ? translate(node, value) : FilterTranslation.any(List.of(translate(node, !value), nullTest(node, true)));
+        return holds
+                ? translate(node, value)
+                : FilterTranslation.any(List.of(translate(node, !value), nullTest(node, true)));
     }
 
     private FilterTranslation like(RexCall call) {
@@ -139,9 +145,11 @@ public record FilterTranslator(List<Column> columns, Set<Column> inputs, Compile
             case EQ -> FilterTranslation.NEVER;
             case NE -> FilterTranslation.of(new Filter.IsNotNull(column));
             case LT, LE ->
-                FilterTranslation.of(new Filter.Comparison(column, side < 0 ? Operator.LE : Operator.LT, nearest.get()));
+                FilterTranslation.of(
+                        new Filter.Comparison(column, side < 0 ? Operator.LE : Operator.LT, nearest.get()));
             case GT, GE ->
-                FilterTranslation.of(new Filter.Comparison(column, side < 0 ? Operator.GT : Operator.GE, nearest.get()));
+                FilterTranslation.of(
+                        new Filter.Comparison(column, side < 0 ? Operator.GT : Operator.GE, nearest.get()));
         };
     }
 

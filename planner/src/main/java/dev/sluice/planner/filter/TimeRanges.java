@@ -30,8 +30,10 @@ import org.jspecify.annotations.Nullable;
  * function itself finds the edges, so they are exactly those that the condition would give.
  */
 record TimeRanges(List<Column> columns, Compiler compiler) {
-    private static final Set<String> ROUNDING = Set.of("TRUNC", "TRUNCATE", "FLOOR", "CEIL", "CEILING", "ROUND", "DATE", "YEAR", "LAST_DAY");
-    private static final Set<String> RISING_FIELDS = Set.of("year", "years", "isoyear", "decade", "century", "millennium", "epoch");
+    private static final Set<String> ROUNDING =
+            Set.of("TRUNC", "TRUNCATE", "FLOOR", "CEIL", "CEILING", "ROUND", "DATE", "YEAR", "LAST_DAY");
+    private static final Set<String> RISING_FIELDS =
+            Set.of("year", "years", "isoyear", "decade", "century", "millennium", "epoch");
     private static final LocalDateTime FIRST = LocalDate.of(1, 1, 1).atStartOfDay();
     private static final LocalDateTime LAST = LocalDate.of(9999, 1, 1).atStartOfDay();
 
@@ -50,7 +52,8 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
             FilterTranslation after = bound(column, Filter.Operator.GE, end.get());
             return Optional.of(
                     switch (operator) {
-                        case EQ -> start.equals(end) ? FilterTranslation.NEVER : FilterTranslation.all(List.of(from, until));
+                        case EQ ->
+                            start.equals(end) ? FilterTranslation.NEVER : FilterTranslation.all(List.of(from, until));
                         case NE -> FilterTranslation.any(List.of(before, after));
                         case LT -> before;
                         case LE -> until;
@@ -67,15 +70,23 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
     /** The field of dates or times with which an expression rises or stays level, if there is one. */
     private Optional<Integer> risingIn(RexNode node) {
         if (node instanceof RexInputRef ref) {
-            return Optional.of(ref.getIndex()).filter(field -> columns.get(field).type().kind().isDated());
+            return Optional.of(ref.getIndex())
+                    .filter(field -> columns.get(field).type().kind().isDated());
         }
-        List<RexNode> varying = node instanceof RexCall call ? call.getOperands().stream().filter(RexTrees::readsRow).toList() : List.of();
-        return varying.size() == 1 && risesWith((RexCall) node, varying.get(0)) ? risingIn(varying.get(0)) : Optional.empty();
+        List<RexNode> varying = node instanceof RexCall call
+                ? call.getOperands().stream().filter(RexTrees::readsRow).toList()
+                : List.of();
+        return varying.size() == 1 && risesWith((RexCall) node, varying.get(0))
+                ? risingIn(varying.get(0))
+                : Optional.empty();
     }
 
     private boolean risesWith(RexCall call, RexNode operand) {
         int place = call.getOperands().indexOf(operand);
-        Object other = call.getOperands().size() == 2 && compiler.compile(call.getOperands().get(1 - place)) instanceof Expr.Constant constant ? constant.value() : null;
+        Object other = call.getOperands().size() == 2
+                        && compiler.compile(call.getOperands().get(1 - place)) instanceof Expr.Constant constant
+                ? constant.value()
+                : null;
         // A month after the 30th at noon can be later than a month after the 31st at dawn.
         boolean shifts = other instanceof Number || (other instanceof Interval interval && interval.months() == 0);
         TypeKind from = TypeKind.of(operand);
@@ -86,7 +97,10 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
             case "DATE_TRUNC" -> other != null;
             case "+" -> shifts;
             case "-" -> shifts && place == 0;
-            default -> place == 0 && ROUNDING.contains(call.getOperator().getName()) && (other != null || call.getOperands().size() == 1);
+            default ->
+                place == 0
+                        && ROUNDING.contains(call.getOperator().getName())
+                        && (other != null || call.getOperands().size() == 1);
         };
     }
 

@@ -68,7 +68,10 @@ public final class Calls {
             return Coercions.cast(node, type);
         }
         return ScalarFunction.call(
-                "AS_JSON", type, List.of(node), call -> call.operand(0).map(value -> JsonText.show(value, call.operandType(0))));
+                "AS_JSON",
+                type,
+                List.of(node),
+                call -> call.operand(0).map(value -> JsonText.show(value, call.operandType(0))));
     }
 
     public static RexNode call(String name, List<RexNode> arguments) {
@@ -82,7 +85,8 @@ public final class Calls {
             throw new SluiceException(ErrorCode.INVALID_QUERY, "There is no operator " + name + ".");
         }
         List<String> known = Stream.concat(
-                        Arrays.stream(Functions.Family.values()).flatMap(family -> Functions.TABLE.names(family).stream()),
+                        Arrays.stream(Functions.Family.values())
+                                .flatMap(family -> Functions.TABLE.names(family).stream()),
                         Aggregates.names().stream().sorted())
                 .toList();
         throw new SluiceException(

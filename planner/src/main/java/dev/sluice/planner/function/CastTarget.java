@@ -43,12 +43,16 @@ import org.jspecify.annotations.Nullable;
  * @param label the type's words, if its values are then cut to a length, rounded or otherwise adjusted
  * @param reader what reads text, if the cast to the type itself does not
  */
-record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustment, @Nullable UnaryOperator<Object> reader) {
+record CastTarget(
+        RelDataType type,
+        String label,
+        UnaryOperator<Object> adjustment,
+        @Nullable UnaryOperator<Object> reader) {
     private static final int MAX_LENGTH = 10_485_760;
     private static final int MAX_PRECISION = 1_000;
     private static final int MICROSECONDS = 6;
-    private static final Pattern INTERVAL =
-            Pattern.compile("interval (year|quarter|month|week|day|hour|minute|second|millisecond|microsecond)s?(?: to (\\w+))?");
+    private static final Pattern INTERVAL = Pattern.compile(
+            "interval (year|quarter|month|week|day|hour|minute|second|millisecond|microsecond)s?(?: to (\\w+))?");
     private static final Pattern UUID_DIGITS = Pattern.compile("\\{?((?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4})}?");
     private static final Map<String, TypeKind> KINDS = new HashMap<>();
 
@@ -69,7 +73,9 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
                         Map.entry(TypeKind.DATE, "date"),
                         Map.entry(TypeKind.TIME, "time,time without time zone"),
                         Map.entry(TypeKind.TIMESTAMP, "timestamp,timestamp without time zone,datetime"),
-                        Map.entry(TypeKind.INSTANT, "timestamptz,timestamp with time zone,timestamp with local time zone"),
+                        Map.entry(
+                                TypeKind.INSTANT,
+                                "timestamptz,timestamp with time zone,timestamp with local time zone"),
                         Map.entry(TypeKind.INTERVAL, "interval"),
                         Map.entry(TypeKind.JSON, "json"),
                         Map.entry(TypeKind.JSONB, "jsonb"))
@@ -95,17 +101,26 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
 
     private static CastTarget scalar(String written, List<Integer> modifiers) {
         String name = KINDS.containsKey(written) ? written : written.replaceFirst("^sql_|^pg_catalog\\.", "");
-        String label = (name + modifiers).replace("[]", "").replace('[', '(').replace(']', ')').toUpperCase(Locale.ROOT);
+        String label = (name + modifiers)
+                .replace("[]", "")
+                .replace('[', '(')
+                .replace(']', ')')
+                .toUpperCase(Locale.ROOT);
         Matcher fields = INTERVAL.matcher(name.replace('_', ' '));
         if (fields.matches()) {
             TimeField first = TimeField.parse(fields.group(1));
-            return interval(label, first, TimeField.find(Objects.toString(fields.group(2), "")).orElse(first), modifiers);
+            return interval(
+                    label,
+                    first,
+                    TimeField.find(Objects.toString(fields.group(2), "")).orElse(first),
+                    modifiers);
         }
         TypeKind kind = KINDS.get(name);
         if (kind == null) {
             throw new SluiceException(
                     ErrorCode.NOT_SUPPORTED,
-                    "Sluice has no " + name.toUpperCase(Locale.ROOT) + " type." + Names.suggestion(name, KINDS.keySet()));
+                    "Sluice has no " + name.toUpperCase(Locale.ROOT) + " type."
+                            + Names.suggestion(name, KINDS.keySet()));
         }
         if (name.equals("uuid")) {
             return new CastTarget(Types.TEXT, label, CastTarget::uuid, null);
@@ -122,7 +137,8 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
             case DOUBLE -> new CastTarget(size <= 24 ? TypeKind.REAL.type() : Types.DOUBLE);
             case BINARY -> new CastTarget(kind.type());
             case TEXT -> new CastTarget(Types.TEXT, label, new Cut(size), null);
-            case TIME, TIMESTAMP, INSTANT, INTERVAL -> new CastTarget(kind.type(), size < MICROSECONDS ? label : "", time -> round(time, size), null);
+            case TIME, TIMESTAMP, INSTANT, INTERVAL ->
+                new CastTarget(kind.type(), size < MICROSECONDS ? label : "", time -> round(time, size), null);
             default -> throw invalid(label);
         };
     }
@@ -198,7 +214,9 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
         int dimensions = Literals.valueOf(node) instanceof String text
                 ? ArrayInput.dimensions(text)
                 : Types.dimensions(node.getType());
-        if (TypeKind.of(type) != TypeKind.ARRAY || dimensions == 0 || (!label.isEmpty() && dimensions < Types.dimensions(type))) {
+        if (TypeKind.of(type) != TypeKind.ARRAY
+                || dimensions == 0
+                || (!label.isEmpty() && dimensions < Types.dimensions(type))) {
             return type;
         }
         RelDataType array = Types.leafOf(type);
@@ -221,7 +239,8 @@ record CastTarget(RelDataType type, String label, UnaryOperator<Object> adjustme
         @Override
         public Object apply(Object value) {
             String text = (String) value;
-            return text.substring(0, text.offsetByCodePoints(0, Math.min(length, text.codePointCount(0, text.length()))));
+            return text.substring(
+                    0, text.offsetByCodePoints(0, Math.min(length, text.codePointCount(0, text.length()))));
         }
     }
 

@@ -60,7 +60,8 @@ final class Choices {
                 .filter(i -> i % 2 == 1 || i == operands.size() - 1)
                 .boxed()
                 .toList();
-        Iterator<RexNode> results = Coercions.unify(construct, places.stream().map(operands::get).toList())
+        Iterator<RexNode> results = Coercions.unify(
+                        construct, places.stream().map(operands::get).toList())
                 .iterator();
         places.forEach(place -> operands.set(place, results.next()));
         return operands;
@@ -104,14 +105,21 @@ final class Choices {
                 : own.isInteger() && kind == TypeKind.DECIMAL ? Coercions.cast(value, Types.DECIMAL) : value;
         List<RexNode> compared = Coercions.compared(widened, other);
         RexNode kept = own == TypeKind.UNKNOWN ? compared.get(0) : widened;
-        RelDataType common = Objects.requireNonNull(Types.forComparison(kept.getType(), compared.get(1).getType()));
-        return ScalarFunction.call("NULLIF", kept.getType(), List.of(kept, Coercions.cast(compared.get(1), common)), call -> {
-            UnaryOperator<Object> widen = Conversions.between(call.operandType(0), call.operandType(1));
-            return row -> {
-                Object found = call.operand(0).eval(row);
-                return found == null || Ordering.same(widen.apply(found), call.operand(1).eval(row)) ? null : found;
-            };
-        });
+        RelDataType common = Objects.requireNonNull(
+                Types.forComparison(kept.getType(), compared.get(1).getType()));
+        return ScalarFunction.call(
+                "NULLIF", kept.getType(), List.of(kept, Coercions.cast(compared.get(1), common)), call -> {
+                    UnaryOperator<Object> widen = Conversions.between(call.operandType(0), call.operandType(1));
+                    return row -> {
+                        Object found = call.operand(0).eval(row);
+                        return found == null
+                                        || Ordering.same(
+                                                widen.apply(found),
+                                                call.operand(1).eval(row))
+                                ? null
+                                : found;
+                    };
+                });
     }
 
     /** Oracle's: a value, then what it may be and the result in turn, then perhaps a default. NULL matches NULL. */

@@ -51,7 +51,10 @@ public final class Functions {
     private void add(Family family, List<Consumer<Library>> definitions) {
         int before = library.declared().size();
         definitions.forEach(definition -> definition.accept(library));
-        families.put(family, List.copyOf(library.declared().subList(before, library.declared().size())));
+        families.put(
+                family,
+                List.copyOf(
+                        library.declared().subList(before, library.declared().size())));
     }
 
     Library library() {

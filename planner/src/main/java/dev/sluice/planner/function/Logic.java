@@ -52,7 +52,6 @@ final class Logic {
         }
         library.form("LIKE", 2, 3, a -> like(library, SqlStdOperatorTable.LIKE, a));
         library.form("ILIKE", 2, 3, a -> like(library, SqlLibraryOperators.ILIKE, a));
-        
     }
 
     private static RexNode test(SqlOperator operator, List<RexNode> operands) {
@@ -84,10 +83,14 @@ final class Logic {
     }
 
     /** Binary is matched as text with a character for each byte. */
- private static RexNode like(Library library, SqlOperator operator, List<RexNode> operands) {
+    private static RexNode like(Library library, SqlOperator operator, List<RexNode> operands) {
         if (operands.stream().anyMatch(operand -> TypeKind.of(operand) == TypeKind.BINARY)) {
             RexNode octets = Literals.of("latin1", Types.TEXT);
-            return test(operator, operands.stream().map(bytes -> library.call("CONVERT_FROM", bytes, octets)).toList());
+            return test(
+                    operator,
+                    operands.stream()
+                            .map(bytes -> library.call("CONVERT_FROM", bytes, octets))
+                            .toList());
         }
         return test(operator, Coercions.coerce(operands, Types.TEXT));
     }

@@ -16,7 +16,8 @@ final class SystemFunctions {
     static void define(Library library) {
         library.define("VERSION() text", a -> "Sluice, with the SQL of PostgreSQL 18");
         library.form("PG_TYPEOF", 1, 1, a -> Literals.of(postgresName(a.get(0).getType()), Types.TEXT));
-        library.define("GEN_RANDOM_UUID|UUIDV4() text", a -> UUID.randomUUID().toString(), ScalarFunction.Trait.VOLATILE);
+        library.define(
+                "GEN_RANDOM_UUID|UUIDV4() text", a -> UUID.randomUUID().toString(), ScalarFunction.Trait.VOLATILE);
     }
 
     private static String postgresName(RelDataType type) {

@@ -24,7 +24,9 @@ final class CallParser {
             last += 2;
         }
         return in.peek(last + 1).is("(")
-                && (in.peek().isName() || in.peek().isAny(RESERVED_FUNCTIONS) || in.peek().isAny(Keywords.BARE_CALLS));
+                && (in.peek().isName()
+                        || in.peek().isAny(RESERVED_FUNCTIONS)
+                        || in.peek().isAny(Keywords.BARE_CALLS));
     }
 
     static ExpressionNode call(TokenCursor in) {
@@ -45,7 +47,10 @@ final class CallParser {
         if (!in.sees(")") && !in.accept("*")) {
             do {
                 argumentNames.add(argumentName(in));
-                arguments.add(in.seesQuery() && !in.sees("(") ? OperandParser.subquery(in.at(), Subquery.Use.VALUE, in) : ExpressionParser.expression(in));
+                arguments.add(
+                        in.seesQuery() && !in.sees("(")
+                                ? OperandParser.subquery(in.at(), Subquery.Use.VALUE, in)
+                                : ExpressionParser.expression(in));
             } while (in.accept(","));
         }
         boolean ignoreNulls = ignoresNulls(in);
@@ -65,7 +70,11 @@ final class CallParser {
         ignoreNulls |= ignoresNulls(in);
         Optional<WindowNode> window = in.after("OVER", WindowParser::over);
         return new FunctionCall(
-                at, name, arguments, argumentNames, new CallClauses(distinct, order, withinGroup, filter, ignoreNulls, window));
+                at,
+                name,
+                arguments,
+                argumentNames,
+                new CallClauses(distinct, order, withinGroup, filter, ignoreNulls, window));
     }
 
     private static String argumentName(TokenCursor in) {

@@ -46,7 +46,20 @@ public final class ExpressionParser {
     private static final Set<String> JSON_KINDS = Keywords.words("OBJECT ARRAY SCALAR");
     private static final Set<String> CODE_POINT_COLLATIONS = Keywords.words("c posix ucs_basic default pg_c_utf8");
     private static final Map<String, String> SYNONYMS = Map.of(
-            "!=", "<>", "~~", "LIKE", "~~*", "ILIKE", "!~~", "NOT LIKE", "!~~*", "NOT ILIKE", "||/", "CBRT", "?", "JSONB_EXISTS");
+            "!=",
+            "<>",
+            "~~",
+            "LIKE",
+            "~~*",
+            "ILIKE",
+            "!~~",
+            "NOT LIKE",
+            "!~~*",
+            "NOT ILIKE",
+            "||/",
+            "CBRT",
+            "?",
+            "JSONB_EXISTS");
 
     private ExpressionParser() {}
 
@@ -106,7 +119,9 @@ public final class ExpressionParser {
         if (in.accept("NOT")) {
             return not(above(Level.AND, in));
         }
-        if (in.sees("-") && in.peek(1).kind() == SqlToken.Kind.NUMBER && !in.peek(2).is("::")) {
+        if (in.sees("-")
+                && in.peek(1).kind() == SqlToken.Kind.NUMBER
+                && !in.peek(2).is("::")) {
             in.next();
             return OperandParser.number(at, "-" + in.next().value());
         }
@@ -141,7 +156,8 @@ public final class ExpressionParser {
     }
 
     /** What follows a binary operator: its other operand, or ANY or ALL of several. */
-    private static ExpressionNode compared(ExpressionNode left, String operator, boolean negated, Level level, TokenCursor in) {
+    private static ExpressionNode compared(
+            ExpressionNode left, String operator, boolean negated, Level level, TokenCursor in) {
         if (in.peek().isAny(QUANTIFIERS)) {
             boolean all = in.next().is("ALL");
             ExpressionNode members = OperandParser.parenthesized(in);
@@ -179,9 +195,12 @@ public final class ExpressionParser {
             return new Operation(
                     left.at(),
                     "OVERLAPS",
-                    Stream.of(left, value(in)).flatMap(period -> OperandParser.fields(period).stream()).toList());
+                    Stream.of(left, value(in))
+                            .flatMap(period -> OperandParser.fields(period).stream())
+                            .toList());
         }
-        return compared(left, in.accept("SIMILAR", "TO") ? "SIMILAR TO" : in.next().value(), negated, Level.MATCH, in);
+        return compared(
+                left, in.accept("SIMILAR", "TO") ? "SIMILAR TO" : in.next().value(), negated, Level.MATCH, in);
     }
 
     private static ExpressionNode test(ExpressionNode left, TokenCursor in) {
@@ -194,7 +213,9 @@ public final class ExpressionParser {
             return Operation.of(left.at(), is + "DISTINCT FROM", left, above(Level.IS, in));
         }
         if (in.accept("JSON")) {
-            String kind = !in.accept("VALUE") && in.peek().isAny(JSON_KINDS) ? " " + in.next().value() : "";
+            String kind = !in.accept("VALUE") && in.peek().isAny(JSON_KINDS)
+                    ? " " + in.next().value()
+                    : "";
             return not(negated, Operation.of(left.at(), "IS JSON" + kind, left));
         }
         if (in.accept("NULL") || in.accept("UNKNOWN")) {
@@ -212,7 +233,8 @@ public final class ExpressionParser {
         }
         TextPosition at = in.next().at();
         if (!CODE_POINT_COLLATIONS.contains(Names.fold(Iterables.getLast(in.qualifiedName())))) {
-            throw at.error(ErrorCode.NOT_SUPPORTED, "Sluice compares text by code point, so the only collation is \"C\".");
+            throw at.error(
+                    ErrorCode.NOT_SUPPORTED, "Sluice compares text by code point, so the only collation is \"C\".");
         }
         return left;
     }

@@ -75,7 +75,9 @@ final class FromParser {
         FromNode table = aliased(primary(in, in.accept("LATERAL")), in);
         TextPosition at = in.at();
         if (in.sees("TABLESAMPLE")) {
-            throw at.error(ErrorCode.NOT_SUPPORTED, "TABLESAMPLE is not supported. Write WHERE RANDOM() < 0.1 for a tenth of the rows.");
+            throw at.error(
+                    ErrorCode.NOT_SUPPORTED,
+                    "TABLESAMPLE is not supported. Write WHERE RANDOM() < 0.1 for a tenth of the rows.");
         }
         if (in.accept("PIVOT")) {
             return aliased(in.parenthesized(inside -> pivot(at, table, inside)), in);
@@ -107,7 +109,9 @@ final class FromParser {
             in.accept("PG_CATALOG", ".");
             FunctionCall call = CallParser.ordinary(in);
             calls = call.function().equals("UNNEST") && call.arguments().size() > 1
-                    ? call.arguments().stream().map(array -> FunctionCall.of(at, "unnest", List.of(array))).toList()
+                    ? call.arguments().stream()
+                            .map(array -> FunctionCall.of(at, "unnest", List.of(array)))
+                            .toList()
                     : List.of(call);
         } else {
             return new TableName(at, in.qualifiedName());
@@ -118,7 +122,8 @@ final class FromParser {
     private static FromNode aliased(FromNode input, TokenCursor in) {
         TextPosition at = in.at();
         return in.alias()
-                .<FromNode>map(name -> new Aliased(at, input, name, in.sees("(") ? in.parenthesizedList(TokenCursor::label) : List.of()))
+                .<FromNode>map(name -> new Aliased(
+                        at, input, name, in.sees("(") ? in.parenthesizedList(TokenCursor::label) : List.of()))
                 .orElse(input);
     }
 
@@ -141,6 +146,7 @@ final class FromParser {
     /** A column, and the text that stands for it on the axis. */
     private static QueryNode.SelectItem unpivoted(TokenCursor in) {
         ExpressionNode.Name column = new ExpressionNode.Name(in.at(), in.qualifiedName(), false);
-        return new QueryNode.SelectItem(column, in.after("AS", alias -> alias.next().name()), column.last());
+        return new QueryNode.SelectItem(
+                column, in.after("AS", alias -> alias.next().name()), column.last());
     }
 }

@@ -40,8 +40,14 @@ final class GroupByParser {
         boolean cube = in.next().is("CUBE");
         List<List<ExpressionNode>> units = in.parenthesizedList(GroupByParser::keys);
         return cube
-                ? product(units.stream().map(unit -> List.of(unit, List.<ExpressionNode>of())).toList(), in)
-                : IntStream.rangeClosed(0, units.size()).mapToObj(dropped -> concat(units.subList(0, units.size() - dropped))).toList();
+                ? product(
+                        units.stream()
+                                .map(unit -> List.of(unit, List.<ExpressionNode>of()))
+                                .toList(),
+                        in)
+                : IntStream.rangeClosed(0, units.size())
+                        .mapToObj(dropped -> concat(units.subList(0, units.size() - dropped)))
+                        .toList();
     }
 
     private static List<ExpressionNode> keys(TokenCursor in) {
@@ -53,7 +59,9 @@ final class GroupByParser {
         if (elements.stream().mapToLong(List::size).reduce(1, LongMath::saturatedMultiply) > MAX_SETS) {
             throw in.at().error(ErrorCode.LIMIT_EXCEEDED, "GROUP BY can have at most " + MAX_SETS + " grouping sets.");
         }
-        return Lists.cartesianProduct(elements).stream().map(GroupByParser::concat).toList();
+        return Lists.cartesianProduct(elements).stream()
+                .map(GroupByParser::concat)
+                .toList();
     }
 
     private static <T> List<T> concat(List<List<T>> lists) {

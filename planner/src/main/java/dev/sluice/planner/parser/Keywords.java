@@ -13,8 +13,7 @@ public final class Keywords {
     static final Set<String> RESERVED = Sets.union(BARE_CALLS, words("""
                     ALL AND ANY ARRAY AS CASE CAST CROSS DISTINCT ELSE END EXCEPT FALSE FETCH FOR FROM FULL GROUP HAVING ILIKE
                     IN INNER INTERSECT INTO IS JOIN LATERAL LEFT LIKE LIMIT NATURAL NOT NULL OFFSET ON OR ORDER OUTER RIGHT
-                    SELECT SOME TABLE THEN TRUE UNION USING VALUES WHEN WHERE WINDOW WITH"""))
-            .immutableCopy();
+                    SELECT SOME TABLE THEN TRUE UNION USING VALUES WHEN WHERE WINDOW WITH""")).immutableCopy();
 
     /** These can be names, but not an alias without AS, since a clause could begin with them. */
     static final Set<String> CLAUSES = words("MINUS PIVOT QUALIFY TABLESAMPLE UNPIVOT");

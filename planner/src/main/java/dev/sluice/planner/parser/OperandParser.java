@@ -50,7 +50,12 @@ final class OperandParser {
         TextPosition at = in.next().at();
         ExpressionNode low = in.sees(":") ? new Literal(at, Integer.MIN_VALUE) : ExpressionParser.expression(in);
         ExpressionNode result = in.accept(":")
-                ? Operation.of(at, "SLICE", array, low, in.sees("]") ? new Literal(at, Integer.MAX_VALUE) : ExpressionParser.expression(in))
+                ? Operation.of(
+                        at,
+                        "SLICE",
+                        array,
+                        low,
+                        in.sees("]") ? new Literal(at, Integer.MAX_VALUE) : ExpressionParser.expression(in))
                 : Operation.of(at, "ITEM", array, low);
         in.expect("]");
         return result;
@@ -78,7 +83,8 @@ final class OperandParser {
             if (in.accept("FN")) {
                 inside = SpecialCallParser.jdbcFunction(in);
             } else if (in.peek().isAny(ESCAPED_TYPES.keySet())) {
-                TypeName type = TypeName.of(Objects.requireNonNull(ESCAPED_TYPES.get(in.next().value())));
+                TypeName type = TypeName.of(
+                        Objects.requireNonNull(ESCAPED_TYPES.get(in.next().value())));
                 inside = new Cast(at, primary(in), type, false);
             } else {
                 throw in.unexpected();
@@ -88,9 +94,15 @@ final class OperandParser {
         }
         ExpressionNode inside = parenthesized(in);
         // The standard's (later - earlier) MONTH.
-        if (inside instanceof Operation minus && minus.name().equals("-") && minus.operands().size() == 2 && in.peek().isAny(TypeParser.FIELDS)) {
+        if (inside instanceof Operation minus
+                && minus.name().equals("-")
+                && minus.operands().size() == 2
+                && in.peek().isAny(TypeParser.FIELDS)) {
             ExpressionNode unit = new Literal(at, in.next().value());
-            return FunctionCall.of(at, "TIMESTAMPDIFF", List.of(unit, minus.operands().get(1), minus.operands().get(0)));
+            return FunctionCall.of(
+                    at,
+                    "TIMESTAMPDIFF",
+                    List.of(unit, minus.operands().get(1), minus.operands().get(0)));
         }
         return inside;
     }
@@ -159,9 +171,8 @@ final class OperandParser {
         TextPosition at = in.at();
         int depth = in.descend(1);
         in.expect("[");
-        List<ExpressionNode> elements = in.sees("]")
-                ? List.of()
-                : in.list(in.sees("[") ? OperandParser::array : ExpressionParser::expression);
+        List<ExpressionNode> elements =
+                in.sees("]") ? List.of() : in.list(in.sees("[") ? OperandParser::array : ExpressionParser::expression);
         in.expect("]");
         in.ascendTo(depth);
         return new Operation(at, "ARRAY", elements);
@@ -187,7 +198,9 @@ final class OperandParser {
         int radix = lower.contains("0x") ? 16 : lower.contains("0o") ? 8 : lower.contains("0b") ? 2 : 10;
         boolean approximate = radix == 10 && lower.contains("e");
         if (text.length() > MAX_DIGITS || (approximate && Double.isInfinite(Double.parseDouble(text)))) {
-            throw at.error(ErrorCode.OUT_OF_RANGE, "This number is out of range for " + (approximate ? "DOUBLE." : "DECIMAL."));
+            throw at.error(
+                    ErrorCode.OUT_OF_RANGE,
+                    "This number is out of range for " + (approximate ? "DOUBLE." : "DECIMAL."));
         }
         if (approximate) {
             return new Literal(at, Double.valueOf(text));
@@ -206,7 +219,8 @@ final class OperandParser {
         try {
             return new Literal(token.at(), HexFormat.of().parseHex(token.value()));
         } catch (IllegalArgumentException e) {
-            throw token.at().error(ErrorCode.SYNTAX, "This binary value is malformed. Write pairs of hexadecimal digits.");
+            throw token.at()
+                    .error(ErrorCode.SYNTAX, "This binary value is malformed. Write pairs of hexadecimal digits.");
         }
     }
 }

@@ -33,7 +33,6 @@ public final class QueryParser {
     private static final int QUERY_DEPTH = 5;
 
     private static final int MAX_LABEL_LENGTH = 60;
-    
 
     private QueryParser() {}
 
@@ -83,7 +82,8 @@ public final class QueryParser {
         }
         offset = offset.or(() -> offset(in));
         if (limit.isEmpty() && (in.accept("FETCH", "FIRST") || in.accept("FETCH", "NEXT"))) {
-            limit = Optional.of(in.sees("ROW") || in.sees("ROWS") ? new Literal(at, 1) : ExpressionParser.expression(in));
+            limit = Optional.of(
+                    in.sees("ROW") || in.sees("ROWS") ? new Literal(at, 1) : ExpressionParser.expression(in));
             skipRows(in);
             withTies = in.accept("WITH", "TIES");
             if (!withTies) {
@@ -91,7 +91,9 @@ public final class QueryParser {
             }
             offset = offset.or(() -> offset(in));
         }
-        return order.isEmpty() && offset.isEmpty() && limit.isEmpty() ? body : new Ordered(at, body, order, offset, limit, withTies);
+        return order.isEmpty() && offset.isEmpty() && limit.isEmpty()
+                ? body
+                : new Ordered(at, body, order, offset, limit, withTies);
     }
 
     private static Optional<ExpressionNode> offset(TokenCursor in) {
@@ -113,8 +115,10 @@ public final class QueryParser {
 
     private static SortItem sortItem(TokenCursor in) {
         ExpressionNode value = ExpressionParser.expression(in);
-        boolean descending = !in.accept("ASC") && !in.accept("USING", "<") && (in.accept("DESC") || in.accept("USING", ">"));
-        return new SortItem(value, descending, in.accept("NULLS", "FIRST") || (!in.accept("NULLS", "LAST") && descending));
+        boolean descending =
+                !in.accept("ASC") && !in.accept("USING", "<") && (in.accept("DESC") || in.accept("USING", ">"));
+        return new SortItem(
+                value, descending, in.accept("NULLS", "FIRST") || (!in.accept("NULLS", "LAST") && descending));
     }
 
     /** INTERSECT binds more tightly than the others. A chain of one operator is one node, however long. */
@@ -145,7 +149,10 @@ public final class QueryParser {
             return new ValuesList(at, in.list(row -> OperandParser.fields(ExpressionParser.expression(row))));
         }
         if (in.accept("TABLE")) {
-            return Select.of(at, List.of(new Star(at, List.of(), List.of())), Optional.of(new FromNode.TableName(in.at(), in.qualifiedName())));
+            return Select.of(
+                    at,
+                    List.of(new Star(at, List.of(), List.of())),
+                    Optional.of(new FromNode.TableName(in.at(), in.qualifiedName())));
         }
         in.expect("SELECT");
         return select(at, in);
@@ -153,8 +160,11 @@ public final class QueryParser {
 
     private static Select select(TextPosition at, TokenCursor in) {
         boolean distinct = !in.accept("ALL") && in.accept("DISTINCT");
-        List<ExpressionNode> distinctOn = distinct && in.accept("ON") ? in.parenthesizedList(ExpressionParser::expression) : List.of();
-        List<SelectItem> items = in.sees("FROM") && in.follows("EXISTS", "(", "SELECT") ? List.of(new SelectItem(new Literal(at, 1), Optional.empty(), "")) : in.list(QueryParser::selectItem);
+        List<ExpressionNode> distinctOn =
+                distinct && in.accept("ON") ? in.parenthesizedList(ExpressionParser::expression) : List.of();
+        List<SelectItem> items = in.sees("FROM") && in.follows("EXISTS", "(", "SELECT")
+                ? List.of(new SelectItem(new Literal(at, 1), Optional.empty(), ""))
+                : in.list(QueryParser::selectItem);
         Optional<FromNode> from = in.after("FROM", FromParser::from);
         Optional<ExpressionNode> where = in.after("WHERE", ExpressionParser::expression);
         Optional<GroupBy> groupBy = in.after("GROUP", GroupByParser::groupBy);
@@ -165,25 +175,41 @@ public final class QueryParser {
                 String name = in.name();
                 in.expect("AS");
                 WindowNode window = WindowParser.over(in);
-                if (window.base().filter(base -> !windows.containsKey(Names.fold(base))).isPresent()
+                if (window.base()
+                                .filter(base -> !windows.containsKey(Names.fold(base)))
+                                .isPresent()
                         || windows.put(Names.fold(name), window) != null) {
-                    throw window.at().invalid("A window is defined once, and can extend only one that comes before it.");
+                    throw window.at()
+                            .invalid("A window is defined once, and can extend only one that comes before it.");
                 }
             } while (in.accept(","));
         }
         Optional<ExpressionNode> qualify = in.after("QUALIFY", ExpressionParser::expression);
-        return new Select(at, distinct && distinctOn.isEmpty(), distinctOn, items, from, where, groupBy, having, windows, qualify);
+        return new Select(
+                at,
+                distinct && distinctOn.isEmpty(),
+                distinctOn,
+                items,
+                from,
+                where,
+                groupBy,
+                having,
+                windows,
+                qualify);
     }
 
     /** The label is empty if the expression's text would be a poor one. */
     static SelectItem selectItem(TokenCursor in) {
         int mark = in.mark();
-        ExpressionNode value = in.sees("*") ? new Star(in.next().at(), List.of(), List.of()) : ExpressionParser.expression(in);
+        ExpressionNode value =
+                in.sees("*") ? new Star(in.next().at(), List.of(), List.of()) : ExpressionParser.expression(in);
         if (value instanceof Star star) {
             return new SelectItem(new Star(star.at(), star.table(), excepted(in)), Optional.empty(), "");
         }
         TokenSpan span = in.since(mark);
-        if (value instanceof Name name && name.last().equalsIgnoreCase("top") && in.peek().kind() == SqlToken.Kind.NUMBER) {
+        if (value instanceof Name name
+                && name.last().equalsIgnoreCase("top")
+                && in.peek().kind() == SqlToken.Kind.NUMBER) {
             throw in.unexpected();
         }
         String text = span.tokens().size() > MAX_LABEL_LENGTH ? "" : span.readable();

@@ -24,14 +24,19 @@ final class SpecialCallParser {
     /** The call that comes next, if its function is one of these. */
     static Optional<ExpressionNode> call(TokenCursor in) {
         TextPosition at = in.at();
-        String name = in.peek(1).is("(") && in.peek().kind() == SqlToken.Kind.WORD ? in.peek().value() : "";
+        String name = in.peek(1).is("(") && in.peek().kind() == SqlToken.Kind.WORD
+                ? in.peek().value()
+                : "";
         Function<TokenCursor, ExpressionNode> inside = switch (name) {
             case "CAST", "TRY_CAST", "SAFE_CAST" -> rest -> cast(at, !name.equals("CAST"), rest);
-            case "ROW" -> rest -> new Operation(at, name, rest.sees(")") ? List.of() : rest.list(ExpressionParser::expression));
+            case "ROW" ->
+                rest -> new Operation(at, name, rest.sees(")") ? List.of() : rest.list(ExpressionParser::expression));
             case "EXTRACT" -> rest -> keyworded(at, name, unit(rest), rest, "FROM");
-            case "TIMESTAMPADD", "TIMESTAMPDIFF", "DATEADD", "DATEDIFF" -> rest -> keyworded(at, name, unit(rest), rest);
+            case "TIMESTAMPADD", "TIMESTAMPDIFF", "DATEADD", "DATEDIFF" ->
+                rest -> keyworded(at, name, unit(rest), rest);
             case "POSITION" -> rest -> keyworded(at, name, ExpressionParser.value(rest), rest, "IN", "FROM");
-            case "OVERLAY" -> rest -> keyworded(at, name, ExpressionParser.expression(rest), rest, "PLACING", "FROM", "FOR");
+            case "OVERLAY" ->
+                rest -> keyworded(at, name, ExpressionParser.expression(rest), rest, "PLACING", "FROM", "FOR");
             case "SUBSTRING" -> rest -> substring(at, rest);
             case "NORMALIZE" -> rest -> normalize(at, rest);
             case "TRIM" -> rest -> trim(at, rest);
@@ -57,7 +62,9 @@ final class SpecialCallParser {
             in.expect(")");
             return new Cast(at, value, type, false);
         }
-        ExpressionNode call = in.peek(1).is("(") ? CallParser.call(in) : FunctionCall.of(at, in.next().value(), List.of());
+        ExpressionNode call = in.peek(1).is("(")
+                ? CallParser.call(in)
+                : FunctionCall.of(at, in.next().value(), List.of());
         if (!(call instanceof FunctionCall plain)) {
             return call;
         }
@@ -74,13 +81,16 @@ final class SpecialCallParser {
         in.expect("AS");
         TypeName type = TypeParser.type(in);
         if (in.sees("FORMAT")) {
-            throw at.error(ErrorCode.NOT_SUPPORTED, "CAST with FORMAT is not supported. Use TO_CHAR, TO_DATE or TO_TIMESTAMP.");
+            throw at.error(
+                    ErrorCode.NOT_SUPPORTED,
+                    "CAST with FORMAT is not supported. Use TO_CHAR, TO_DATE or TO_TIMESTAMP.");
         }
         return new Cast(at, value, type, lenient);
     }
 
     /** The arguments after the first, each after its own keyword or after a comma. */
-    private static ExpressionNode keyworded(TextPosition at, String name, ExpressionNode first, TokenCursor in, String... keywords) {
+    private static ExpressionNode keyworded(
+            TextPosition at, String name, ExpressionNode first, TokenCursor in, String... keywords) {
         List<ExpressionNode> arguments = new ArrayList<>(List.of(first));
         for (String keyword : keywords) {
             in.after(keyword, ExpressionParser::expression).ifPresent(arguments::add);
@@ -111,7 +121,10 @@ final class SpecialCallParser {
     /** The form is a bare word, such as NFC. */
     private static ExpressionNode normalize(TextPosition at, TokenCursor in) {
         ExpressionNode text = ExpressionParser.expression(in);
-        return FunctionCall.of(at, "NORMALIZE", List.of(text, new Literal(at, in.accept(",") ? in.next().value() : "NFC")));
+        return FunctionCall.of(
+                at,
+                "NORMALIZE",
+                List.of(text, new Literal(at, in.accept(",") ? in.next().value() : "NFC")));
     }
 
     private static ExpressionNode trim(TextPosition at, TokenCursor in) {
@@ -131,14 +144,18 @@ final class SpecialCallParser {
                 && in.peek(2).is(")")
                 && (name.equals("FLOOR") ? in.accept("TO") : !(first instanceof Literal) && in.accept(","));
         return unitLast
-                ? FunctionCall.of(at, "DATE_TRUNC", List.of(new Literal(at, in.next().value()), first))
+                ? FunctionCall.of(
+                        at, "DATE_TRUNC", List.of(new Literal(at, in.next().value()), first))
                 : keyworded(at, name, first, in);
     }
 
     private static ExpressionNode jsonObject(TextPosition at, TokenCursor in) {
         List<ExpressionNode> arguments = new ArrayList<>();
         while (!in.sees(")")) {
-            if (!in.peek(1).is(":") && !in.peek(1).is(",") && !in.peek(1).is(")") && !in.peek(1).is("VALUE")) {
+            if (!in.peek(1).is(":")
+                    && !in.peek(1).is(",")
+                    && !in.peek(1).is(")")
+                    && !in.peek(1).is("VALUE")) {
                 in.accept("KEY");
             }
             arguments.add(ExpressionParser.expression(in));
@@ -159,7 +176,8 @@ final class SpecialCallParser {
         in.accept("NULL", "ON", "EMPTY");
         if (in.peek().kind() == SqlToken.Kind.WORD) {
             throw at.error(
-                    ErrorCode.NOT_SUPPORTED, name + " takes no clause but RETURNING and NULL ON EMPTY. COALESCE gives a default.");
+                    ErrorCode.NOT_SUPPORTED,
+                    name + " takes no clause but RETURNING and NULL ON EMPTY. COALESCE gives a default.");
         }
         return type.isPresent() ? new Cast(at, call, type.get(), false) : call;
     }

@@ -24,8 +24,9 @@ final class SqlLexer {
     private static final Pattern TEXT_START = Pattern.compile("(?i)(?:[enx]|u&)?'");
     private static final Pattern CONTINUATION = Pattern.compile("\\h*+\\R\\s*+'");
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\p{N}_]*+)?\\$");
-    private static final Pattern SYMBOL = Pattern.compile("\\|\\|?/(?!\\*)|!?~~?\\*?|[-#]>>?|#-|<[>=@<]|>[=>]|!=|\\|\\||::|=>|:="
-            + "|@>|&&|\\^@|[-+*/%^<>=|&#@?.,;:(){}\\[\\]]");
+    private static final Pattern SYMBOL =
+            Pattern.compile("\\|\\|?/(?!\\*)|!?~~?\\*?|[-#]>>?|#-|<[>=@<]|>[=>]|!=|\\|\\||::|=>|:="
+                    + "|@>|&&|\\^@|[-+*/%^<>=|&#@?.,;:(){}\\[\\]]");
     private static final Pattern C_ESCAPE = Pattern.compile(
             "\\\\(?:([0-7]{1,3})|(?:x(\\p{XDigit}{1,2})|u(\\p{XDigit}{4})|U(\\p{XDigit}{8}))|(.))", Pattern.DOTALL);
     private static final Pattern UNICODE_ESCAPE = Pattern.compile("\\\\(?:(\\p{XDigit}{4}|\\+\\p{XDigit}{6})|\\\\)");
@@ -97,7 +98,12 @@ final class SqlLexer {
             case "X'" -> token(Kind.BINARY, text.toString());
             case "E'" -> token(Kind.TEXT, unescape(text, C_ESCAPE, this::cEscape));
             case "U&'" ->
-                token(Kind.TEXT, unescape(text, UNICODE_ESCAPE, found -> found.group(1) == null ? "\\" : character(found.group(1), 16)));
+                token(
+                        Kind.TEXT,
+                        unescape(
+                                text,
+                                UNICODE_ESCAPE,
+                                found -> found.group(1) == null ? "\\" : character(found.group(1), 16)));
             default -> token(Kind.TEXT, text.toString());
         };
     }
@@ -141,7 +147,9 @@ final class SqlLexer {
             int known = "bfnrt".indexOf(letter);
             return known < 0 ? letter : "\b\f\n\r\t".substring(known, known + 1);
         }
-        String character = found.group(1) != null ? character(found.group(1), 8) : character(found.group().substring(2), 16);
+        String character = found.group(1) != null
+                ? character(found.group(1), 8)
+                : character(found.group().substring(2), 16);
         if (character.charAt(0) > 127 && (found.group(1) != null || found.group(2) != null)) {
             throw error("Write a character outside ASCII as itself or as \\uXXXX, and not as its bytes.");
         }

@@ -80,7 +80,9 @@ public final class TokenCursor {
 
     /** Whether these keywords or symbols have just been passed. */
     boolean follows(String... sequence) {
-        return index >= sequence.length && IntStream.range(0, sequence.length).allMatch(i -> peek(i - sequence.length).is(sequence[i]));
+        return index >= sequence.length
+                && IntStream.range(0, sequence.length)
+                        .allMatch(i -> peek(i - sequence.length).is(sequence[i]));
     }
 
     /** Passes these keywords or symbols if they all come next. */
@@ -172,14 +174,17 @@ public final class TokenCursor {
             }
             first++;
         }
-        return tokens.get(first).isAny(QUERY_STARTS) && !(tokens.get(first).is("TABLE") && tokens.get(first + 1).is("("));
+        return tokens.get(first).isAny(QUERY_STARTS)
+                && !(tokens.get(first).is("TABLE") && tokens.get(first + 1).is("("));
     }
 
     /** Notes that the tree grows deeper, and gives the depth to {@link #ascendTo} afterwards. */
     int descend(int levels) {
         depth += levels;
         if (depth > MAX_DEPTH) {
-            throw at().error(ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply. Split it with LOAD INTO, or write it more simply.");
+            throw at().error(
+                            ErrorCode.LIMIT_EXCEEDED,
+                            "The statement is nested too deeply. Split it with LOAD INTO, or write it more simply.");
         }
         return depth - levels;
     }
@@ -218,8 +223,11 @@ public final class TokenCursor {
         }
         String problem = "Syntax error at " + shown(found);
         return at().error(
-                ErrorCode.SYNTAX,
-                index == 0 ? problem + "." : problem + ", after " + shown(tokens.get(index - 1)) + "." + advice(tokens.get(index - 1), found));
+                        ErrorCode.SYNTAX,
+                        index == 0
+                                ? problem + "."
+                                : problem + ", after " + shown(tokens.get(index - 1)) + "."
+                                        + advice(tokens.get(index - 1), found));
     }
 
     private static String shown(SqlToken token) {

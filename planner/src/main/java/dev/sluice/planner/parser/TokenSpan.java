@@ -18,7 +18,10 @@ public record TokenSpan(List<SqlToken> tokens, BitSet names) {
         for (int i = 0; i < tokens.size(); i++) {
             SqlToken token = tokens.get(i);
             text.append(i == 0 || isTight(i) ? "" : " ")
-                    .append(names.get(i) ? token.name() : token.kind() == SqlToken.Kind.WORD ? token.value() : token.written());
+                    .append(
+                            names.get(i)
+                                    ? token.name()
+                                    : token.kind() == SqlToken.Kind.WORD ? token.value() : token.written());
         }
         return text.toString().replaceAll("\\s+", " ");
     }
@@ -30,11 +33,14 @@ public record TokenSpan(List<SqlToken> tokens, BitSet names) {
         return sign
                 || token.isAny(TIGHT_BEFORE)
                 || last.isAny(TIGHT_AFTER)
-                || (token.is("(") && (last.isAny(CALL_LIKE) || (last.isName() && !last.is("OVER") && !last.is("FILTER"))));
+                || (token.is("(")
+                        && (last.isAny(CALL_LIKE) || (last.isName() && !last.is("OVER") && !last.is("FILTER"))));
     }
 
     private static boolean endsOperand(SqlToken token) {
-        return token.is(")") || token.is("]") || (token.kind() != SqlToken.Kind.SYMBOL && !token.isAny(Keywords.RESERVED));
+        return token.is(")")
+                || token.is("]")
+                || (token.kind() != SqlToken.Kind.SYMBOL && !token.isAny(Keywords.RESERVED));
     }
 
     /** A text that is the same for two spans exactly when they differ only in layout, comments and the case of words. */

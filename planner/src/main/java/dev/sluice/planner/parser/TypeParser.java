@@ -23,7 +23,8 @@ public final class TypeParser {
 
     private static final List<String> SECOND_WORDS =
             List.of("PRECISION", "VARYING", "WITH TIME ZONE", "WITH LOCAL TIME ZONE", "WITHOUT TIME ZONE");
-    private static final Set<String> TAKING_SECOND_WORDS = Keywords.words("DOUBLE CHARACTER CHAR BINARY BIT TIME TIMESTAMP");
+    private static final Set<String> TAKING_SECOND_WORDS =
+            Keywords.words("DOUBLE CHARACTER CHAR BINARY BIT TIME TIMESTAMP");
 
     private TypeParser() {}
 
@@ -40,7 +41,11 @@ public final class TypeParser {
             name = interval.name();
             modifiers = interval.modifiers();
         } else if (mayGoOn) {
-            name += SECOND_WORDS.stream().filter(words -> in.accept(words.split(" "))).findFirst().map(words -> " " + words).orElse("");
+            name += SECOND_WORDS.stream()
+                    .filter(words -> in.accept(words.split(" ")))
+                    .findFirst()
+                    .map(words -> " " + words)
+                    .orElse("");
             modifiers = modifiers.isEmpty() ? modifiers(in) : modifiers;
         }
         int dimensions = 0;
@@ -89,7 +94,8 @@ public final class TypeParser {
         }
         int next = in.peek(1).is("(") && in.peek(3).is(")") ? 4 : 1;
         boolean literal = in.peek(next).kind() == SqlToken.Kind.TEXT
-                || (in.peek().isAny(TAKING_SECOND_WORDS) && SECOND_WORDS.stream().anyMatch(words -> seesWordsThenText(words.split(" "), next, in)));
+                || (in.peek().isAny(TAKING_SECOND_WORDS)
+                        && SECOND_WORDS.stream().anyMatch(words -> seesWordsThenText(words.split(" "), next, in)));
         if (!literal || !in.peek().isName()) {
             return Optional.empty();
         }
@@ -134,11 +140,16 @@ public final class TypeParser {
             TypeName type = in.peek().isAny(FIELDS) ? intervalFields(in) : TypeName.of("interval");
             interval = new Cast(at, new Literal(at, text), type, false);
         } else {
-            ExpressionNode amount = in.sees("(") ? in.parenthesized(ExpressionParser::expression) : OperandParser.operand(in);
+            ExpressionNode amount =
+                    in.sees("(") ? in.parenthesized(ExpressionParser::expression) : OperandParser.operand(in);
             if (!isUnit(in.peek())) {
                 throw in.unexpected();
             }
-            interval = Operation.of(at, "*", amount, new Cast(at, new Literal(at, "1 " + in.next().value()), TypeName.of("interval"), false));
+            interval = Operation.of(
+                    at,
+                    "*",
+                    amount,
+                    new Cast(at, new Literal(at, "1 " + in.next().value()), TypeName.of("interval"), false));
         }
         return negative ? Operation.of(at, "-", interval) : interval;
     }

@@ -27,10 +27,13 @@ final class WindowParser {
 
     private static WindowNode definition(TokenCursor in) {
         TextPosition at = in.at();
-        Optional<String> base = in.peek().isName() && !in.peek().isAny(CLAUSES) ? Optional.of(in.name()) : Optional.empty();
-        List<ExpressionNode> partition = in.accept("PARTITION", "BY") ? in.list(ExpressionParser::expression) : List.of();
+        Optional<String> base =
+                in.peek().isName() && !in.peek().isAny(CLAUSES) ? Optional.of(in.name()) : Optional.empty();
+        List<ExpressionNode> partition =
+                in.accept("PARTITION", "BY") ? in.list(ExpressionParser::expression) : List.of();
         List<SortItem> order = QueryParser.orderBy(in);
-        return new WindowNode(at, base, partition, order, in.acceptOneOf(Unit.class).map(unit -> frame(unit, in)));
+        return new WindowNode(
+                at, base, partition, order, in.acceptOneOf(Unit.class).map(unit -> frame(unit, in)));
     }
 
     private static Frame frame(Unit unit, TokenCursor in) {
@@ -42,15 +45,21 @@ final class WindowParser {
             in.expect("AND");
             end = bound(in);
         }
-        if (start.side().compareTo(end.side()) > 0 || start.side() == Side.UNBOUNDED_FOLLOWING || end.side() == Side.UNBOUNDED_PRECEDING) {
+        if (start.side().compareTo(end.side()) > 0
+                || start.side() == Side.UNBOUNDED_FOLLOWING
+                || end.side() == Side.UNBOUNDED_PRECEDING) {
             throw at.invalid("This frame ends before it starts.");
         }
-        Exclusion exclusion = in.accept("EXCLUDE") ? in.acceptOneOf(Exclusion.class).orElseThrow(in::unexpected) : Exclusion.NO_OTHERS;
+        Exclusion exclusion = in.accept("EXCLUDE")
+                ? in.acceptOneOf(Exclusion.class).orElseThrow(in::unexpected)
+                : Exclusion.NO_OTHERS;
         return new Frame(unit, start, end, exclusion);
     }
 
     private static Bound bound(TokenCursor in) {
-        Optional<ExpressionNode> offset = in.sees("UNBOUNDED") || in.sees("CURRENT", "ROW") ? Optional.empty() : Optional.of(ExpressionParser.value(in));
+        Optional<ExpressionNode> offset = in.sees("UNBOUNDED") || in.sees("CURRENT", "ROW")
+                ? Optional.empty()
+                : Optional.of(ExpressionParser.value(in));
         if (offset.isPresent() && !in.sees("PRECEDING") && !in.sees("FOLLOWING")) {
             throw in.unexpected();
         }

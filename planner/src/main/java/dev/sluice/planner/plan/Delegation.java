@@ -79,7 +79,8 @@ record Delegation(RelNode rel, Mount mount, Engine engine, Compiler compiler) {
 
             @Override
             public Explanation explain(PlanRun run) {
-                return local.explain(run).withNote("not all left to " + mount.name() + ", because " + declined.reason());
+                return local.explain(run)
+                        .withNote("not all left to " + mount.name() + ", because " + declined.reason());
             }
         };
     }

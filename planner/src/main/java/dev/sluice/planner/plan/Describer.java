@@ -35,7 +35,8 @@ record Describer(List<String> names, Compiler compiler, PlanContext context) {
 
     List<CompiledCondition> conditions(List<RexNode> nodes) {
         return nodes.stream()
-                .map(node -> new CompiledCondition(node, compiler.compile(node), isChoice(node) ? "(" + describe(node) + ")" : describe(node)))
+                .map(node -> new CompiledCondition(
+                        node, compiler.compile(node), isChoice(node) ? "(" + describe(node) + ")" : describe(node)))
                 .toList();
     }
 
@@ -43,7 +44,9 @@ record Describer(List<String> names, Compiler compiler, PlanContext context) {
         if (node instanceof RexInputRef ref) {
             return names.get(ref.getIndex());
         } else if (node instanceof Variable variable) {
-            return variable.isLocal() ? variable.label() : variable.getType().getComponentType() == null ? "outer " + variable.label() : variable.label();
+            return variable.isLocal()
+                    ? variable.label()
+                    : variable.getType().getComponentType() == null ? "outer " + variable.label() : variable.label();
         } else if (node instanceof RexFieldAccess access) {
             return describe(access.getReferenceExpr()) + "." + access.getField().getName();
         } else if (isConstant(node) && compiler.compile(node) instanceof Expr.Constant constant) {
@@ -61,7 +64,8 @@ record Describer(List<String> names, Compiler compiler, PlanContext context) {
         String more = operands.size() < call.getOperands().size() ? " ..." : "";
         String name = call.getOperator().getName();
         if (call.getOperator() instanceof SubqueryFunction subquery) {
-            return (subquery.result() == SubqueryFunction.Result.EXISTS ? "EXISTS (" : "(") + context.runner(subquery).name() + ")";
+            return (subquery.result() == SubqueryFunction.Result.EXISTS ? "EXISTS (" : "(")
+                    + context.runner(subquery).name() + ")";
         }
         if (call.isA(SqlKind.CAST)) {
             RexNode operand = operands.get(0);
@@ -71,17 +75,22 @@ record Describer(List<String> names, Compiler compiler, PlanContext context) {
         }
         if (call.isA(SqlKind.OR) && !isChoice(call)) {
             return describe(side(operands.get(0), 0))
-                    + operands.stream().map(test -> describe(side(test, 1))).collect(joining(", ", " IN (", more + ")"));
+                    + operands.stream()
+                            .map(test -> describe(side(test, 1)))
+                            .collect(joining(", ", " IN (", more + ")"));
         }
         if (call.isA(SqlKind.CASE)) {
             StringBuilder text = new StringBuilder("CASE");
             for (int i = 0; i < operands.size(); i++) {
-                text.append(i % 2 == 1 ? " THEN " : i == operands.size() - 1 ? " ELSE " : " WHEN ").append(describe(operands.get(i)));
+                text.append(i % 2 == 1 ? " THEN " : i == operands.size() - 1 ? " ELSE " : " WHEN ")
+                        .append(describe(operands.get(i)));
             }
             return text + " END";
         }
         if (!isOperator(call)) {
-            return operands.stream().map(this::describe).collect(joining(", ", name + "(", call instanceof RexOver ? ") OVER (...)" : ")"));
+            return operands.stream()
+                    .map(this::describe)
+                    .collect(joining(", ", name + "(", call instanceof RexOver ? ") OVER (...)" : ")"));
         }
         if (operands.size() > 1) {
             return operands.stream().map(operand -> nested(operand, call)).collect(joining(" " + name + " ", "", more));
@@ -93,23 +102,30 @@ record Describer(List<String> names, Compiler compiler, PlanContext context) {
     private static boolean isOperator(RexCall call) {
         return !Character.isLetter(call.getOperator().getName().charAt(0))
                 || (call.isA(SqlKind.LIKE) && call.getOperands().size() == 2)
-                || List.of(SqlSyntax.BINARY, SqlSyntax.PREFIX, SqlSyntax.POSTFIX).contains(call.getOperator().getSyntax());
+                || List.of(SqlSyntax.BINARY, SqlSyntax.PREFIX, SqlSyntax.POSTFIX)
+                        .contains(call.getOperator().getSyntax());
     }
 
     /** An operator inside another has parentheses, unless it is of a kind that always binds more tightly. */
     private String nested(RexNode operand, RexCall outer) {
-        boolean loose = RexUtil.removeCast(operand) instanceof RexCall inner && isOperator(inner) && !isConstant(inner) && rank(inner) <= rank(outer);
+        boolean loose = RexUtil.removeCast(operand) instanceof RexCall inner
+                && isOperator(inner)
+                && !isConstant(inner)
+                && rank(inner) <= rank(outer);
         return loose ? "(" + describe(operand) + ")" : describe(operand);
     }
 
     private static int rank(RexCall call) {
-        return call.isA(SqlKind.AND) || isChoice(call) || call.isA(SqlKind.NOT) ? 0 : SqlTypeUtil.isBoolean(call.getType()) ? 1 : 2;
+        return call.isA(SqlKind.AND) || isChoice(call) || call.isA(SqlKind.NOT)
+                ? 0
+                : SqlTypeUtil.isBoolean(call.getType()) ? 1 : 2;
     }
 
     /** Whether it is an OR that cannot be written as IN. */
     private static boolean isChoice(RexNode node) {
         List<RexNode> tests = node.isA(SqlKind.OR) ? ((RexCall) node).getOperands() : List.of();
-        return !tests.stream().allMatch(test -> test.isA(SqlKind.EQUALS) && side(test, 0).equals(side(tests.get(0), 0)));
+        return !tests.stream()
+                .allMatch(test -> test.isA(SqlKind.EQUALS) && side(test, 0).equals(side(tests.get(0), 0)));
     }
 
     private static RexNode side(RexNode comparison, int index) {
@@ -118,14 +134,16 @@ record Describer(List<String> names, Compiler compiler, PlanContext context) {
 
     String describe(AggregateCall call) {
         String arguments = call.getArgList().isEmpty() ? "*" : fields(call.getArgList());
-        return Explanation.shorten(call.getAggregation().getName() + "(" + (call.isDistinct() ? "DISTINCT " : "") + arguments + ")");
+        return Explanation.shorten(
+                call.getAggregation().getName() + "(" + (call.isDistinct() ? "DISTINCT " : "") + arguments + ")");
     }
 
     String describe(List<RelFieldCollation> order) {
         return order.stream()
                 .map(key -> {
                     boolean descending = key.direction.isDescending();
-                    String nulls = Ordering.nullsFirst(key) == descending ? "" : descending ? " NULLS LAST" : " NULLS FIRST";
+                    String nulls =
+                            Ordering.nullsFirst(key) == descending ? "" : descending ? " NULLS LAST" : " NULLS FIRST";
                     return names.get(key.getFieldIndex()) + (descending ? " DESC" : "") + nulls;
                 })
                 .collect(joining(", "));

@@ -59,6 +59,7 @@ final class MemberLookup implements Expr {
     }
 
     private static boolean mayEqual(@Nullable Object[] left, @Nullable Object[] right) {
-        return IntStream.range(0, left.length).allMatch(i -> left[i] == null || right[i] == null || Ordering.same(left[i], right[i]));
+        return IntStream.range(0, left.length)
+                .allMatch(i -> left[i] == null || right[i] == null || Ordering.same(left[i], right[i]));
     }
 }

@@ -36,7 +36,6 @@ import dev.sluice.planner.exec.window.WindowOperator;
 import dev.sluice.planner.filter.FilterTranslator;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
-import org.apache.calcite.rel.core.Filter;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.engine.Declined;
 import java.util.HashMap;
@@ -53,6 +52,7 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
@@ -73,7 +73,10 @@ final class PlanBuilder {
     PlanBuilder(PlanContext context, Map<Variable, VariableCell> variables) {
         this.context = context;
         this.variables = variables;
-        this.compiler = new Compiler(Optional.of(context.execution().start()), context.execution(), new SubqueryCompiler(context, variables));
+        this.compiler = new Compiler(
+                Optional.of(context.execution().start()),
+                context.execution(),
+                new SubqueryCompiler(context, variables));
     }
 
     Operator buildRoot(RelNode rel) {
@@ -82,7 +85,9 @@ final class PlanBuilder {
 
     PlanStep build(RelNode rel, RowDemand demand) {
         if (!variables.isEmpty()) {
-            return new ReuseBuilder(this, new PlanBuilder(context, Map.of())).build(rel, demand).orElseGet(() -> local(rel, demand));
+            return new ReuseBuilder(this, new PlanBuilder(context, Map.of()))
+                    .build(rel, demand)
+                    .orElseGet(() -> local(rel, demand));
         }
         PlanStep local = local(rel, demand);
         return Delegation.of(rel, compiler)
@@ -121,7 +126,9 @@ final class PlanBuilder {
         Describer describer = new Describer(List.of(), compiler, context);
         return step(
                 new ValuesOperator(values.rows().stream().map(compiler::compile).toList()),
-                values.rows().size() == 1 ? values.rows().get(0).stream().map(describer::describe).toList() : rel.getRowType().getFieldNames());
+                values.rows().size() == 1
+                        ? values.rows().get(0).stream().map(describer::describe).toList()
+                        : rel.getRowType().getFieldNames());
     }
 
     private PlanStep scan(SourceScan scan, List<RexNode> conditions, RowDemand demand) {
@@ -130,7 +137,8 @@ final class PlanBuilder {
 
     private TableRead read(SourceTable source, List<Column> columns, List<RexNode> conditions, RowDemand demand) {
         List<ScanRequest.SortKey> order = demand.order().stream()
-                .map(key -> new ScanRequest.SortKey(columns.get(key.getFieldIndex()), key.direction.isDescending(), Ordering.nullsFirst(key)))
+                .map(key -> new ScanRequest.SortKey(
+                        columns.get(key.getFieldIndex()), key.direction.isDescending(), Ordering.nullsFirst(key)))
                 .toList();
         return new TableRead(
                 source,
@@ -152,21 +160,30 @@ final class PlanBuilder {
             return filter(below.build(filter.getInput(), demand.loosened()), conditions);
         }
         Predicate<RexNode> waits = condition -> FilterOperator.isRowless(condition) && !compiler.isFixed(condition);
-        return filter(scan(scan, conditions.stream().filter(waits.negate()).toList(), demand), conditions.stream().filter(waits).toList());
+        return filter(
+                scan(scan, conditions.stream().filter(waits.negate()).toList(), demand),
+                conditions.stream().filter(waits).toList());
     }
 
     private PlanStep filter(PlanStep input, List<RexNode> conditions) {
-        return conditions.isEmpty() ? input : step(new FilterOperator(input.operator(), describer(input).conditions(conditions)), input.names());
+        return conditions.isEmpty()
+                ? input
+                : step(new FilterOperator(input.operator(), describer(input).conditions(conditions)), input.names());
     }
 
     private PlanStep project(Project project, RowDemand demand) {
         List<RexNode> fields = project.getProjects();
-        return project(build(project.getInput(), demand.mapped(field -> fields.get(field) instanceof RexInputRef ref ? ref.getIndex() : -1)), fields);
+        return project(
+                build(
+                        project.getInput(),
+                        demand.mapped(field -> fields.get(field) instanceof RexInputRef ref ? ref.getIndex() : -1)),
+                fields);
     }
 
     private PlanStep project(PlanStep input, List<RexNode> fields) {
         if (fields.size() == input.names().size()
-                && IntStream.range(0, fields.size()).allMatch(i -> fields.get(i) instanceof RexInputRef ref && ref.getIndex() == i)) {
+                && IntStream.range(0, fields.size())
+                        .allMatch(i -> fields.get(i) instanceof RexInputRef ref && ref.getIndex() == i)) {
             return input;
         }
         List<String> names = fields.stream().map(describer(input)::describe).toList();
@@ -185,13 +202,17 @@ final class PlanBuilder {
         PlanStep input = build(project.getInput(), RowDemand.ALL);
         Map<RexOver, RexNode> calls = new LinkedHashMap<>();
         List<RexNode> fields = RexTrees.replacing(node -> node instanceof RexOver over
-                        ? calls.computeIfAbsent(over, call -> new RexInputRef(input.names().size() + calls.size(), call.getType()))
+                        ? calls.computeIfAbsent(
+                                over, call -> new RexInputRef(input.names().size() + calls.size(), call.getType()))
                         : null)
                 .apply(project.getProjects());
-        List<String> names = calls.keySet().stream().map(describer(input)::describe).toList();
+        List<String> names =
+                calls.keySet().stream().map(describer(input)::describe).toList();
         Operator windowing = new WindowOperator(
                 input.operator(),
-                calls.keySet().stream().map(over -> new WindowFunction(over, compiler)).toList(),
+                calls.keySet().stream()
+                        .map(over -> new WindowFunction(over, compiler))
+                        .toList(),
                 "Compute locally, over all the rows: " + String.join(", ", names));
         return project(step(windowing, concat(input.names(), names)), fields);
     }
@@ -202,14 +223,22 @@ final class PlanBuilder {
         long needed = outer.binding() && outer.order().isEmpty() ? Math.min(own, outer.rows()) : own;
         List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
         PlanStep sorted = sorted(sort.getInput(), order, RowDemand.first(offset, needed, order));
-        return offset == 0 && own == Long.MAX_VALUE ? sorted : step(new LimitOperator(sorted.operator(), offset, own), sorted.names());
+        return offset == 0 && own == Long.MAX_VALUE
+                ? sorted
+                : step(new LimitOperator(sorted.operator(), offset, own), sorted.names());
     }
 
     private PlanStep sorted(RelNode rel, List<RelFieldCollation> order, RowDemand demand) {
         PlanStep input = build(rel, demand);
         return order.isEmpty()
                 ? input
-                : step(new SortOperator(input.operator(), Ordering.of(order, rel.getRowType()), demand.rows(), describer(input).describe(order)), input.names());
+                : step(
+                        new SortOperator(
+                                input.operator(),
+                                Ordering.of(order, rel.getRowType()),
+                                demand.rows(),
+                                describer(input).describe(order)),
+                        input.names());
     }
 
     private PlanStep aggregate(Aggregate aggregate, RowDemand demand) {
@@ -217,7 +246,9 @@ final class PlanBuilder {
         List<Integer> keys = aggregate.getGroupSet().asList();
         RelNode source = aggregate.getInput();
         if (calls.isEmpty() && !keys.isEmpty() && Aggregate.isSimple(aggregate)) {
-            PlanStep input = project(build(source, demand.loosened()), keys.stream().map(key -> Rels.field(source, key)).toList());
+            PlanStep input = project(
+                    build(source, demand.loosened()),
+                    keys.stream().map(key -> Rels.field(source, key)).toList());
             return step(new DistinctOperator(input.operator()), input.names());
         }
         boolean countsRows = keys.isEmpty() && calls.size() == 1 && isCountStar(calls.get(0));
@@ -228,12 +259,15 @@ final class PlanBuilder {
                 input.operator(),
                 aggregate.getGroupSet(),
                 aggregate.getGroupSets(),
-                calls.stream().map(call -> CompiledAggregate.of(call, source.getRowType())).toList(),
+                calls.stream()
+                        .map(call -> CompiledAggregate.of(call, source.getRowType()))
+                        .toList(),
                 (keys.isEmpty() ? "Total locally" : "Group locally by " + describer.fields(keys))
                         + (calls.isEmpty() ? "" : ": " + String.join(", ", measures)));
         Optional<TableRead> counted = input.operator().asTableRead().filter(unused -> countsRows);
         return step(
-                counted.<Operator>map(read -> new CountOperator(read, context.metered(grouping))).orElse(grouping),
+                counted.<Operator>map(read -> new CountOperator(read, context.metered(grouping)))
+                        .orElse(grouping),
                 concat(keys.stream().map(input.names()::get).toList(), measures));
     }
 
@@ -252,13 +286,20 @@ final class PlanBuilder {
     /** Each row of a left join's left side gives at least one row, so a limit on the join is one on that side too. */
     private PlanStep join(Join join, RowDemand demand) {
         int leftWidth = Rels.width(join.getLeft());
-        RowDemand onLeft = join.getJoinType() == JoinRelType.LEFT ? demand.mapped(field -> field < leftWidth ? field : -1) : RowDemand.ALL;
+        RowDemand onLeft = join.getJoinType() == JoinRelType.LEFT
+                ? demand.mapped(field -> field < leftWidth ? field : -1)
+                : RowDemand.ALL;
         PlanStep left = onLeft.binding() ? limited(join.getLeft(), onLeft) : build(join.getLeft(), demand.loosened());
         PlanStep right = build(join.getRight(), demand.loosened());
         List<String> names = concat(left.names(), right.names());
         Describer describer = new Describer(names, compiler, context);
         return step(
-                new JoinBuilder(join, compiler).build(left.operator(), right.operator(), describer::conditions, demand.loosened().rows()),
+                new JoinBuilder(join, compiler)
+                        .build(
+                                left.operator(),
+                                right.operator(),
+                                describer::conditions,
+                                demand.loosened().rows()),
                 names);
     }
 
@@ -269,7 +310,8 @@ final class PlanBuilder {
 
     private PlanStep setOperation(SetOp set, RowDemand demand) {
         RowDemand each = set.kind != SqlKind.UNION ? RowDemand.ALL : set.all ? demand : demand.loosened();
-        List<PlanStep> steps = set.getInputs().stream().map(input -> build(input, each)).toList();
+        List<PlanStep> steps =
+                set.getInputs().stream().map(input -> build(input, each)).toList();
         List<Operator> inputs = steps.stream().map(PlanStep::operator).toList();
         Operator result = set.kind == SqlKind.UNION ? context.metered(new UnionAllOperator(inputs)) : inputs.get(0);
         result = set.all ? result : context.metered(new DistinctOperator(result));
@@ -282,10 +324,18 @@ final class PlanBuilder {
     private PlanStep expansion(Expansion expansion, RowDemand demand) {
         PlanStep input = build(expansion.getInput(), demand.loosened());
         List<ExpandOperator.Members> arrays = expansion.arrays().stream()
-                .map(array -> new ExpandOperator.Members(compiler.compile(array), Expansion.fieldsOf(array).size(), Types.elementOf(array.getType()).isStruct()))
+                .map(array -> new ExpandOperator.Members(
+                        compiler.compile(array),
+                        Expansion.fieldsOf(array).size(),
+                        Types.elementOf(array.getType()).isStruct()))
                 .toList();
-        String description = expansion.arrays().stream().map(describer(input)::describe).collect(joining(", ", "Make a row of each of ", ""));
-        List<String> added = IntStream.rangeClosed(1, Rels.width(expansion) - input.names().size()).mapToObj(i -> "field" + i).toList();
+        String description = expansion.arrays().stream()
+                .map(describer(input)::describe)
+                .collect(joining(", ", "Make a row of each of ", ""));
+        List<String> added = IntStream.rangeClosed(
+                        1, Rels.width(expansion) - input.names().size())
+                .mapToObj(i -> "field" + i)
+                .toList();
         return step(new ExpandOperator(input.operator(), expansion, arrays, description), concat(input.names(), added));
     }
 
@@ -295,7 +345,9 @@ final class PlanBuilder {
         inStep.put(union.lastRound(), lastRound);
         PlanStep seed = build(union.getLeft(), RowDemand.ALL);
         Operator step = new PlanBuilder(context, inStep).buildRoot(union.getRight());
-        return step(new RecursionOperator(seed.operator(), step, lastRound::set, union.keepsRepeats()), union.getRowType().getFieldNames());
+        return step(
+                new RecursionOperator(seed.operator(), step, lastRound::set, union.keepsRepeats()),
+                union.getRowType().getFieldNames());
     }
 
     PlanStep step(Operator operator, List<String> names) {

@@ -6,12 +6,12 @@ import dev.sluice.planner.catalog.SourceScan;
 import dev.sluice.planner.exec.Operator;
 import dev.sluice.planner.exec.ReuseOperator;
 import dev.sluice.planner.rewrite.Failures;
-import org.apache.calcite.rel.core.Filter;
 import dev.sluice.spi.Pushdown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -31,12 +31,16 @@ record ReuseBuilder(PlanBuilder repeated, PlanBuilder once) {
         List<RexNode> rowKeys = new ArrayList<>();
         List<RexNode> wantedKeys = new ArrayList<>();
         List<RexNode> rest = new ArrayList<>();
-        for (RexNode condition : rel instanceof Filter filter ? RexTrees.conjuncts(filter.getCondition()) : List.<RexNode>of()) {
+        for (RexNode condition :
+                rel instanceof Filter filter ? RexTrees.conjuncts(filter.getCondition()) : List.<RexNode>of()) {
             List<RexNode> sides = condition.isA(SqlKind.EQUALS) ? ((RexCall) condition).getOperands() : List.of();
             int own = sides.isEmpty() || RexTrees.readsRow(sides.get(0)) ? 0 : 1;
             if (RexTrees.variables(condition).isEmpty() && Failures.cannotFail(condition)) {
                 shared.add(condition);
-            } else if (!sides.isEmpty() && RexTrees.variables(sides.get(own)).isEmpty() && Failures.cannotFail(sides.get(own)) && !RexTrees.readsRow(sides.get(1 - own))) {
+            } else if (!sides.isEmpty()
+                    && RexTrees.variables(sides.get(own)).isEmpty()
+                    && Failures.cannotFail(sides.get(own))
+                    && !RexTrees.readsRow(sides.get(1 - own))) {
                 rowKeys.add(sides.get(own));
                 wantedKeys.add(sides.get(1 - own));
             } else {
@@ -47,8 +51,13 @@ record ReuseBuilder(PlanBuilder repeated, PlanBuilder once) {
         boolean chooses = !rowKeys.isEmpty() || !rest.isEmpty();
         Operator oneRun = chooses ? repeated.filter((Filter) rel, demand, once).operator() : all.operator();
         Describer describer = repeated.describer(all);
-        ReuseOperator.Choice choice = new ReuseOperator.Choice(describer.compiler().compile(rowKeys), describer.compiler().compile(wantedKeys), describer.conditions(rest));
-        boolean narrows = !rowKeys.isEmpty() && input instanceof SourceScan scan && scan.source().mount().pushdown() != Pushdown.OFF;
+        ReuseOperator.Choice choice = new ReuseOperator.Choice(
+                describer.compiler().compile(rowKeys),
+                describer.compiler().compile(wantedKeys),
+                describer.conditions(rest));
+        boolean narrows = !rowKeys.isEmpty()
+                && input instanceof SourceScan scan
+                && scan.source().mount().pushdown() != Pushdown.OFF;
         return Optional.of(repeated.step(new ReuseOperator(oneRun, all.operator(), choice, narrows), all.names()));
     }
 }

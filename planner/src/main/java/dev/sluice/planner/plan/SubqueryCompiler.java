@@ -44,7 +44,10 @@ final class SubqueryCompiler implements Compiler.Extension {
         Expr first = compiler.compile(call.getOperands().get(0));
         Optional<MemberTest> equalities = BindingFunction.ANY.isCall(call) ? MemberTest.of(call) : Optional.empty();
         if (equalities.isPresent()) {
-            return new MemberLookup(first, compiler.compile(equalities.get().memberSides()), compiler.compile(equalities.get().outerSides()));
+            return new MemberLookup(
+                    first,
+                    compiler.compile(equalities.get().memberSides()),
+                    compiler.compile(equalities.get().outerSides()));
         }
         Variable variable = function.variable(call.getOperands().get(0));
         VariableCell cell = new VariableCell(variable);

@@ -49,7 +49,9 @@ final class SubqueryRunner {
             case VALUE -> 2;
             case ARRAY, ROWS -> Long.MAX_VALUE;
         };
-        plan = new PlanBuilder(context, cells).build(subquery.rel(), new RowDemand(needed, List.of(), false)).operator();
+        plan = new PlanBuilder(context, cells)
+                .build(subquery.rel(), new RowDemand(needed, List.of(), false))
+                .operator();
     }
 
     String name() {
@@ -61,7 +63,9 @@ final class SubqueryRunner {
     Object call(@Nullable Object[] arguments) {
         PlanRun run = context.running().orElse(null);
         if (run == null) {
-            return subquery.result() == SubqueryFunction.Result.VALUE ? VariableCell.example(Rels.types(subquery.rel()).get(0)) : null;
+            return subquery.result() == SubqueryFunction.Result.VALUE
+                    ? VariableCell.example(Rels.types(subquery.rel()).get(0))
+                    : null;
         }
         // Values that merely compare as equal, such as 1.0 and 1.00, can give different results.
         List<@Nullable Object> key = Arrays.<@Nullable Object>asList(arguments);
@@ -90,7 +94,8 @@ final class SubqueryRunner {
     private static Optional<Object> only(RowStream rows) {
         @Nullable Object[] row = rows.next();
         if (row != null && rows.next() != null) {
-            throw new SluiceException(ErrorCode.TOO_MANY_ROWS, "A subquery that stands for one value gave more than one row.");
+            throw new SluiceException(
+                    ErrorCode.TOO_MANY_ROWS, "A subquery that stands for one value gave more than one row.");
         }
         return Optional.ofNullable(row == null ? null : row[0]);
     }
@@ -110,7 +115,8 @@ final class SubqueryRunner {
     private void remember(List<@Nullable Object> key, Optional<Object> result, PlanRun run) {
         memory = memory == null ? run.reserve("subquery") : memory;
         Object value = result.orElse(false);
-        long cost = MemoryReservation.costOf(key) + MemoryReservation.costOf(value instanceof HeldRows held ? held.rows() : value);
+        long cost = MemoryReservation.costOf(key)
+                + MemoryReservation.costOf(value instanceof HeldRows held ? held.rows() : value);
         if (memory.used() + cost > run.execution().memory().limit() / 10 || !subquery.isDeterministic()) {
             results.clear();
             memory.clear();
@@ -124,7 +130,12 @@ final class SubqueryRunner {
     Explanation explain(PlanRun run) {
         String how = cells.isEmpty()
                 ? "once"
-                : subquery.parameters().stream().map(Variable::label).collect(joining(", ", "once for each distinct value of: ", ""));
-        return new Explanation("Run " + name + " " + how, List.of(), List.of(Objects.requireNonNull(plan).explain(run)));
+                : subquery.parameters().stream()
+                        .map(Variable::label)
+                        .collect(joining(", ", "once for each distinct value of: ", ""));
+        return new Explanation(
+                "Run " + name + " " + how,
+                List.of(),
+                List.of(Objects.requireNonNull(plan).explain(run)));
     }
 }

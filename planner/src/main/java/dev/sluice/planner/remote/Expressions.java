@@ -122,13 +122,19 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
             if (subquery.result() == SubqueryFunction.Result.VALUE && !Rels.hasAtMostOneRow(subquery.rel())) {
                 throw new Declined("a subquery that stands for one value might give more");
             }
-            Expression.Subquery.Use use = Expression.Subquery.Use.valueOf(subquery.result().name());
-            return new Expression.Subquery(use, relation(subquery, subquery.rel()), convert(operands), Optional.empty(), type);
+            Expression.Subquery.Use use =
+                    Expression.Subquery.Use.valueOf(subquery.result().name());
+            return new Expression.Subquery(
+                    use, relation(subquery, subquery.rel()), convert(operands), Optional.empty(), type);
         }
-        if (BindingFunction.LET.isCall(call) && RexTrees.isDeterministic(call) && !RexTrees.contains(operands.get(0), BindingFunction.LET::isCall)) {
+        if (BindingFunction.LET.isCall(call)
+                && RexTrees.isDeterministic(call)
+                && !RexTrees.contains(operands.get(0), BindingFunction.LET::isCall)) {
             Variable variable = BindingFunction.LET.variable(operands.get(0));
             // An inner LET has a variable of its own.
-            return convert(RexTrees.replace(operands.get(1), part -> part.equals(variable) ? operands.get(0) : BindingFunction.LET.isCall(part) ? part : null));
+            return convert(RexTrees.replace(
+                    operands.get(1),
+                    part -> part.equals(variable) ? operands.get(0) : BindingFunction.LET.isCall(part) ? part : null));
         }
         MemberTest test = Optional.of(call)
                 .filter(BindingFunction.ANY::isCall)

@@ -48,7 +48,11 @@ record PlainForms(Compiler compiler) {
             return 1;
         }
         int copies = REPEATING.contains(call.getOperator().getName()) ? call.operandCount() + 1 : 1;
-        return 1 + copies * call.getOperands().stream().mapToDouble(PlainForms::size).sum();
+        return 1
+                + copies
+                        * call.getOperands().stream()
+                                .mapToDouble(PlainForms::size)
+                                .sum();
     }
 
     private @Nullable RexNode sum(String symbol, List<RexNode> operands, TypeKind result) throws Declined {

@@ -30,7 +30,6 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -53,7 +52,9 @@ public final class Relations {
     /** The one source that a rel reads, if it reads exactly one. */
     public static Optional<Mount> soleMount(RelNode rel) {
         List<Mount> mounts = Rels.treeWithSubqueries(rel).stream()
-                .flatMap(part -> part instanceof SourceScan scan ? Stream.of(scan.source().mount()) : Stream.empty())
+                .flatMap(part -> part instanceof SourceScan scan
+                        ? Stream.of(scan.source().mount())
+                        : Stream.empty())
                 .distinct()
                 .toList();
         return mounts.stream().findFirst().filter(mount -> mounts.size() == 1);

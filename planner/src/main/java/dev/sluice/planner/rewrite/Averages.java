@@ -19,10 +19,12 @@ final class Averages {
 
     static RelNode split(RelNode original) {
         RelNode rel = Rels.mapInputs(original, Averages::split);
-        if (!(rel instanceof Aggregate aggregate) || aggregate.getAggCallList().stream().noneMatch(Averages::isExactAverage)) {
+        if (!(rel instanceof Aggregate aggregate)
+                || aggregate.getAggCallList().stream().noneMatch(Averages::isExactAverage)) {
             return rel;
         }
-        // Each sum takes its average's place, and the counts go last. A sum of no values is NULL, so none is divided by zero.
+        // Each sum takes its average's place, and the counts go last. A sum of no values is NULL, so none is divided by
+        // zero.
         List<AggregateCall> calls = new ArrayList<>(aggregate.getAggCallList());
         List<RexNode> fields = new ArrayList<>(Rels.fields(aggregate));
         int keys = aggregate.getGroupCount();
@@ -31,11 +33,19 @@ final class Averages {
             if (isExactAverage(average)) {
                 calls.set(i, as("SUM", average, aggregate));
                 calls.add(as("COUNT", average, aggregate));
-                RexNode sum = Calls.coerce(new RexInputRef(keys + i, calls.get(i).getType()), Types.DECIMAL);
+                RexNode sum =
+                        Calls.coerce(new RexInputRef(keys + i, calls.get(i).getType()), Types.DECIMAL);
                 fields.set(keys + i, RexTrees.call("/", sum, new RexInputRef(keys + calls.size() - 1, Types.BIGINT)));
             }
         }
-        return Rels.project(aggregate.copy(aggregate.getTraitSet(), aggregate.getInput(), aggregate.getGroupSet(), aggregate.getGroupSets(), calls), fields);
+        return Rels.project(
+                aggregate.copy(
+                        aggregate.getTraitSet(),
+                        aggregate.getInput(),
+                        aggregate.getGroupSet(),
+                        aggregate.getGroupSets(),
+                        calls),
+                fields);
     }
 
     private static boolean isExactAverage(AggregateCall call) {
@@ -43,7 +53,11 @@ final class Averages {
     }
 
     private static AggregateCall as(String function, AggregateCall call, Aggregate aggregate) {
-        AggregateBinding binding = Calls.aggregate(function, List.of(Rels.field(aggregate.getInput(), call.getArgList().get(0))));
-        return Rels.aggregateCall(binding.function(), call.getArgList(), binding.type()).withDistinct(call.isDistinct()).withFilter(call.filterArg);
+        AggregateBinding binding = Calls.aggregate(
+                function,
+                List.of(Rels.field(aggregate.getInput(), call.getArgList().get(0))));
+        return Rels.aggregateCall(binding.function(), call.getArgList(), binding.type())
+                .withDistinct(call.isDistinct())
+                .withFilter(call.filterArg);
     }
 }

@@ -5,7 +5,6 @@ import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.SubqueryFunction;
 import dev.sluice.planner.algebra.Variable;
-import org.apache.calcite.rel.core.Filter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
@@ -42,12 +42,16 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
 
     static Correlation of(RexCall call) {
         SubqueryFunction subquery = SubqueryFunction.of(call).orElseThrow();
-        return new Correlation(subquery, Maps.filterEntries(subquery.arguments(call), entry -> !entry.getKey().equals(entry.getValue())));
+        return new Correlation(
+                subquery,
+                Maps.filterEntries(
+                        subquery.arguments(call), entry -> !entry.getKey().equals(entry.getValue())));
     }
 
     /** Whether it is the same for every outer row, and so could be computed outside the subquery. */
     boolean isIndependent(Set<Variable> variables) {
-        return variables.stream().allMatch(variable -> subquery.parameters().contains(variable) && !own.containsKey(variable));
+        return variables.stream()
+                .allMatch(variable -> subquery.parameters().contains(variable) && !own.containsKey(variable));
     }
 
     boolean isIndependent(RexNode node) {
@@ -90,10 +94,15 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
         } else if (rel instanceof Filter filter) {
             return lift(filter.getInput()).flatMap(input -> lift(filter, input));
         } else if (rel instanceof Project project && isHarmless(project.getProjects())) {
-            return lift(project.getInput()).map(input -> new Keyed(Rels.project(input.rel(), concat(project.getProjects(), input.keys())), input.outerKeys()));
+            return lift(project.getInput())
+                    .map(input -> new Keyed(
+                            Rels.project(input.rel(), concat(project.getProjects(), input.keys())), input.outerKeys()));
         } else if (rel instanceof Join join && isHarmless(List.of(join.getCondition()))) {
-            return lift(join.getLeft()).flatMap(left -> lift(join.getRight()).flatMap(right -> lift(join, left, right)));
-        } else if (rel instanceof Aggregate aggregate && Aggregate.isSimple(aggregate) && aggregate.getGroupCount() > 0) {
+            return lift(join.getLeft())
+                    .flatMap(left -> lift(join.getRight()).flatMap(right -> lift(join, left, right)));
+        } else if (rel instanceof Aggregate aggregate
+                && Aggregate.isSimple(aggregate)
+                && aggregate.getGroupCount() > 0) {
             return liftGrouping(aggregate);
         }
         return Optional.empty();
@@ -102,10 +111,13 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
     private Optional<Keyed> lift(Filter filter, Keyed input) {
         List<RexNode> plain = new ArrayList<>();
         List<Key> keys = new ArrayList<>();
-        RexTrees.conjuncts(filter.getCondition()).forEach(condition -> asKey(condition).ifPresentOrElse(keys::add, () -> plain.add(condition)));
+        RexTrees.conjuncts(filter.getCondition())
+                .forEach(condition -> asKey(condition).ifPresentOrElse(keys::add, () -> plain.add(condition)));
         return isHarmless(plain)
                 ? Optional.of(new Keyed(
-                        Rels.extend(Rels.filter(input.rel(), plain), keys.stream().map(Key::inner).toList()),
+                        Rels.extend(
+                                Rels.filter(input.rel(), plain),
+                                keys.stream().map(Key::inner).toList()),
                         concat(input.outerKeys(), keys.stream().map(Key::outer).toList())))
                 : Optional.empty();
     }
@@ -113,16 +125,25 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
     /** Keys cannot come from a side that is filled with NULL where it has no match. */
     private static Optional<Keyed> lift(Join join, Keyed left, Keyed right) {
         if ((join.getJoinType().generatesNullsOnLeft() && !left.outerKeys().isEmpty())
-                || (join.getJoinType().generatesNullsOnRight() && !right.outerKeys().isEmpty())) {
+                || (join.getJoinType().generatesNullsOnRight()
+                        && !right.outerKeys().isEmpty())) {
             return Optional.empty();
         }
         int width = Rels.width(join.getLeft());
         int wider = Rels.width(left.rel());
         int end = wider + Rels.width(join.getRight());
-        RelNode joined = Rels.join(left.rel(), right.rel(), join.getJoinType(), List.of(RexUtil.shift(join.getCondition(), width, wider - width)));
+        RelNode joined = Rels.join(
+                left.rel(),
+                right.rel(),
+                join.getJoinType(),
+                List.of(RexUtil.shift(join.getCondition(), width, wider - width)));
         List<RexNode> fields = Rels.fields(joined);
         return Optional.of(new Keyed(
-                Rels.project(joined, concat(concat(fields.subList(0, width), fields.subList(wider, end)), concat(fields.subList(width, wider), fields.subList(end, fields.size())))),
+                Rels.project(
+                        joined,
+                        concat(
+                                concat(fields.subList(0, width), fields.subList(wider, end)),
+                                concat(fields.subList(width, wider), fields.subList(end, fields.size())))),
                 concat(left.outerKeys(), right.outerKeys())));
     }
 
@@ -130,10 +151,14 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
     Optional<Keyed> liftGrouping(Aggregate aggregate) {
         return lift(aggregate.getInput()).map(input -> {
             ImmutableBitSet keys = aggregate.getGroupSet().union(RelOptUtil.InputFinder.bits(input.keys(), null));
-            RelNode grouped = aggregate.copy(aggregate.getTraitSet(), input.rel(), keys, null, aggregate.getAggCallList());
+            RelNode grouped =
+                    aggregate.copy(aggregate.getTraitSet(), input.rel(), keys, null, aggregate.getAggCallList());
             List<RexNode> fields = Rels.fields(grouped);
-            List<RexNode> own = concat(fields.subList(0, aggregate.getGroupCount()), fields.subList(keys.cardinality(), fields.size()));
-            return new Keyed(Rels.project(grouped, concat(own, fields.subList(aggregate.getGroupCount(), keys.cardinality()))), input.outerKeys());
+            List<RexNode> own = concat(
+                    fields.subList(0, aggregate.getGroupCount()), fields.subList(keys.cardinality(), fields.size()));
+            return new Keyed(
+                    Rels.project(grouped, concat(own, fields.subList(aggregate.getGroupCount(), keys.cardinality()))),
+                    input.outerKeys());
         });
     }
 

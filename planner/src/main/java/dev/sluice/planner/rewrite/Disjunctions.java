@@ -21,7 +21,9 @@ final class Disjunctions {
         if (!condition.isA(SqlKind.OR) || !RexTrees.isDeterministic(condition)) {
             return List.of(condition);
         }
-        List<List<RexNode>> branches = RexTrees.find(condition, part -> !part.isA(SqlKind.OR)).stream().map(RexTrees::conjuncts).toList();
+        List<List<RexNode>> branches = RexTrees.find(condition, part -> !part.isA(SqlKind.OR)).stream()
+                .map(RexTrees::conjuncts)
+                .toList();
         Set<RexNode> common = new LinkedHashSet<>(branches.get(0));
         branches.forEach(branch -> common.retainAll(new HashSet<>(branch)));
         if (common.isEmpty()) {
@@ -30,7 +32,9 @@ final class Disjunctions {
         List<RexNode> terms = new ArrayList<>(common);
         if (branches.stream().noneMatch(common::containsAll)) {
             terms.add(RexTrees.or(branches.stream()
-                    .map(branch -> RexTrees.and(branch.stream().filter(term -> !common.contains(term)).toList()))
+                    .map(branch -> RexTrees.and(branch.stream()
+                            .filter(term -> !common.contains(term))
+                            .toList()))
                     .toList()));
         }
         return terms;
@@ -40,13 +44,19 @@ final class Disjunctions {
     static Optional<RexNode> implied(RexNode condition, ImmutableBitSet fields) {
         if (!condition.isA(SqlKind.OR) && !condition.isA(SqlKind.AND)) {
             // It will be tested on rows that the other terms would have kept from it, so it must not fail.
-            return Optional.of(condition).filter(term -> RexTrees.readsRow(term) && fields.contains(RexTrees.fields(term)) && Failures.cannotFail(term));
+            return Optional.of(condition)
+                    .filter(term -> RexTrees.readsRow(term)
+                            && fields.contains(RexTrees.fields(term))
+                            && Failures.cannotFail(term));
         }
         List<RexNode> terms = ((RexCall) condition).getOperands();
-        List<RexNode> implied = terms.stream().flatMap(term -> implied(term, fields).stream()).toList();
+        List<RexNode> implied =
+                terms.stream().flatMap(term -> implied(term, fields).stream()).toList();
         if (condition.isA(SqlKind.AND)) {
             return implied.isEmpty() ? Optional.empty() : Optional.of(RexTrees.and(implied));
         }
-        return implied.size() < terms.size() ? Optional.empty() : Optional.of(RexTrees.or(implied.stream().distinct().toList()));
+        return implied.size() < terms.size()
+                ? Optional.empty()
+                : Optional.of(RexTrees.or(implied.stream().distinct().toList()));
     }
 }

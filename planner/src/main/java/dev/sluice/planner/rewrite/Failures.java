@@ -12,7 +12,22 @@ import org.apache.calcite.sql.SqlKind;
 public final class Failures {
     /** A sum or a product could overflow, but one that does so for any row of a table is a broken query. */
     private static final Set<String> TOTAL_FUNCTIONS = Set.of(
-            "+", "-", "*", "||", "COALESCE", "NULLIF", "GREATEST", "LEAST", "ABS", "UPPER", "LOWER", "LENGTH", "BTRIM", "EXTRACT", "YEAR", "DATE_TRUNC");
+            "+",
+            "-",
+            "*",
+            "||",
+            "COALESCE",
+            "NULLIF",
+            "GREATEST",
+            "LEAST",
+            "ABS",
+            "UPPER",
+            "LOWER",
+            "LENGTH",
+            "BTRIM",
+            "EXTRACT",
+            "YEAR",
+            "DATE_TRUNC");
 
     private Failures() {}
 
@@ -24,11 +39,17 @@ public final class Failures {
         return switch (call.getKind()) {
             case AND, OR, NOT, CASE, LIKE, IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> true;
             case CAST -> Types.isWidening(call.getOperands().get(0).getType(), call.getType()) || isConstant(call);
-            default -> call.isA(SqlKind.BINARY_COMPARISON) || TOTAL_FUNCTIONS.contains(call.getOperator().getName()) || isConstant(call);
+            default ->
+                call.isA(SqlKind.BINARY_COMPARISON)
+                        || TOTAL_FUNCTIONS.contains(call.getOperator().getName())
+                        || isConstant(call);
         };
     }
 
     private static boolean isConstant(RexCall call) {
-        return !RexTrees.readsRow(call) && !(call instanceof RexOver) && !RexTrees.hasSubquery(call) && RexTrees.isDeterministic(call);
+        return !RexTrees.readsRow(call)
+                && !(call instanceof RexOver)
+                && !RexTrees.hasSubquery(call)
+                && RexTrees.isDeterministic(call);
     }
 }

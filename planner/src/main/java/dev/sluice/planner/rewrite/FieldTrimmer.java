@@ -45,31 +45,43 @@ public final class FieldTrimmer extends RelFieldTrimmer {
     }
 
     public TrimResult trimFields(SourceScan scan, ImmutableBitSet used, Set<RelDataTypeField> extra) {
-        RelNode narrow = new SourceScan(scan.getCluster(), scan.source(), used.asList().stream().map(scan.columns()::get).toList());
-        return used.isEmpty() ? dummyProject(Rels.width(scan), narrow) : result(narrow, createMapping(used, Rels.width(scan)));
+        RelNode narrow = new SourceScan(
+                scan.getCluster(),
+                scan.source(),
+                used.asList().stream().map(scan.columns()::get).toList());
+        return used.isEmpty()
+                ? dummyProject(Rels.width(scan), narrow)
+                : result(narrow, createMapping(used, Rels.width(scan)));
     }
 
     /** A scan of no columns is as narrow as can be, and Calcite cannot map its fields. */
     @Override
     public TrimResult trimFields(Project project, ImmutableBitSet used, Set<RelDataTypeField> extra) {
-        return Rels.width(project.getInput()) == 0 ? result(project, Mappings.createIdentity(Rels.width(project))) : super.trimFields(project, used, extra);
+        return Rels.width(project.getInput()) == 0
+                ? result(project, Mappings.createIdentity(Rels.width(project)))
+                : super.trimFields(project, used, extra);
     }
 
     /** Calcite's own way simplifies the condition even when it is told not to. */
     @Override
     public TrimResult trimFields(Filter filter, ImmutableBitSet used, Set<RelDataTypeField> extra) {
-        TrimResult input = trimChild(filter, filter.getInput(), used.union(RexTrees.fields(filter.getCondition())), Set.of());
-        return result(filter.copy(filter.getTraitSet(), input.left, RexUtil.apply(input.right, filter.getCondition())), input.right);
+        TrimResult input =
+                trimChild(filter, filter.getInput(), used.union(RexTrees.fields(filter.getCondition())), Set.of());
+        return result(
+                filter.copy(filter.getTraitSet(), input.left, RexUtil.apply(input.right, filter.getCondition())),
+                input.right);
     }
 
     public TrimResult trimFields(Expansion expansion, ImmutableBitSet used, Set<RelDataTypeField> extra) {
         int width = Rels.width(expansion.getInput());
-        ImmutableBitSet read = RelOptUtil.InputFinder.bits(expansion.arrays(), null).union(used.intersect(ImmutableBitSet.range(width)));
+        ImmutableBitSet read = RelOptUtil.InputFinder.bits(expansion.arrays(), null)
+                .union(used.intersect(ImmutableBitSet.range(width)));
         TrimResult input = trimChild(expansion, expansion.getInput(), read, Set.of());
         RelNode trimmed = expansion.with(input.left, RexUtil.apply(input.right, expansion.arrays()));
         Mapping mapping = Mappings.create(MappingType.INVERSE_SURJECTION, Rels.width(expansion), Rels.width(trimmed));
         input.right.forEach(pair -> mapping.set(pair.source, pair.target));
-        IntStream.range(width, Rels.width(expansion)).forEach(field -> mapping.set(field, field - width + Rels.width(input.left)));
+        IntStream.range(width, Rels.width(expansion))
+                .forEach(field -> mapping.set(field, field - width + Rels.width(input.left)));
         return result(trimmed, mapping);
     }
 
@@ -78,7 +90,10 @@ public final class FieldTrimmer extends RelFieldTrimmer {
     public TrimResult trimFields(Aggregate aggregate, ImmutableBitSet used, Set<RelDataTypeField> extra) {
         int keys = aggregate.getGroupCount();
         ImmutableBitSet kept = used.union(ImmutableBitSet.range(keys == 0 && used.isEmpty() ? 1 : keys));
-        List<AggregateCall> calls = kept.asList().stream().skip(keys).map(field -> aggregate.getAggCallList().get(field - keys)).toList();
+        List<AggregateCall> calls = kept.asList().stream()
+                .skip(keys)
+                .map(field -> aggregate.getAggCallList().get(field - keys))
+                .toList();
         ImmutableBitSet read = ImmutableBitSet.of(RelOptUtil.getAllFields2(aggregate.getGroupSet(), calls));
         TrimResult input = trimChild(aggregate, aggregate.getInput(), read, Set.of());
         Mapping moved = input.right;
@@ -86,7 +101,9 @@ public final class FieldTrimmer extends RelFieldTrimmer {
                 aggregate.getTraitSet(),
                 input.left,
                 Mappings.apply(moved, aggregate.getGroupSet()),
-                aggregate.getGroupSets().stream().map(set -> Mappings.apply(moved, set)).toList(),
+                aggregate.getGroupSets().stream()
+                        .map(set -> Mappings.apply(moved, set))
+                        .toList(),
                 calls.stream().map(call -> call.transform(moved)).toList());
         return result(trimmed, createMapping(kept, Rels.width(aggregate)));
     }

@@ -4,7 +4,6 @@ import dev.sluice.planner.algebra.Expansion;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.spi.Execution;
-import org.apache.calcite.rel.core.Filter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
@@ -51,12 +51,15 @@ record FilterPushdown(Execution execution, boolean derives) {
         List<RexNode> lower = new ArrayList<>();
         List<RexNode> kept = new ArrayList<>();
         conditions.forEach(condition -> below(rel, condition).ifPresentOrElse(lower::add, () -> kept.add(condition)));
-        return Rels.filter(Rels.mapInputs(rel, input -> push(input, lower)), kept.stream().distinct().toList());
+        return Rels.filter(
+                Rels.mapInputs(rel, input -> push(input, lower)),
+                kept.stream().distinct().toList());
     }
 
     /** A condition that reads no field stays here, where it can spare all of the work below it. */
     private RelNode filter(RelNode input, List<RexNode> conditions) {
-        Map<Boolean, List<RexNode>> movable = conditions.stream().collect(Collectors.partitioningBy(FilterPushdown::isMovable));
+        Map<Boolean, List<RexNode>> movable =
+                conditions.stream().collect(Collectors.partitioningBy(FilterPushdown::isMovable));
         RelNode pushed = push(input, movable.getOrDefault(true, List.of()));
         List<RexNode> kept = movable.getOrDefault(false, List.of());
         return pushed instanceof Filter own
@@ -69,23 +72,33 @@ record FilterPushdown(Execution execution, boolean derives) {
     }
 
     private static List<RexNode> terms(RexNode condition) {
-        return RexTrees.conjuncts(condition).stream().flatMap(term -> Disjunctions.factor(term).stream()).toList();
+        return RexTrees.conjuncts(condition).stream()
+                .flatMap(term -> Disjunctions.factor(term).stream())
+                .toList();
     }
 
     /** The condition over the fields of a rel's one input, if it keeps the same rows there. */
     private static Optional<RexNode> below(RelNode rel, RexNode condition) {
         ImmutableBitSet read = RexTrees.fields(condition);
-        if (rel instanceof Project project && read.asList().stream().allMatch(field -> canInline(project.getProjects().get(field), project))) {
+        if (rel instanceof Project project
+                && read.asList().stream()
+                        .allMatch(field -> canInline(project.getProjects().get(field), project))) {
             return Optional.of(RexTrees.inline(condition, project.getProjects()))
                     .filter(inlined -> inlined.nodeCount() <= Math.max(MAX_GROWTH, 2 * condition.nodeCount()));
         }
         if (rel instanceof Aggregate aggregate && !read.isEmpty() && read.length() <= aggregate.getGroupCount()) {
             List<Integer> keys = aggregate.getGroupSet().asList();
-            ImmutableBitSet needed = ImmutableBitSet.of(read.asList().stream().map(keys::get).toList());
-            return Optional.of(RexTrees.inline(condition, keys.stream().map(key -> Rels.field(aggregate.getInput(), key)).toList()))
+            ImmutableBitSet needed =
+                    ImmutableBitSet.of(read.asList().stream().map(keys::get).toList());
+            return Optional.of(RexTrees.inline(
+                            condition,
+                            keys.stream()
+                                    .map(key -> Rels.field(aggregate.getInput(), key))
+                                    .toList()))
                     .filter(unused -> aggregate.getGroupSets().stream().allMatch(set -> set.contains(needed)));
         }
-        return Optional.of(condition).filter(unused -> rel instanceof Expansion && read.length() <= Rels.width(rel.getInput(0)));
+        return Optional.of(condition)
+                .filter(unused -> rel instanceof Expansion && read.length() <= Rels.width(rel.getInput(0)));
     }
 
     /** Below window functions, a condition may drop only whole partitions. */
@@ -95,7 +108,10 @@ record FilterPushdown(Execution execution, boolean derives) {
                 && (!project.containsOver()
                         || project.getProjects().stream()
                                 .flatMap(other -> RexTrees.find(other, RexOver.class::isInstance).stream())
-                                .allMatch(over -> ((RexOver) over).getWindow().partitionKeys.contains(field)));
+                                .allMatch(over -> ((RexOver) over)
+                                        .getWindow()
+                                        .partitionKeys
+                                        .contains(field)));
     }
 
     private RelNode join(Join join, List<RexNode> above) {
@@ -109,11 +125,20 @@ record FilterPushdown(Execution execution, boolean derives) {
         boolean inner = type == JoinRelType.INNER;
 
         List<RexNode> on = terms(join.getCondition());
-        List<RexNode> matching = offer(inner ? concat(on, above) : on, type.generatesNullsOnRight() ? null : left, type.generatesNullsOnLeft() ? null : right);
-        List<RexNode> kept = inner ? List.of() : offer(above, type.generatesNullsOnLeft() ? null : left, type.generatesNullsOnRight() ? null : right);
+        List<RexNode> matching = offer(
+                inner ? concat(on, above) : on,
+                type.generatesNullsOnRight() ? null : left,
+                type.generatesNullsOnLeft() ? null : right);
+        List<RexNode> kept = inner
+                ? List.of()
+                : offer(above, type.generatesNullsOnLeft() ? null : left, type.generatesNullsOnRight() ? null : right);
         RelNode joined = Rels.join(
                 push(join.getLeft(), left.taken()),
-                push(join.getRight(), right.taken().stream().map(condition -> RexUtil.shift(condition, -width)).toList()),
+                push(
+                        join.getRight(),
+                        right.taken().stream()
+                                .map(condition -> RexUtil.shift(condition, -width))
+                                .toList()),
                 type,
                 matching);
         return Rels.filter(joined, kept);
@@ -128,13 +153,17 @@ record FilterPushdown(Execution execution, boolean derives) {
 
     /** Gives each side that may have them the conditions that read only its fields, and returns the others. */
     private List<RexNode> offer(List<RexNode> conditions, @Nullable Side left, @Nullable Side right) {
-        List<Side> sides = Stream.concat(Stream.ofNullable(left), Stream.ofNullable(right)).toList();
+        List<Side> sides =
+                Stream.concat(Stream.ofNullable(left), Stream.ofNullable(right)).toList();
         List<RexNode> rest = new ArrayList<>();
         for (RexNode condition : conditions) {
-            Optional<Side> owner = sides.stream().filter(side -> isMovable(condition) && side.fields().contains(RexTrees.fields(condition))).findFirst();
+            Optional<Side> owner = sides.stream()
+                    .filter(side -> isMovable(condition) && side.fields().contains(RexTrees.fields(condition)))
+                    .findFirst();
             owner.map(Side::taken).orElse(rest).add(condition);
             if (owner.isEmpty() && derives) {
-                sides.forEach(side -> Disjunctions.implied(condition, side.fields()).ifPresent(implied -> side.taken().addAll(terms(implied))));
+                sides.forEach(side -> Disjunctions.implied(condition, side.fields())
+                        .ifPresent(implied -> side.taken().addAll(terms(implied))));
             }
         }
         return rest;

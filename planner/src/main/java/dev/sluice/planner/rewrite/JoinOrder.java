@@ -26,7 +26,7 @@ import org.apache.calcite.util.mapping.Mappings;
  * Reorders a run of inner joins, only as far as it must: so that a table comes after those that supply its inputs, and
  * no two are crossed while a third could link them.
  */
-final class JoinOrder  {
+final class JoinOrder {
     /** One input of the run, and where its fields lie in the run's row. */
     private record Member(RelNode rel, ImmutableBitSet fields) {}
 
@@ -59,13 +59,15 @@ final class JoinOrder  {
         }
         Mapping toNew = Mappings.bijection(oldFields).inverse();
         RelNode filtered = Rels.filter(Objects.requireNonNull(chain), RexUtil.apply(toNew, conditions));
-        return Rels.project(filtered, Mappings.asListNonNull(toNew).stream().map(field -> Rels.field(filtered, field)).toList());
+        return Rels.project(
+                filtered,
+                Mappings.asListNonNull(toNew).stream()
+                        .map(field -> Rels.field(filtered, field))
+                        .toList());
     }
 
     private static boolean isInnerJoin(RelNode rel) {
-        return rel instanceof Join join
-                && join.getJoinType() == JoinRelType.INNER
-                ;
+        return rel instanceof Join join && join.getJoinType() == JoinRelType.INNER;
     }
 
     private static void flatten(RelNode rel, int offset, List<Member> members, List<RexNode> conditions) {

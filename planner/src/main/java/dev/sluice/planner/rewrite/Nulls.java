@@ -23,8 +23,15 @@ final class Nulls {
     private static boolean isNull(RexNode value, ImmutableBitSet fields) {
         return switch (value.getKind()) {
             case INPUT_REF -> fields.get(((RexInputRef) value).getIndex());
-            case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL, LIKE, NOT, CAST ->
-                operands(value).anyMatch(operand -> isNull(operand, fields));
+            case EQUALS,
+                    NOT_EQUALS,
+                    LESS_THAN,
+                    LESS_THAN_OR_EQUAL,
+                    GREATER_THAN,
+                    GREATER_THAN_OR_EQUAL,
+                    LIKE,
+                    NOT,
+                    CAST -> operands(value).anyMatch(operand -> isNull(operand, fields));
             default -> false;
         };
     }

@@ -34,7 +34,8 @@ public final class Optimizer {
 
     /** A cluster that generates no code, and from which Calcite can infer nothing about keys, order or sizes. */
     public static RelOptCluster newCluster() {
-        RelOptCluster cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), Calls.REX);
+        RelOptCluster cluster =
+                RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), Calls.REX);
         cluster.setMetadataQuerySupplier(NoMetadata::new);
         return cluster;
     }
@@ -51,10 +52,13 @@ public final class Optimizer {
 
     /** The inner subqueries go first, and those whose values nobody reads are dropped before they cost a join. */
     private RelNode joinSubqueries(RelNode query) {
-        if (Rels.tree(query).stream().flatMap(rel -> Rels.expressions(rel).stream()).noneMatch(RexTrees::hasSubquery)) {
+        if (Rels.tree(query).stream()
+                .flatMap(rel -> Rels.expressions(rel).stream())
+                .noneMatch(RexTrees::hasSubquery)) {
             return query;
         }
-        return SubqueryJoins.apply(inSubqueries(narrow(query), joined, inner -> joinSubqueries(narrow(inner))), execution);
+        return SubqueryJoins.apply(
+                inSubqueries(narrow(query), joined, inner -> joinSubqueries(narrow(inner))), execution);
     }
 
     private RelNode narrow(RelNode query) {
@@ -63,11 +67,13 @@ public final class Optimizer {
 
     private RelNode arrange(RelNode query) {
         RelNode ordered = Averages.split(JoinOrder.apply(new FilterPushdown(execution, false).apply(query)));
-        return inSubqueries(FieldTrimmer.apply(new FilterPushdown(execution, true).apply(ordered)), arranged, this::arrange);
+        return inSubqueries(
+                FieldTrimmer.apply(new FilterPushdown(execution, true).apply(ordered)), arranged, this::arrange);
     }
 
     /** Rewrites the rel of each subquery once, however many calls it has. */
-    private RelNode inSubqueries(RelNode rel, Map<SubqueryFunction, SubqueryFunction> done, UnaryOperator<RelNode> rewrite) {
+    private RelNode inSubqueries(
+            RelNode rel, Map<SubqueryFunction, SubqueryFunction> done, UnaryOperator<RelNode> rewrite) {
         execution.checkRunning();
         return Rels.mapInputs(rel, input -> inSubqueries(input, done, rewrite)).accept(new RexShuttle() {
             @Override

@@ -18,7 +18,6 @@ import dev.sluice.planner.function.aggregate.Aggregates;
 import dev.sluice.planner.rewrite.Correlation.Key;
 import dev.sluice.planner.rewrite.Correlation.Keyed;
 import dev.sluice.spi.Execution;
-import org.apache.calcite.rel.core.Filter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +27,7 @@ import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
@@ -62,7 +62,9 @@ final class SubqueryJoins {
         } else if (rel instanceof Filter filter) {
             return filter(RexTrees.conjuncts(filter.getCondition()), plain -> Rels.filter(filter.getInput(), plain));
         } else if (rel instanceof Join join && join.getJoinType() == JoinRelType.INNER) {
-            return filter(RexTrees.conjuncts(join.getCondition()), plain -> Rels.join(join.getLeft(), join.getRight(), JoinRelType.INNER, plain));
+            return filter(
+                    RexTrees.conjuncts(join.getCondition()),
+                    plain -> Rels.join(join.getLeft(), join.getRight(), JoinRelType.INNER, plain));
         } else if (rel instanceof Project project) {
             SubqueryJoins joins = new SubqueryJoins(project.getInput());
             List<RexNode> fields = joins.rewrite(project.getProjects());
@@ -72,11 +74,16 @@ final class SubqueryJoins {
     }
 
     private static RelNode filter(List<RexNode> conditions, Function<List<RexNode>, RelNode> filtered) {
-        SubqueryJoins joins = new SubqueryJoins(filtered.apply(conditions.stream().filter(condition -> !RexTrees.hasSubquery(condition)).toList()));
+        SubqueryJoins joins = new SubqueryJoins(filtered.apply(conditions.stream()
+                .filter(condition -> !RexTrees.hasSubquery(condition))
+                .toList()));
         int width = Rels.width(joins.rows);
         List<RexNode> rest = new ArrayList<>();
-        for (RexNode condition : conditions.stream().filter(RexTrees::hasSubquery).toList()) {
-            matches(condition).ifPresentOrElse(keyed -> joins.join(distinctKeys(keyed), JoinRelType.INNER), () -> rest.add(condition));
+        for (RexNode condition :
+                conditions.stream().filter(RexTrees::hasSubquery).toList()) {
+            matches(condition)
+                    .ifPresentOrElse(
+                            keyed -> joins.join(distinctKeys(keyed), JoinRelType.INNER), () -> rest.add(condition));
         }
         List<RexNode> rewritten = joins.rewrite(rest);
         return Rels.narrow(Rels.filter(joins.rows, rewritten), width);
@@ -86,16 +93,25 @@ final class SubqueryJoins {
     private static Optional<Keyed> matches(RexNode condition) {
         if (isCall(condition, Result.EXISTS)) {
             Correlation correlation = Correlation.of((RexCall) condition);
-            return correlation.lift(correlation.subquery().rel()).filter(keyed -> !keyed.outerKeys().isEmpty());
+            return correlation
+                    .lift(correlation.subquery().rel())
+                    .filter(keyed -> !keyed.outerKeys().isEmpty());
         }
-        List<RexNode> operands = BindingFunction.ANY.isCall(condition) ? ((RexCall) condition).getOperands() : List.of();
-        if (operands.isEmpty() || !isCall(operands.get(0), Result.ROWS) || !RexTrees.isDeterministic(condition) || !RexTrees.readsRow(condition)) {
+        List<RexNode> operands =
+                BindingFunction.ANY.isCall(condition) ? ((RexCall) condition).getOperands() : List.of();
+        if (operands.isEmpty()
+                || !isCall(operands.get(0), Result.ROWS)
+                || !RexTrees.isDeterministic(condition)
+                || !RexTrees.readsRow(condition)) {
             return Optional.empty();
         }
         Correlation correlation = Correlation.of((RexCall) operands.get(0));
         return MemberTest.of((RexCall) condition)
-                .flatMap(test -> correlation.lift(correlation.subquery().rel())
-                        .map(keyed -> new Keyed(Rels.extend(keyed.rel(), test.memberSides()), concat(keyed.outerKeys(), test.outerSides()))));
+                .flatMap(test -> correlation
+                        .lift(correlation.subquery().rel())
+                        .map(keyed -> new Keyed(
+                                Rels.extend(keyed.rel(), test.memberSides()),
+                                concat(keyed.outerKeys(), test.outerSides()))));
     }
 
     private static RelNode expansion(Expansion expansion) {
@@ -103,22 +119,32 @@ final class SubqueryJoins {
         List<RexNode> arrays = joins.rewrite(expansion.arrays());
         RelNode expanded = expansion.with(joins.rows, arrays);
         List<RexNode> fields = Rels.fields(expanded);
-        return Rels.project(expanded, concat(fields.subList(0, Rels.width(expansion.getInput())), fields.subList(Rels.width(joins.rows), fields.size())));
+        return Rels.project(
+                expanded,
+                concat(
+                        fields.subList(0, Rels.width(expansion.getInput())),
+                        fields.subList(Rels.width(joins.rows), fields.size())));
     }
 
     private static Optional<RelNode> lateralJoin(Expansion expansion) {
         RexNode array = expansion.arrays().get(0);
-        if (expansion.arrays().size() > 1 || expansion.isNumbered() || !isCall(array, Result.ROWS) || !RexTrees.readsRow(array)) {
+        if (expansion.arrays().size() > 1
+                || expansion.isNumbered()
+                || !isCall(array, Result.ROWS)
+                || !RexTrees.readsRow(array)) {
             return Optional.empty();
         }
         Correlation correlation = Correlation.of((RexCall) array);
         return plainValues(correlation)
                 .map(values -> Rels.extend(expansion.getInput(), values))
-                .or(() -> correlation.lift(correlation.subquery().rel()).filter(unused -> RexTrees.isDeterministic(array)).map(keyed -> {
-                    SubqueryJoins joins = new SubqueryJoins(expansion.getInput());
-                    joins.join(keyed, expansion.isOuter() ? JoinRelType.LEFT : JoinRelType.INNER);
-                    return Rels.narrow(joins.rows, Rels.width(expansion));
-                }));
+                .or(() -> correlation
+                        .lift(correlation.subquery().rel())
+                        .filter(unused -> RexTrees.isDeterministic(array))
+                        .map(keyed -> {
+                            SubqueryJoins joins = new SubqueryJoins(expansion.getInput());
+                            joins.join(keyed, expansion.isOuter() ? JoinRelType.LEFT : JoinRelType.INNER);
+                            return Rels.narrow(joins.rows, Rels.width(expansion));
+                        }));
     }
 
     /** The select list of a subquery that has nothing else, over the outer row. */
@@ -128,7 +154,9 @@ final class SubqueryJoins {
                         && values.rows().size() == 1
                         && !project.containsOver()
                         && project.getProjects().stream().noneMatch(RexTrees::readsRow)
-                ? Optional.of(project.getProjects().stream().map(value -> RexTrees.substitute(value, correlation.own())).toList())
+                ? Optional.of(project.getProjects().stream()
+                        .map(value -> RexTrees.substitute(value, correlation.own()))
+                        .toList())
                 : Optional.empty();
     }
 
@@ -136,7 +164,9 @@ final class SubqueryJoins {
         return expressions.stream()
                 .map(expression -> RexTrees.replace(
                         expression,
-                        node -> SubqueryFunction.of(node).isPresent() && RexTrees.readsRow(node) && RexTrees.isDeterministic(node)
+                        node -> SubqueryFunction.of(node).isPresent()
+                                        && RexTrees.readsRow(node)
+                                        && RexTrees.isDeterministic(node)
                                 ? replaced.computeIfAbsent(node, call -> rewrite((RexCall) call))
                                 : null))
                 .toList();
@@ -146,8 +176,16 @@ final class SubqueryJoins {
         Correlation correlation = Correlation.of(call);
         Optional<RexNode> plain = switch (correlation.subquery().result()) {
             // A key that has matched is not NULL.
-            case EXISTS -> matches(call).map(keyed -> RexTrees.call("IS NOT NULL", join(distinctKeys(keyed), JoinRelType.LEFT).get(0)));
-            case VALUE -> plainValues(correlation).map(values -> values.get(0)).or(() -> aggregate(correlation, correlation.subquery().rel()).map(values -> values.get(0)));
+            case EXISTS ->
+                matches(call)
+                        .map(keyed -> RexTrees.call(
+                                "IS NOT NULL",
+                                join(distinctKeys(keyed), JoinRelType.LEFT).get(0)));
+            case VALUE ->
+                plainValues(correlation)
+                        .map(values -> values.get(0))
+                        .or(() -> aggregate(correlation, correlation.subquery().rel())
+                                .map(values -> values.get(0)));
             case ARRAY, ROWS -> Optional.empty();
         };
         return plain.orElseGet(() -> withRowsFetched(correlation));
@@ -156,20 +194,34 @@ final class SubqueryJoins {
     /** The fields of a subquery that is one row of aggregates. An outer row with no group gets those of no rows. */
     private Optional<List<RexNode>> aggregate(Correlation correlation, RelNode rel) {
         if (rel instanceof Project project && !project.containsOver()) {
-            return aggregate(correlation, project.getInput()).map(fields -> project.getProjects().stream()
-                    .map(value -> RexTrees.replace(value, part -> part instanceof RexInputRef ref ? fields.get(ref.getIndex()) : part instanceof Variable ? correlation.own().get(part) : null))
-                    .toList());
+            return aggregate(correlation, project.getInput())
+                    .map(fields -> project.getProjects().stream()
+                            .map(value -> RexTrees.replace(
+                                    value,
+                                    part -> part instanceof RexInputRef ref
+                                            ? fields.get(ref.getIndex())
+                                            : part instanceof Variable
+                                                    ? correlation.own().get(part)
+                                                    : null))
+                            .toList());
         }
         if (!(rel instanceof Aggregate aggregate) || aggregate.getGroupCount() > 0) {
             return Optional.empty();
         }
-        return correlation.liftGrouping(aggregate).filter(keyed -> !keyed.outerKeys().isEmpty()).map(keyed -> Streams.zip(
-                        aggregate.getAggCallList().stream(), join(keyed, JoinRelType.LEFT).stream(), SubqueryJoins::orOfNoRows)
-                .toList());
+        return correlation
+                .liftGrouping(aggregate)
+                .filter(keyed -> !keyed.outerKeys().isEmpty())
+                .map(keyed -> Streams.zip(
+                                aggregate.getAggCallList().stream(),
+                                join(keyed, JoinRelType.LEFT).stream(),
+                                SubqueryJoins::orOfNoRows)
+                        .toList());
     }
 
     private static RexNode orOfNoRows(AggregateCall call, RexNode value) {
-        Object empty = Aggregates.of(call.getAggregation(), call.getType(), false).start(held -> {}).result();
+        Object empty = Aggregates.of(call.getAggregation(), call.getType(), false)
+                .start(held -> {})
+                .result();
         return empty == null ? value : RexTrees.call("COALESCE", value, Calls.constant(empty, call.getType()));
     }
 
@@ -177,7 +229,8 @@ final class SubqueryJoins {
     private RexNode withRowsFetched(Correlation correlation) {
         Map<Variable, RexNode> values = new HashMap<>(correlation.own());
         RelNode rel = fetchRows(correlation.subquery().rel(), correlation, values);
-        return SubqueryFunction.call(correlation.subquery().result(), rel, variable -> values.getOrDefault(variable, variable));
+        return SubqueryFunction.call(
+                correlation.subquery().result(), rel, variable -> values.getOrDefault(variable, variable));
     }
 
     private RelNode fetchRows(RelNode rel, Correlation correlation, Map<Variable, RexNode> values) {
@@ -189,19 +242,33 @@ final class SubqueryJoins {
         List<RexNode> plain = new ArrayList<>();
         List<RexNode> rest = new ArrayList<>();
         for (RexNode condition : RexTrees.conjuncts(filter.getCondition())) {
-            correlation.asKey(condition).ifPresentOrElse(keys::add, () -> (correlation.isIndependent(condition) && Failures.cannotFail(condition) ? plain : rest).add(condition));
+            correlation
+                    .asKey(condition)
+                    .ifPresentOrElse(
+                            keys::add,
+                            () -> (correlation.isIndependent(condition) && Failures.cannotFail(condition)
+                                            ? plain
+                                            : rest)
+                                    .add(condition));
         }
         // A table may need as an input what one of the remaining conditions gives it.
         if (keys.isEmpty() || (!rest.isEmpty() && Rels.takesInputs(input))) {
             return rel;
         }
-        RelNode keyed = Rels.project(Rels.filter(input, plain), concat(keys.stream().map(Key::inner).toList(), Rels.fields(input)));
-        List<Integer> collected = ImmutableBitSet.range(keys.size(), Rels.width(keyed)).asList();
-        RelNode groups = Rels.group(keyed, keys.size(), List.of(Rels.aggregateCall(CollectRows.FUNCTION, collected, Rels.rowsType(input))));
+        RelNode keyed = Rels.project(
+                Rels.filter(input, plain), concat(keys.stream().map(Key::inner).toList(), Rels.fields(input)));
+        List<Integer> collected =
+                ImmutableBitSet.range(keys.size(), Rels.width(keyed)).asList();
+        RelNode groups = Rels.group(
+                keyed, keys.size(), List.of(Rels.aggregateCall(CollectRows.FUNCTION, collected, Rels.rowsType(input))));
         List<RexNode> fields = Rels.fields(groups);
-        RelNode keysLast = Rels.project(groups, concat(fields.subList(keys.size(), fields.size()), fields.subList(0, keys.size())));
+        RelNode keysLast = Rels.project(
+                groups, concat(fields.subList(keys.size(), fields.size()), fields.subList(0, keys.size())));
         Variable fetched = new Variable(Rels.newId(rel), Rels.rowsType(input), "the rows that the join fetched");
-        values.put(fetched, join(new Keyed(keysLast, keys.stream().map(Key::outer).toList()), JoinRelType.LEFT).get(0));
+        values.put(
+                fetched,
+                join(new Keyed(keysLast, keys.stream().map(Key::outer).toList()), JoinRelType.LEFT)
+                        .get(0));
         return Rels.filter(Rels.rowsOf(fetched, rel.getCluster()), rest);
     }
 
@@ -212,12 +279,18 @@ final class SubqueryJoins {
     /** Joins a rel to the rows by its keys, and gives its fields as they now lie. */
     private List<RexNode> join(Keyed right, JoinRelType type) {
         int width = Rels.width(rows);
-        List<RexNode> conditions = Streams.zip(right.outerKeys().stream(), right.keys().stream(), (outer, key) -> RexTrees.call("=", outer, RexUtil.shift(key, width))).toList();
+        List<RexNode> conditions = Streams.zip(
+                        right.outerKeys().stream(),
+                        right.keys().stream(),
+                        (outer, key) -> RexTrees.call("=", outer, RexUtil.shift(key, width)))
+                .toList();
         rows = Rels.join(rows, right.rel(), type, conditions);
         return Rels.fields(rows).subList(width, Rels.width(rows));
     }
 
     private static boolean isCall(RexNode node, Result result) {
-        return SubqueryFunction.of(node).filter(subquery -> subquery.result() == result).isPresent();
+        return SubqueryFunction.of(node)
+                .filter(subquery -> subquery.result() == result)
+                .isPresent();
     }
 }

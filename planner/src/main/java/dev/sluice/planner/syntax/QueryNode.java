@@ -37,7 +37,9 @@ public sealed interface QueryNode {
                     at,
                     false,
                     List.of(),
-                    values.stream().map(value -> new SelectItem(value, Optional.empty(), "")).toList(),
+                    values.stream()
+                            .map(value -> new SelectItem(value, Optional.empty(), ""))
+                            .toList(),
                     from,
                     Optional.empty(),
                     Optional.empty(),

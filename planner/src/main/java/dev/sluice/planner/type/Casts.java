@@ -143,10 +143,11 @@ public final class Casts {
         if (whole.matches()) {
             int group = whole.group(2) != null ? 2 : whole.group(3) != null ? 3 : 4;
             int radix = group == 2 ? 16 : group == 3 ? 8 : 2;
-            return new BigDecimal(new BigInteger(whole.group(1) + whole.group(group).replace("_", ""), radix));
+            return new BigDecimal(
+                    new BigInteger(whole.group(1) + whole.group(group).replace("_", ""), radix));
         }
-        BigDecimal parsed =
-                new BigDecimal(text.contains("_") ? DIGIT_SEPARATOR.matcher(text).replaceAll("") : text);
+        BigDecimal parsed = new BigDecimal(
+                text.contains("_") ? DIGIT_SEPARATOR.matcher(text).replaceAll("") : text);
         if (Math.abs((long) parsed.scale()) > MAX_EXPONENT) {
             throw new ArithmeticException();
         }

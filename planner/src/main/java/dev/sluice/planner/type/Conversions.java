@@ -39,9 +39,10 @@ public final class Conversions {
         if (source.isString()) {
             UnaryOperator<Object> reader = reader(to);
             String name = Types.name(to);
- return text -> Casts.checked(text, name, reader);
+            return text -> Casts.checked(text, name, reader);
         }
-        UnaryOperator<Object> conversion = source == target && source.isComposite() ? parts(from, to) : scalar(from, to);
+        UnaryOperator<Object> conversion =
+                source == target && source.isComposite() ? parts(from, to) : scalar(from, to);
         if (conversion == null) {
             throw new SluiceException(
                     ErrorCode.INVALID_QUERY, Types.name(from) + " cannot be cast to " + Types.name(to) + ".");
@@ -86,7 +87,8 @@ public final class Conversions {
             conversions.add(between(Types.elementOf(from), Types.elementOf(to)));
         } else if (from.getFieldCount() == to.getFieldCount()) {
             List<RelDataType> targets = Types.fieldsOf(to);
-            from.getFieldList().forEach(field -> conversions.add(between(field.getType(), targets.get(field.getIndex()))));
+            from.getFieldList()
+                    .forEach(field -> conversions.add(between(field.getType(), targets.get(field.getIndex()))));
         } else {
             return null;
         }

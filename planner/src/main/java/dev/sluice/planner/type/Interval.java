@@ -109,7 +109,10 @@ public record Interval(int months, int days, long micros) implements Comparable<
         if (micros != 0 || parts.isEmpty()) {
             long hours = Math.abs(micros / HOUR);
             String rest = Values.toText(LocalTime.MIDNIGHT.plus(Math.abs(micros % HOUR), ChronoUnit.MICROS));
-            parts.add((micros < 0 ? "-" : afterNegative ? "+" : "") + (hours < 10 ? "0" : "") + hours + rest.substring(2));
+            parts.add((micros < 0 ? "-" : afterNegative ? "+" : "")
+                    + (hours < 10 ? "0" : "")
+                    + hours
+                    + rest.substring(2));
         }
         return String.join(" ", parts);
     }

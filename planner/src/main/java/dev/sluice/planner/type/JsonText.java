@@ -28,7 +28,9 @@ public final class JsonText {
     /** Kept apart so that Jackson's mapper is not built until a query needs it. */
     private static final class Holder {
         static final ObjectMapper MAPPER = JsonMapper.builder()
-                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .enable(
+                        DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+                        DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .build();
     }
@@ -93,7 +95,8 @@ public final class JsonText {
     public static String key(@Nullable Object value) {
         if (value == null || value instanceof List<?> || value instanceof Jsonb) {
             throw new SluiceException(
-                    ErrorCode.INVALID_VALUE, "A JSON key cannot be " + (value == null ? "NULL." : "an array, a row or JSON."));
+                    ErrorCode.INVALID_VALUE,
+                    "A JSON key cannot be " + (value == null ? "NULL." : "an array, a row or JSON."));
         }
         return quote(isoText(value));
     }
@@ -116,7 +119,7 @@ public final class JsonText {
                 json.append(i == 0 ? "" : ",")
                         .append(field == null ? "" : quote(field.getName()) + ":")
                         .append(write(parts.get(i), field == null ? Types.elementOf(type) : field.getType(), text));
- Sizes.checkText(json.length());
+                Sizes.checkText(json.length());
             }
             return json.append(type.isStruct() ? '}' : ']').toString();
         }

@@ -38,7 +38,8 @@ public record Jsonb(JsonNode node) implements Comparable<Jsonb> {
     @Override
     public int compareTo(Jsonb other) {
         // In PostgreSQL an empty array comes before every scalar, though only at the top.
-        int order = Boolean.compare(!(node.isArray() && node.isEmpty()), !(other.node.isArray() && other.node.isEmpty()));
+        int order =
+                Boolean.compare(!(node.isArray() && node.isEmpty()), !(other.node.isArray() && other.node.isEmpty()));
         return order != 0 ? order : compare(node, other.node);
     }
 
@@ -108,7 +109,8 @@ public record Jsonb(JsonNode node) implements Comparable<Jsonb> {
                     node.isTextual()
                             ? JsonText.quote(node.textValue())
                             : node.isNumber()
-                                    ? Values.toText(Casts.cast(node.decimalValue().toString(), DataType.ANY_DECIMAL))
+                                    ? Values.toText(
+                                            Casts.cast(node.decimalValue().toString(), DataType.ANY_DECIMAL))
                                     : node.asText());
             return;
         }

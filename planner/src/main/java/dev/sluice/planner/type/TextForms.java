@@ -76,7 +76,9 @@ public final class TextForms {
         StringJoiner array = new StringJoiner(",", "{", "}");
         for (Object element : elements) {
             String text = element == null ? "NULL" : write(element, type);
-            boolean quoted = element != null && type.getComponentType() == null && QUOTED_ELEMENT.matcher(text).find();
+            boolean quoted = element != null
+                    && type.getComponentType() == null
+                    && QUOTED_ELEMENT.matcher(text).find();
             array.add(quoted ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : text);
             Sizes.checkText(array.length());
         }

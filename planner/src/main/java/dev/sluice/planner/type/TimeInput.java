@@ -88,7 +88,10 @@ public final class TimeInput {
             if (token.group("second") == null && !fraction.isEmpty()) {
                 setTime("0", token.group("hour"), token.group("minute") + fraction);
             } else {
-                setTime(token.group("hour"), token.group("minute"), Objects.toString(token.group("second"), "0") + fraction);
+                setTime(
+                        token.group("hour"),
+                        token.group("minute"),
+                        Objects.toString(token.group("second"), "0") + fraction);
             }
         } else if (token.group("date") != null) {
             for (String part : Splitter.on(token.group("mark")).split(token.group("date"))) {
@@ -156,7 +159,8 @@ public final class TimeInput {
 
     private static <T extends Enum<T>> Optional<T> named(T[] candidates, String word) {
         return Arrays.stream(candidates)
-                .filter(candidate -> word.length() >= 3 && Names.fold(candidate.name()).startsWith(word))
+                .filter(candidate ->
+                        word.length() >= 3 && Names.fold(candidate.name()).startsWith(word))
                 .findFirst();
     }
 

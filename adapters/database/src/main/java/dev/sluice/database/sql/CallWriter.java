@@ -67,7 +67,7 @@ record CallWriter(ExpressionWriter terms) {
                 term(call, "COALESCE(NOT " + args.get(0) + ", " + name.contains("NOT") + ")");
             case "IS DISTINCT FROM", "IS NOT DISTINCT FROM" -> distinctness(call, args);
             case "CASE" -> choice(call, args);
- case "COALESCE" -> coalesce(call, args);
+            case "COALESCE" -> coalesce(call, args);
             case "+", "-", "*", "/", "%", "MOD" -> new ArithmeticWriter(terms).write(call, args);
             case "ABS" -> args.get(0).as("ABS(" + args.get(0) + ")");
             case "ROUND", "FLOOR", "CEIL", "CEILING" -> rounding(call, args);
@@ -156,7 +156,9 @@ record CallWriter(ExpressionWriter terms) {
 
     private static SqlTerm coalesce(Call call, List<SqlTerm> args) {
         int scale = args.stream().mapToInt(SqlTerm::scale).max().orElse(0);
-        return args.size() == 1 ? args.get(0) : new SqlTerm(apply(call, "COALESCE", args).sql(), call.type(), scale);
+        return args.size() == 1
+                ? args.get(0)
+                : new SqlTerm(apply(call, "COALESCE", args).sql(), call.type(), scale);
     }
 
     /** Databases round doubles each in their own way. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields what each field of the input is
  * @param trusting whether the database's own rounding, casts and letter case will do
-  * @param select the writer of the SELECT that the expressions are part of
+ * @param select the writer of the SELECT that the expressions are part of
  */
 record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fields, SelectWriter select) {
     SqlTerm write(Expression expression) throws Declined {

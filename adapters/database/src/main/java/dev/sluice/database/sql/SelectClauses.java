@@ -30,6 +30,7 @@ record SelectClauses(List<SqlTerm> fields, List<String> from, List<String> condi
 
     /** The same rows, with one expression in place of the fields. */
     String selecting(String expression) {
-        return new SelectClauses(List.of(fields.get(0).as(expression)), from, conditions, tail, plain).sql(List.of("c1"));
+        return new SelectClauses(List.of(fields.get(0).as(expression)), from, conditions, tail, plain)
+                .sql(List.of("c1"));
     }
 }

@@ -16,9 +16,13 @@ record SubqueryWriter(ExpressionWriter terms) {
         SqlTerm first = rows.fields().get(0);
         String select = "(" + rows.selecting(first.sql()) + ")";
         if (subquery.use() != Expression.Subquery.Use.IN) {
-            return subquery.use() == Expression.Subquery.Use.VALUE ? first.as(select) : SqlTerm.of("(EXISTS " + select + ")", DataType.BOOLEAN);
+            return subquery.use() == Expression.Subquery.Use.VALUE
+                    ? first.as(select)
+                    : SqlTerm.of("(EXISTS " + select + ")", DataType.BOOLEAN);
         }
         SqlTerm subject = terms.write(subquery.subject().orElseThrow());
-        return SqlTerm.of("(" + dialect.equatable(subject) + " IN (" + rows.selecting(dialect.equatable(first)) + "))", DataType.BOOLEAN);
+        return SqlTerm.of(
+                "(" + dialect.equatable(subject) + " IN (" + rows.selecting(dialect.equatable(first)) + "))",
+                DataType.BOOLEAN);
     }
 }

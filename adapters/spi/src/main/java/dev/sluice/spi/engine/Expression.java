@@ -40,7 +40,8 @@ public sealed interface Expression {
      * @param outerValues what it reads of the row outside it; none unless it is correlated
      * @param subject for IN, the value that is looked for, which has the field's type
      */
-    record Subquery(Use use, Relation relation, List<Expression> outerValues, Optional<Expression> subject, DataType type)
+    record Subquery(
+            Use use, Relation relation, List<Expression> outerValues, Optional<Expression> subject, DataType type)
             implements Expression {
         public enum Use {
             /** The relation has at most one row. */

@@ -12,7 +12,10 @@ import java.util.regex.Pattern;
 public record ScriptToken(Kind kind, String text, int start) {
     private static final List<Kind> KINDS = List.of(Kind.values());
     private static final Pattern ANY = Pattern.compile(
-            Arrays.stream(Kind.values()).map(kind -> "(?<k" + kind.ordinal() + ">" + kind.pattern + ")").collect(joining("|")), Pattern.DOTALL);
+            Arrays.stream(Kind.values())
+                    .map(kind -> "(?<k" + kind.ordinal() + ">" + kind.pattern + ")")
+                    .collect(joining("|")),
+            Pattern.DOTALL);
 
     /** In the order that they are tried. A quote or a comment that is never closed runs to the end. */
     public enum Kind {

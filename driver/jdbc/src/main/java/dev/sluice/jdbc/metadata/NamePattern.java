@@ -17,7 +17,8 @@ public record NamePattern(Predicate<String> names, Predicate<String> prefixes) i
         String start = pattern.fragments().get(0);
         return new NamePattern(
                 name -> pattern.matches(Names.fold(name)),
-                prefix -> start.startsWith(Names.fold(prefix)) || (pattern.fragments().size() > 1 && Names.fold(prefix).startsWith(start)));
+                prefix -> start.startsWith(Names.fold(prefix))
+                        || (pattern.fragments().size() > 1 && Names.fold(prefix).startsWith(start)));
     }
 
     static NamePattern exactly(@Nullable String name) {

@@ -14,7 +14,8 @@ import java.util.Set;
 
 /** Parses one statement. */
 public final class Commands {
-    private static final Set<String> WRITES = Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "DROP", "ALTER");
+    private static final Set<String> WRITES =
+            Set.of("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "DROP", "ALTER");
 
     /** A statement, and the number of {@code ?} in it. */
     public record Parsed(Command command, int parameterCount) {}
@@ -46,17 +47,22 @@ public final class Commands {
         if (in.accept("REFRESH", "METADATA")) {
             return new Command.Refresh(in.peek().isName() ? Optional.of(in.name()) : Optional.empty());
         }
-        if (in.accept("SHOW", "COLUMNS", "FROM") || in.accept("DESCRIBE", "TABLE") || in.accept("DESCRIBE") || in.accept("DESC")) {
+        if (in.accept("SHOW", "COLUMNS", "FROM")
+                || in.accept("DESCRIBE", "TABLE")
+                || in.accept("DESCRIBE")
+                || in.accept("DESC")) {
             return new Command.Browse(Command.Listed.COLUMNS, in.qualifiedName());
         }
         if (in.accept("SHOW", "TABLES")) {
-            return new Command.Browse(Command.Listed.TABLES, in.accept("FROM") || in.accept("IN") ? in.qualifiedName() : List.of());
+            return new Command.Browse(
+                    Command.Listed.TABLES, in.accept("FROM") || in.accept("IN") ? in.qualifiedName() : List.of());
         }
         if (in.accept("SHOW", "SCHEMAS")) {
             return new Command.Browse(Command.Listed.SCHEMAS, List.of());
         }
         if (in.sees("SHOW")) {
-            throw in.at().error(ErrorCode.NOT_SUPPORTED, "SHOW takes SCHEMAS, TABLES [FROM schema] or COLUMNS FROM table.");
+            throw in.at()
+                    .error(ErrorCode.NOT_SUPPORTED, "SHOW takes SCHEMAS, TABLES [FROM schema] or COLUMNS FROM table.");
         }
         return in.accept("EXPLAIN") ? explain(in) : explainable(in);
     }
@@ -78,7 +84,9 @@ public final class Commands {
         }
         if (in.accept("EXECUTE", "ON")) {
             return new Command.Execute(
-                    in.name(), ExpressionParser.expression(in), in.accept("USING") ? in.list(ExpressionParser::expression) : List.of());
+                    in.name(),
+                    ExpressionParser.expression(in),
+                    in.accept("USING") ? in.list(ExpressionParser::expression) : List.of());
         }
         if (in.accept("CREATE")) {
             boolean replace = in.accept("OR", "REPLACE");
@@ -98,6 +106,7 @@ public final class Commands {
     private static SluiceException noSuchStatement(String words) {
         return new SluiceException(
                 ErrorCode.NOT_SUPPORTED,
-                "Sluice has no " + words + " statement. LOAD INTO fills a warehouse's table, and EXECUTE ON runs a warehouse's own SQL.");
+                "Sluice has no " + words
+                        + " statement. LOAD INTO fills a warehouse's table, and EXECUTE ON runs a warehouse's own SQL.");
     }
 }

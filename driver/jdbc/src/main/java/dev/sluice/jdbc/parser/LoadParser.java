@@ -44,7 +44,8 @@ final class LoadParser {
             return new LoadRequest.Staging();
         }
         in.expect("ON");
-        return new LoadRequest.Merge(in.parenthesizedList(TokenCursor::name), in.after("INCREMENTAL", LoadParser::incremental));
+        return new LoadRequest.Merge(
+                in.parenthesizedList(TokenCursor::name), in.after("INCREMENTAL", LoadParser::incremental));
     }
 
     private static LoadRequest.Incremental incremental(TokenCursor in) {
@@ -56,7 +57,13 @@ final class LoadParser {
         TextPosition at = in.at();
         if (TypeParser.interval(in) instanceof ExpressionNode.Cast cast
                 && cast.operand() instanceof ExpressionNode.Literal literal
-                && Literals.valueOf(at.locating(() -> Calls.cast(Calls.untyped((String) literal.value()), cast.type().name(), List.of(), 0, false))) instanceof Interval interval
+                && Literals.valueOf(at.locating(() -> Calls.cast(
+                                Calls.untyped((String) literal.value()),
+                                cast.type().name(),
+                                List.of(),
+                                0,
+                                false)))
+                        instanceof Interval interval
                 && interval.months() == 0) {
             Duration length = Duration.ofDays(interval.days()).plus(interval.micros(), ChronoUnit.MICROS);
             if (!length.isNegative()) {

@@ -44,15 +44,23 @@ public record QueryText(TokenSpan span, int firstParameter) {
                 if (token.is("::")) {
                     TokenCursor type = new TokenCursor(token.at().sql().substring(token.end()));
                     TypeParser.type(type);
-                    types.add(print("CAST(0 AS " + type.since(0).canonical() + ")").replaceAll("^CAST\\(0 AS |\\)$", ""));
+                    types.add(print("CAST(0 AS " + type.since(0).canonical() + ")")
+                            .replaceAll("^CAST\\(0 AS |\\)$", ""));
                     sql.append(" * \"" + CAST_MARK + "\"");
                     i += type.mark();
-                } else if (i > 0 && tokens.get(i - 1).is("INTERVAL") && token.kind() == SqlToken.Kind.TEXT && interval.matches()) {
+                } else if (i > 0
+                        && tokens.get(i - 1).is("INTERVAL")
+                        && token.kind() == SqlToken.Kind.TEXT
+                        && interval.matches()) {
                     sql.append(" '" + interval.group(1) + "' " + interval.group(2));
                 } else {
-                    boolean tight = i > 0 && tokens.get(i - 1).end() == token.at().offset();
+                    boolean tight =
+                            i > 0 && tokens.get(i - 1).end() == token.at().offset();
                     sql.append(tight && !span.names().get(i) ? "" : " ")
-                            .append(span.names().get(i) ? '"' + token.name().replace("\"", "\"\"") + '"' : token.written());
+                            .append(
+                                    span.names().get(i)
+                                            ? '"' + token.name().replace("\"", "\"\"") + '"'
+                                            : token.written());
                 }
             }
             return Optional.of(Pattern.compile("\\* `" + CAST_MARK + "`")

@@ -21,23 +21,34 @@ record BrowseStatement(Command.Browse command) {
             case TABLES -> Stream.of("table_name", "kind", "remarks");
             case COLUMNS -> Stream.of("column_name", "type", "nullable", "key", "remarks");
         };
-        return names.map(name -> Column.of(name, name.equals("nullable") || name.equals("key") ? DataType.BOOLEAN : DataType.VARCHAR)).toList();
+        return names.map(name -> Column.of(
+                        name, name.equals("nullable") || name.equals("key") ? DataType.BOOLEAN : DataType.VARCHAR))
+                .toList();
     }
 
     List<@Nullable Object[]> rows(StatementCatalog catalog) {
         return switch (command.listed()) {
-            case SCHEMAS -> catalog.mountNames().stream().map(BrowseStatement::row).toList();
-            case TABLES -> catalog.tables(command.name()).stream()
-                    .sorted(Comparator.comparing(TableInfo::name, String.CASE_INSENSITIVE_ORDER))
-                    .map(table -> row(table.name(), table.kind().name(), table.remarks()))
-                    .toList();
-            case COLUMNS -> describe(catalog.table(command.name(), reason -> new SluiceException(ErrorCode.UNKNOWN_TABLE, reason)).table());
+            case SCHEMAS ->
+                catalog.mountNames().stream().map(BrowseStatement::row).toList();
+            case TABLES ->
+                catalog.tables(command.name()).stream()
+                        .sorted(Comparator.comparing(TableInfo::name, String.CASE_INSENSITIVE_ORDER))
+                        .map(table -> row(table.name(), table.kind().name(), table.remarks()))
+                        .toList();
+            case COLUMNS ->
+                describe(catalog.table(command.name(), reason -> new SluiceException(ErrorCode.UNKNOWN_TABLE, reason))
+                        .table());
         };
     }
 
     private static List<@Nullable Object[]> describe(Table table) {
         return table.columns().stream()
-                .map(column -> row(column.name(), column.type().toString(), column.nullable(), table.key().contains(column), table.remarks(column)))
+                .map(column -> row(
+                        column.name(),
+                        column.type().toString(),
+                        column.nullable(),
+                        table.key().contains(column),
+                        table.remarks(column)))
                 .toList();
     }
 

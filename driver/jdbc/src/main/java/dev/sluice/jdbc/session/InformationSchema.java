@@ -34,7 +34,14 @@ record InformationSchema(Session session) implements Schema {
 
     @Override
     public List<TableInfo> tables(Execution execution) {
-        return Stream.of("columns", "constraint_column_usage", "key_column_usage", "referential_constraints", "schemata", "table_constraints", "tables")
+        return Stream.of(
+                        "columns",
+                        "constraint_column_usage",
+                        "key_column_usage",
+                        "referential_constraints",
+                        "schemata",
+                        "table_constraints",
+                        "tables")
                 .map(name -> new TableInfo(name, TableInfo.Kind.VIEW, ""))
                 .toList();
     }
@@ -43,26 +50,48 @@ record InformationSchema(Session session) implements Schema {
     public Table table(String name, Execution execution) {
         return switch (name) {
             case "schemata" ->
-                new ListTable<String>((wanted, run) -> new SchemaWalk(session, run).schemas(NamePattern.of(schema -> wanted.test("schema_name", schema))))
+                new ListTable<String>((wanted, run) -> new SchemaWalk(session, run)
+                                .schemas(NamePattern.of(schema -> wanted.test("schema_name", schema))))
                         .with("catalog_name", DataType.VARCHAR, schema -> CATALOG)
                         .with("schema_name", DataType.VARCHAR, schema -> schema);
             case "tables" ->
                 ofTable(new ListTable<>(this::places), place -> place)
-                        .with("table_type", DataType.VARCHAR, place -> place.info().kind() == TableInfo.Kind.VIEW ? "VIEW" : "BASE TABLE");
+                        .with(
+                                "table_type",
+                                DataType.VARCHAR,
+                                place -> place.info().kind() == TableInfo.Kind.VIEW ? "VIEW" : "BASE TABLE");
             case "columns" -> columns();
             case "table_constraints" ->
                 ofTable(ofConstraint(new ListTable<>(this::constraints), key -> key), Constraint::table)
-                        .with("constraint_type", DataType.VARCHAR, key -> key.target().isEmpty() ? "PRIMARY KEY" : "FOREIGN KEY");
+                        .with(
+                                "constraint_type",
+                                DataType.VARCHAR,
+                                key -> key.target().isEmpty() ? "PRIMARY KEY" : "FOREIGN KEY");
             case "referential_constraints" ->
-                ofConstraint(new ListTable<Constraint>((wanted, run) -> constraints(wanted, run).stream().filter(key -> key.target().isPresent()).toList()), key -> key)
+                ofConstraint(
+                                new ListTable<Constraint>((wanted, run) -> constraints(wanted, run).stream()
+                                        .filter(key -> key.target().isPresent())
+                                        .toList()),
+                                key -> key)
                         .with("unique_constraint_catalog", DataType.VARCHAR, key -> CATALOG)
-                        .with("unique_constraint_schema", DataType.VARCHAR, key -> key.table().schema())
-                        .with("unique_constraint_name", DataType.VARCHAR, key -> primaryKeyName(key.target().orElseThrow().targetTable()));
+                        .with(
+                                "unique_constraint_schema",
+                                DataType.VARCHAR,
+                                key -> key.table().schema())
+                        .with(
+                                "unique_constraint_name",
+                                DataType.VARCHAR,
+                                key -> primaryKeyName(key.target().orElseThrow().targetTable()));
             case "key_column_usage" ->
-                ofTable(ofConstraint(new ListTable<>(this::keyColumns), KeyColumn::constraint), use -> use.constraint().table())
+                ofTable(
+                                ofConstraint(new ListTable<>(this::keyColumns), KeyColumn::constraint),
+                                use -> use.constraint().table())
                         .with("column_name", DataType.VARCHAR, InformationSchema::ownColumn)
                         .with("ordinal_position", DataType.INTEGER, use -> use.index() + 1)
-                        .with("position_in_unique_constraint", DataType.INTEGER, use -> use.constraint().target().isEmpty() ? null : use.index() + 1);
+                        .with(
+                                "position_in_unique_constraint",
+                                DataType.INTEGER,
+                                use -> use.constraint().target().isEmpty() ? null : use.index() + 1);
             default -> referencedColumns();
         };
     }
@@ -73,9 +102,17 @@ record InformationSchema(Session session) implements Schema {
                 .with("ordinal_position", DataType.INTEGER, Field::position)
                 .with("column_default", DataType.VARCHAR, field -> null)
                 .with("is_nullable", DataType.VARCHAR, field -> field.column().nullable() ? "YES" : "NO")
-                .with("data_type", DataType.VARCHAR, field -> typeNames(field.column().type()).get(0))
-                .with("character_maximum_length", DataType.INTEGER, field -> declared(field, DataType.Kind.VARCHAR, DataType::precision))
-                .with("numeric_precision", DataType.INTEGER, field -> switch (field.column().type().kind()) {
+                .with(
+                        "data_type",
+                        DataType.VARCHAR,
+                        field -> typeNames(field.column().type()).get(0))
+                .with(
+                        "character_maximum_length",
+                        DataType.INTEGER,
+                        field -> declared(field, DataType.Kind.VARCHAR, DataType::precision))
+                .with("numeric_precision", DataType.INTEGER, field -> switch (field.column()
+                        .type()
+                        .kind()) {
                     case SMALLINT -> Integer.valueOf(Short.SIZE);
                     case INTEGER -> Integer.valueOf(Integer.SIZE);
                     case BIGINT -> Integer.valueOf(Long.SIZE);
@@ -83,37 +120,69 @@ record InformationSchema(Session session) implements Schema {
                     case DOUBLE -> Integer.valueOf(53);
                     default -> declared(field, DataType.Kind.DECIMAL, DataType::precision);
                 })
-                .with("numeric_scale", DataType.INTEGER, field -> field.column().type().kind().isInteger() ? Integer.valueOf(0) : declared(field, DataType.Kind.DECIMAL, DataType::scale))
-                .with("udt_name", DataType.VARCHAR, field -> typeNames(field.column().type()).get(1));
+                .with(
+                        "numeric_scale",
+                        DataType.INTEGER,
+                        field -> field.column().type().kind().isInteger()
+                                ? Integer.valueOf(0)
+                                : declared(field, DataType.Kind.DECIMAL, DataType::scale))
+                .with(
+                        "udt_name",
+                        DataType.VARCHAR,
+                        field -> typeNames(field.column().type()).get(1));
     }
 
     /** Its table is the one that a key refers to, so a condition on that says nothing of which tables to look at. */
     private Table referencedColumns() {
         return ofConstraint(
-                new ListTable<KeyColumn>((wanted, run) -> keyColumns((column, value) -> column.equals("table_name") || wanted.test(column, value), run))
+                new ListTable<KeyColumn>((wanted, run) -> keyColumns(
+                                (column, value) -> column.equals("table_name") || wanted.test(column, value), run))
                         .with("table_catalog", DataType.VARCHAR, use -> CATALOG)
-                        .with("table_schema", DataType.VARCHAR, use -> use.constraint().table().schema())
-                        .with("table_name", DataType.VARCHAR, use -> use.constraint().target().map(ForeignKey::targetTable).orElse(use.constraint().table().info().name()))
-                        .with("column_name", DataType.VARCHAR, use -> use.constraint().target().map(key -> key.targetColumns().get(use.index())).orElse(ownColumn(use))),
+                        .with(
+                                "table_schema",
+                                DataType.VARCHAR,
+                                use -> use.constraint().table().schema())
+                        .with(
+                                "table_name",
+                                DataType.VARCHAR,
+                                use -> use.constraint()
+                                        .target()
+                                        .map(ForeignKey::targetTable)
+                                        .orElse(use.constraint().table().info().name()))
+                        .with(
+                                "column_name",
+                                DataType.VARCHAR,
+                                use -> use.constraint()
+                                        .target()
+                                        .map(key -> key.targetColumns().get(use.index()))
+                                        .orElse(ownColumn(use))),
                 KeyColumn::constraint);
     }
 
     private static <T> ListTable<T> ofTable(ListTable<T> rows, Function<T, Place> table) {
         return rows.with("table_catalog", DataType.VARCHAR, row -> CATALOG)
                 .with("table_schema", DataType.VARCHAR, row -> table.apply(row).schema())
-                .with("table_name", DataType.VARCHAR, row -> table.apply(row).info().name());
+                .with(
+                        "table_name",
+                        DataType.VARCHAR,
+                        row -> table.apply(row).info().name());
     }
 
     private static <T> ListTable<T> ofConstraint(ListTable<T> rows, Function<T, Constraint> key) {
         return rows.with("constraint_catalog", DataType.VARCHAR, row -> CATALOG)
-                .with("constraint_schema", DataType.VARCHAR, row -> key.apply(row).table().schema())
+                .with(
+                        "constraint_schema",
+                        DataType.VARCHAR,
+                        row -> key.apply(row).table().schema())
                 .with("constraint_name", DataType.VARCHAR, row -> key.apply(row).name());
     }
 
     private List<Place> places(BiPredicate<String, String> wanted, Execution execution) {
-        return new SchemaWalk(session, execution).tables(
-                NamePattern.of(schema -> wanted.test("table_schema", schema) && wanted.test("constraint_schema", schema)),
-                table -> wanted.test("table_name", table.name()));
+        return new SchemaWalk(session, execution)
+                .tables(
+                        NamePattern.of(schema ->
+                                wanted.test("table_schema", schema) && wanted.test("constraint_schema", schema)),
+                        table -> wanted.test("table_name", table.name()));
     }
 
     private List<Field> fields(BiPredicate<String, String> wanted, Execution execution) {
@@ -131,7 +200,8 @@ record InformationSchema(Session session) implements Schema {
             if (!table.key().isEmpty()) {
                 keys.add(new Constraint(place, primaryKeyName(place.info().name()), table.key(), Optional.empty()));
             }
-            table.foreignKeys().forEach(key -> keys.add(new Constraint(place, key.name(), key.columns(), Optional.of(key))));
+            table.foreignKeys()
+                    .forEach(key -> keys.add(new Constraint(place, key.name(), key.columns(), Optional.of(key))));
         });
         return keys;
     }

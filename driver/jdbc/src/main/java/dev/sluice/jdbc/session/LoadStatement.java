@@ -55,14 +55,15 @@ final class LoadStatement implements Change, LoadQuery {
         this.request = new LoadRequest(destination.schema(), destination.name(), load.mode(), options);
 
         this.text = load.text();
-        values.stream().skip(text.firstParameter()).forEach(value -> identity.add(value == null ? "NULL" : Values.toSql(value)));
+        values.stream()
+                .skip(text.firstParameter())
+                .forEach(value -> identity.add(value == null ? "NULL" : Values.toSql(value)));
         this.query = planner.plan(load.query(), parameters);
         session.configuration()
                 .entries()
                 .filter(entry ->
                         query.mounts().stream().anyMatch(mount -> mount.name().equals(entry.name())))
                 .forEach(entry -> identity.add(entry.name() + entry.identity().reveal()));
-        
     }
 
     /** An option's value: a name stands for itself, a list in parentheses has commas, and anything else is evaluated. */
@@ -71,8 +72,9 @@ final class LoadStatement implements Change, LoadQuery {
             return name.last();
         }
         if (value instanceof ExpressionNode.Operation list && list.name().equals("ROW")) {
-            return list.operands().stream().map(item -> text(option, item, planner, parameters))
-                            .collect(joining(", "));
+            return list.operands().stream()
+                    .map(item -> text(option, item, planner, parameters))
+                    .collect(joining(", "));
         }
         Object result = planner.evaluate(List.of(value), parameters).get(0);
         if (result == null) {
@@ -80,8 +82,6 @@ final class LoadStatement implements Change, LoadQuery {
         }
         return Values.toText(result);
     }
-
-    
 
     @Override
     public long run(Execution execution) {
@@ -133,7 +133,9 @@ final class LoadStatement implements Change, LoadQuery {
     }
 
     private String digest(String query) {
-        return Hashing.sha256().hashString(Stream.concat(Stream.of(query), identity.stream()).collect(joining("\0")), UTF_8).toString();
+        return Hashing.sha256()
+                .hashString(Stream.concat(Stream.of(query), identity.stream()).collect(joining("\0")), UTF_8)
+                .toString();
     }
 
     @Override

@@ -63,8 +63,10 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         }
         if (command instanceof Command.Browse browse) {
             BrowseStatement statement = new BrowseStatement(browse);
-            List<@Nullable Object[]> rows = statement.rows(new StatementCatalog(catalog(browse, Permit.DESCRIBE), execution));
-            return new Result.Rows(statement.columns(), RowStream.of(rows.subList(0, (int) Math.min(rows.size(), maxRows > 0 ? maxRows : Long.MAX_VALUE))));
+            List<@Nullable Object[]> rows =
+                    statement.rows(new StatementCatalog(catalog(browse, Permit.DESCRIBE), execution));
+            return new Result.Rows(statement.columns(), RowStream.of(rows.subList(0, (int)
+                    Math.min(rows.size(), maxRows > 0 ? maxRows : Long.MAX_VALUE))));
         }
         if (command instanceof Command.Refresh refresh) {
             List<String> names = refresh.source()
@@ -81,7 +83,8 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
     }
 
     private Query query(Command.Select select, List<@Nullable Object> values) {
-        return planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE).plan(select.query(), Parameters.of(values));
+        return planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE)
+                .plan(select.query(), Parameters.of(values));
     }
 
     List<String> explain(Command command, List<@Nullable Object> values) {
@@ -140,17 +143,17 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
     private Catalog catalog(Command command, Permit permit) {
         Mount standard = new Mount(InformationSchema.NAME, new InformationSchema(session), Pushdown.SAFE, true);
         return new Catalog(
-                        Stream.concat(mounts.stream(), Stream.of(standard)).toList(),
-                        session.defaultSchema(),
-                        mount -> {
-                            if (command instanceof Command.Load && mount.schema() instanceof Source source) {
-                                source.refresh(execution);
-                            }
-                        },
-                        (engine, statement) -> {
-                            session.checkNativeQueries();
-                            return engine.query(statement, permit, execution);
-                        });
+                Stream.concat(mounts.stream(), Stream.of(standard)).toList(),
+                session.defaultSchema(),
+                mount -> {
+                    if (command instanceof Command.Load && mount.schema() instanceof Source source) {
+                        source.refresh(execution);
+                    }
+                },
+                (engine, statement) -> {
+                    session.checkNativeQueries();
+                    return engine.query(statement, permit, execution);
+                });
     }
 
     private void refresh(String name, Source source) {

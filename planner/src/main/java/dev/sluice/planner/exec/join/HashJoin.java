@@ -101,7 +101,9 @@ final class HashJoin implements Operator {
         Extent leftExtent = left.input().extent(run);
         Extent rightExtent = right.input().extent(run);
         return (rightExtent.compareTo(leftExtent) < 0 ? Stream.of(right, left) : Stream.of(left, right))
-                .filter(side -> ((side.isLeft() ? leftExtent : rightExtent) != Extent.WHOLE || (other(side).input().startsSlowly() && !side.input().startsSlowly()))
+                .filter(side -> ((side.isLeft() ? leftExtent : rightExtent) != Extent.WHOLE
+                                || (other(side).input().startsSlowly()
+                                        && !side.input().startsSlowly()))
                         && !other(side).preserved())
                 .toList();
     }

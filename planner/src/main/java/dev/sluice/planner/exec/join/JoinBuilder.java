@@ -47,19 +47,18 @@ public final class JoinBuilder {
         RexNode left = equality.getOperands().get(leftOperand);
         RexNode right = equality.getOperands().get(1 - leftOperand);
         ImmutableBitSet leftFields = RelOptUtil.InputFinder.bits(left);
-        
+
         if (leftFields.isEmpty()
                 || leftFields.length() > leftWidth
-                || RelOptUtil.InputFinder.bits(right).nextSetBit(0) < leftWidth
-                ) {
+                || RelOptUtil.InputFinder.bits(right).nextSetBit(0) < leftWidth) {
             return false;
         }
-        return equalities.add(new Equality(
-                left, RexUtil.shift(right, -leftWidth),
-                equality.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
+        return equalities.add(
+                new Equality(left, RexUtil.shift(right, -leftWidth), equality.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
     }
 
-    public Operator build(Operator left, Operator right, Function<List<RexNode>, List<CompiledCondition>> conditions, long wanted) {
+    public Operator build(
+            Operator left, Operator right, Function<List<RexNode>, List<CompiledCondition>> conditions, long wanted) {
         JoinRelType type = join.getJoinType();
         String name = switch (type) {
             case INNER -> "Join";
@@ -70,7 +69,10 @@ public final class JoinBuilder {
         };
         String condition = join.getCondition().isAlwaysTrue()
                 ? ", every row with every row"
-                : " on " + conditions.apply(RexTrees.conjuncts(join.getCondition())).stream().map(CompiledCondition::text).collect(joining(" AND "));
+                : " on "
+                        + conditions.apply(RexTrees.conjuncts(join.getCondition())).stream()
+                                .map(CompiledCondition::text)
+                                .collect(joining(" AND "));
         return new HashJoin(
                 side(left, true, type.generatesNullsOnRight()),
                 side(right, false, type.generatesNullsOnLeft()),
@@ -89,6 +91,7 @@ public final class JoinBuilder {
                     compiler.compile(nodes.get(i)), equalities.get(i).matchesNull()));
         }
         int width = isLeft ? leftWidth : join.getRight().getRowType().getFieldCount();
-        return new JoinSide(input, width, isLeft, preserved, keys, preserved ? KeyLookup.NONE : KeyLookup.of(nodes, input));
+        return new JoinSide(
+                input, width, isLeft, preserved, keys, preserved ? KeyLookup.NONE : KeyLookup.of(nodes, input));
     }
 }

@@ -82,7 +82,8 @@ public final class KeyLookup {
                 targets.add(new Target(read, others, false));
             }
         });
-        return new KeyLookup(targets, needs.stream().max(Comparator.naturalOrder()).orElseThrow());
+        return new KeyLookup(
+                targets, needs.stream().max(Comparator.naturalOrder()).orElseThrow());
     }
 
     Need need() {
@@ -151,7 +152,8 @@ public final class KeyLookup {
     private static Optional<List<Object>> convert(@Nullable Object[] key, Target target) {
         List<Object> converted = new ArrayList<>();
         target.positions()
-                .forEach((column, position) -> Optional.ofNullable(key[position]).flatMap(value -> Casts.exactly(value, column.type()))
+                .forEach((column, position) -> Optional.ofNullable(key[position])
+                        .flatMap(value -> Casts.exactly(value, column.type()))
                         .ifPresent(converted::add));
         return converted.size() == target.positions().size() ? Optional.of(converted) : Optional.empty();
     }

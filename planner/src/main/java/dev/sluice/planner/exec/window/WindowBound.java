@@ -58,10 +58,20 @@ interface WindowBound {
     }
 
     /** Searches for the place of the row's own key, moved by an amount. A NULL key reaches only its peers. */
-    private static WindowBound range(RexFieldCollation order, boolean preceding, RexNode offset, boolean isEnd, WindowBound peers, Compiler compiler) {
+    private static WindowBound range(
+            RexFieldCollation order,
+            boolean preceding,
+            RexNode offset,
+            boolean isEnd,
+            WindowBound peers,
+            Compiler compiler) {
         // In these types the edge can neither overflow nor wrap around midnight.
         TypeKind own = TypeKind.of(order.left);
-        RexNode roomy = own.isDated() ? order.left : Calls.coerce(order.left, own.isFloatingPoint() ? Types.DOUBLE : own.isNumber() ? Types.DECIMAL : Types.INTERVAL);
+        RexNode roomy = own.isDated()
+                ? order.left
+                : Calls.coerce(
+                        order.left,
+                        own.isFloatingPoint() ? Types.DOUBLE : own.isNumber() ? Types.DECIMAL : Types.INTERVAL);
         RexNode key = own == TypeKind.DATE ? Calls.coerce(roomy, Types.toCalcite(DataType.TIMESTAMP)) : roomy;
         RelFieldCollation direction = WindowFunction.collation(order, 0);
         RexNode moved = RexTrees.call(preceding != direction.direction.isDescending() ? "-" : "+", key, offset);

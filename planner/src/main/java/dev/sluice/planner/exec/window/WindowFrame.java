@@ -17,7 +17,10 @@ record WindowFrame(WindowBound start, WindowBound end, RexWindowExclusion exclus
     }
 
     static WindowFrame of(RexOver over, Compiler compiler) {
-        return new WindowFrame(WindowBound.of(over, false, compiler), WindowBound.of(over, true, compiler), over.getWindow().getExclude());
+        return new WindowFrame(
+                WindowBound.of(over, false, compiler),
+                WindowBound.of(over, true, compiler),
+                over.getWindow().getExclude());
     }
 
     /** The frame in order: one span, or up to three where EXCLUDE cuts a gap in it. */

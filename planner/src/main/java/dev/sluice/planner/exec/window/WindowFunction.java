@@ -55,7 +55,9 @@ public final class WindowFunction {
         this.partitionKeys = compiler.compile(window.partitionKeys);
         this.orderKeys = compiler.compile(keys);
         this.order = Ordering.of(
-                IntStream.range(0, keys.size()).mapToObj(i -> collation(window.orderKeys.get(i), i)).toList(),
+                IntStream.range(0, keys.size())
+                        .mapToObj(i -> collation(window.orderKeys.get(i), i))
+                        .toList(),
                 RexUtil.createStructType(Types.FACTORY, keys));
         this.frame = WindowFrame.of(over, compiler);
     }
@@ -71,7 +73,8 @@ public final class WindowFunction {
                 .computeIfAbsent(Ordering.key(Expr.evalAll(partitionKeys, row)), key -> new ArrayList<>(1))
                 .add(row));
         // A frame that runs to the end grows, and so need not be summed afresh, when the rows are taken backwards.
-        boolean backwards = over.getWindow().getUpperBound().isUnboundedFollowing() && UNORDERED.contains(over.getOperator().getName());
+        boolean backwards = over.getWindow().getUpperBound().isUnboundedFollowing()
+                && UNORDERED.contains(over.getOperator().getName());
         try (MemoryReservation memory = run.reserve("window function")) {
             for (List<@Nullable Object[]> members : partitions.values()) {
                 WindowPartition partition = new WindowPartition(members, orderKeys, order);
@@ -85,7 +88,8 @@ public final class WindowFunction {
         }
     }
 
-    private IntFunction<@Nullable Object> values(WindowPartition partition, boolean backwards, MemoryReservation memory) {
+    private IntFunction<@Nullable Object> values(
+            WindowPartition partition, boolean backwards, MemoryReservation memory) {
         int size = partition.size();
         return switch (over.getKind()) {
             case ROW_NUMBER -> index -> index + 1L;
@@ -118,7 +122,9 @@ public final class WindowFunction {
     private @Nullable Long positive(@Nullable Object[] row, int argument) {
         Long number = number(row, argument);
         if (number != null && number < 1) {
-            throw new SluiceException(ErrorCode.INVALID_VALUE, over.getOperator().getName() + " needs a number from 1 up, not " + number + ".");
+            throw new SluiceException(
+                    ErrorCode.INVALID_VALUE,
+                    over.getOperator().getName() + " needs a number from 1 up, not " + number + ".");
         }
         return number;
     }
@@ -181,7 +187,8 @@ public final class WindowFunction {
 
     /** An aggregate over each frame in turn. It starts afresh only when a frame drops a row of the one before, or has a gap. */
     private final class RunningAggregate implements IntFunction<@Nullable Object> {
-        private final Accumulator.Factory factory = Aggregates.of(WindowedFunction.of(over).function(), over.getType(), over.isDistinct());
+        private final Accumulator.Factory factory =
+                Aggregates.of(WindowedFunction.of(over).function(), over.getType(), over.isDistinct());
         private final WindowPartition partition;
         private final boolean backwards;
         private final MemoryReservation memory;
@@ -204,7 +211,9 @@ public final class WindowFunction {
             }
             Span now = spans.get(0);
             Span old = covered.size() == 1 ? covered.get(0) : null;
-            if (old != null && now.to() >= old.to() && (backwards ? now.from() <= old.from() : now.from() == old.from())) {
+            if (old != null
+                    && now.to() >= old.to()
+                    && (backwards ? now.from() <= old.from() : now.from() == old.from())) {
                 add(new Span(now.from(), old.from()));
                 add(new Span(old.to(), now.to()));
             } else {

@@ -50,7 +50,8 @@ public final class Aggregates {
         if (ordered.size() != 1) {
             throw new SluiceException(ErrorCode.INVALID_QUERY, name + " takes one value in its WITHIN GROUP.");
         }
-        return ORDERED.resolve(name, Stream.concat(ordered.stream(), direct.stream()).toList());
+        return ORDERED.resolve(
+                name, Stream.concat(ordered.stream(), direct.stream()).toList());
     }
 
     /** The function is one of Sluice's, or one of the few that Calcite's rules add to a plan. */

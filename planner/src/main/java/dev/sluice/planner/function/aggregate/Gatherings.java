@@ -26,7 +26,8 @@ final class Gatherings {
         library.define(
                 "STRING_AGG|LISTAGG|GROUP_CONCAT(text, text?) text",
                 (arguments, result) -> Gathered.present(Gatherings::joinText));
-        library.define("STRING_AGG(binary, binary) binary", (arguments, result) -> Gathered.present(Gatherings::joinBytes));
+        library.define(
+                "STRING_AGG(binary, binary) binary", (arguments, result) -> Gathered.present(Gatherings::joinBytes));
         library.define(
                 "ARRAY_AGG|COLLECT(any) $1[]",
                 (arguments, result) ->
@@ -39,7 +40,8 @@ final class Gatherings {
                     (arguments, result) -> Gathered.all(rows -> read.apply(array(rows, arguments.get(0)))));
             library.define(
                     prefix + "_AGG_STRICT" + (type.equals("json") ? "|JSON_ARRAYAGG" : "") + "(any) " + type,
-                    (arguments, result) -> Gathered.all(rows -> read.apply(array(rows.stream().filter(row -> row[0] != null).toList(), arguments.get(0)))));
+                    (arguments, result) -> Gathered.all(rows -> read.apply(
+                            array(rows.stream().filter(row -> row[0] != null).toList(), arguments.get(0)))));
             library.define(
                     prefix + "_OBJECT_AGG" + (type.equals("json") ? "|JSON_OBJECTAGG" : "") + "(any, any) " + type,
                     (arguments, result) -> Gathered.all(rows -> read.apply(object(rows, arguments.get(1)))));
@@ -71,7 +73,8 @@ final class Gatherings {
     private static List<?> stack(List<@Nullable Object[]> rows) {
         List<?> stacked = ArrayInput.stack(Gathered.values(rows));
         if (stacked.isEmpty()) {
-            throw new SluiceException(ErrorCode.INVALID_VALUE, "ARRAY_AGG cannot gather arrays that are empty or NULL.");
+            throw new SluiceException(
+                    ErrorCode.INVALID_VALUE, "ARRAY_AGG cannot gather arrays that are empty or NULL.");
         }
         return stacked;
     }

@@ -26,11 +26,15 @@ final class Quantiles {
     private Quantiles() {}
 
     static void define(AggregateLibrary plain, AggregateLibrary ordered) {
-        ordered.define("PERCENTILE_CONT(double|interval, double) $1", (arguments, result) -> of(Quantiles::between, false));
-        ordered.define("PERCENTILE_CONT(double|interval, double[]) $1[]", (arguments, result) -> of(Quantiles::between, false));
+        ordered.define(
+                "PERCENTILE_CONT(double|interval, double) $1", (arguments, result) -> of(Quantiles::between, false));
+        ordered.define(
+                "PERCENTILE_CONT(double|interval, double[]) $1[]",
+                (arguments, result) -> of(Quantiles::between, false));
         ordered.define("PERCENTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, false));
         ordered.define("PERCENTILE_DISC(any, double[]) $1[]", (arguments, result) -> of(Quantiles::nearest, false));
-        ordered.define("MODE(any) $1", (arguments, result) -> Gathered.present(rows -> commonest(Gathered.values(rows))));
+        ordered.define(
+                "MODE(any) $1", (arguments, result) -> Gathered.present(rows -> commonest(Gathered.values(rows))));
         plain.define("MODE(any) $1", (arguments, result) -> Gathered.present(rows -> commonest(sorted(rows))));
         plain.define("QUANTILE_CONT(double|interval, double) $1", (arguments, result) -> of(Quantiles::between, true));
         plain.define("QUANTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, true));
@@ -38,7 +42,8 @@ final class Quantiles {
                 "MEDIAN(decimal|integer|bigint|smallint) decimal",
                 (arguments, result) -> Gathered.present(rows -> exactMedian(sorted(rows))));
         plain.define(
-                "MEDIAN(double|interval) $1", (arguments, result) -> Gathered.present(rows -> between(sorted(rows), 0.5)));
+                "MEDIAN(double|interval) $1",
+                (arguments, result) -> Gathered.present(rows -> between(sorted(rows), 0.5)));
     }
 
     private static List<@Nullable Object> sorted(List<@Nullable Object[]> rows) {
@@ -61,7 +66,8 @@ final class Quantiles {
         }
         if (share.isNaN() || share < 0 || share > 1) {
             throw new SluiceException(
-                    ErrorCode.INVALID_VALUE, "A percentile is a fraction from 0 to 1, not " + TextForms.write(share) + ".");
+                    ErrorCode.INVALID_VALUE,
+                    "A percentile is a fraction from 0 to 1, not " + TextForms.write(share) + ".");
         }
         return quantile.at(values, share);
     }
@@ -80,7 +86,9 @@ final class Quantiles {
         }
         if (low instanceof Interval start) {
             return Casts.checked(
-                    high, "INTERVAL", end -> ((Interval) end).plus(start.negated()).times(weight).plus(start));
+                    high,
+                    "INTERVAL",
+                    end -> ((Interval) end).plus(start.negated()).times(weight).plus(start));
         }
         return (Double) low + weight * ((Double) high - (Double) low);
     }

@@ -27,7 +27,8 @@ final class Totals {
                 "COUNTIF|COUNT_IF(boolean) bigint",
                 (arguments, result) -> holding -> new Count(values -> Boolean.TRUE.equals(values[0])));
         library.define("SUM(integer|smallint) bigint", (arguments, result) -> sum(result));
-        library.define("SUM(decimal|bigint) decimal", a -> sumType(a.get(0).getType()), (arguments, result) -> sum(result));
+        library.define(
+                "SUM(decimal|bigint) decimal", a -> sumType(a.get(0).getType()), (arguments, result) -> sum(result));
         library.define("SUM(double|real) double", (arguments, result) -> sum(result));
         library.define("SUM(interval) interval", (arguments, result) -> sum(result));
         library.define("AVG(decimal|integer|bigint|smallint) decimal", (arguments, result) -> mean(result));

@@ -33,23 +33,31 @@ public final class ArrayFunctions {
 
     public static void define(Library library) {
         for (String name : List.of("||", "ARRAY_CAT")) {
-            library.define(name + "(array, array) $1", a -> concat(a.orNull(0), a.orNull(1), a.type(0)), Trait.TAKES_NULL);
+            library.define(
+                    name + "(array, array) $1", a -> concat(a.orNull(0), a.orNull(1), a.type(0)), Trait.TAKES_NULL);
         }
         for (String name : List.of("||", "ARRAY_APPEND")) {
-            library.define(name + "(array, element) $1", a -> concat(a.orNull(0), single(a, 1), a.type(0)), Trait.TAKES_NULL);
+            library.define(
+                    name + "(array, element) $1", a -> concat(a.orNull(0), single(a, 1), a.type(0)), Trait.TAKES_NULL);
         }
         for (String name : List.of("||", "ARRAY_PREPEND")) {
-            library.define(name + "(element, array) $2", a -> concat(single(a, 0), a.orNull(1), a.type(1)), Trait.TAKES_NULL);
+            library.define(
+                    name + "(element, array) $2", a -> concat(single(a, 0), a.orNull(1), a.type(1)), Trait.TAKES_NULL);
         }
         library.define("@>(array, array) boolean", a -> leaves(a, 1).stream().allMatch(memberOf(leaves(a, 0))));
         library.define("<@(array, array) boolean", a -> leaves(a, 0).stream().allMatch(memberOf(leaves(a, 1))));
         library.define("&&(array, array) boolean", a -> leaves(a, 0).stream().anyMatch(memberOf(leaves(a, 1))));
-        library.define("UNNEST(array) setof element", a -> Types.arrayOf(Types.leafOf(a.get(0).getType())), a -> leaves(a, 0));
+        library.define(
+                "UNNEST(array) setof element",
+                a -> Types.arrayOf(Types.leafOf(a.get(0).getType())),
+                a -> leaves(a, 0));
         library.define("ARRAY_TO_STRING(array, text, text?) text", ArrayFunctions::join, Trait.TAKES_NULL);
         defineShapes(library);
         defineSearches(library);
         library.define("ARRAY_REVERSE(array) $1", a -> Lists.reverse(a.list(0)));
-        library.define("ARRAY_SORT(array, boolean?, boolean?) $1", a -> sort(a.list(0), a.truth(1, false), a.truth(2, a.truth(1, false))));
+        library.define(
+                "ARRAY_SORT(array, boolean?, boolean?) $1",
+                a -> sort(a.list(0), a.truth(1, false), a.truth(2, a.truth(1, false))));
         library.define("TRIM_ARRAY(array, integer) $1", a -> {
             int size = a.list(0).size();
             if (a.integer(1) < 0 || a.integer(1) > size) {
@@ -69,9 +77,13 @@ public final class ArrayFunctions {
                 "ARRAY_DIMS(array) text",
                 a -> a.list(0).isEmpty()
                         ? null
-                        : lengths(a).stream().map(length -> "[1:" + length + "]").collect(joining()));
+                        : lengths(a).stream()
+                                .map(length -> "[1:" + length + "]")
+                                .collect(joining()));
         library.define("GENERATE_SUBSCRIPTS(array, integer, boolean?) setof integer", a -> {
-            List<Integer> positions = IntStream.rangeClosed(1, Objects.requireNonNullElse(length(a), 0)).boxed().toList();
+            List<Integer> positions = IntStream.rangeClosed(1, Objects.requireNonNullElse(length(a), 0))
+                    .boxed()
+                    .toList();
             return a.truth(2, false) ? Lists.reverse(positions) : positions;
         });
     }
@@ -82,12 +94,21 @@ public final class ArrayFunctions {
             if (a.has(2) && a.orNull(2) == null && !a.list(0).isEmpty()) {
                 throw new IllegalArgumentException("the position to start from is NULL");
             }
-            return positions(a).filter(position -> position >= a.integer(2, 1)).findFirst().orElse(null);
+            return positions(a)
+                    .filter(position -> position >= a.integer(2, 1))
+                    .findFirst()
+                    .orElse(null);
         });
-        search(library, "ARRAY_POSITIONS(array, element) integer[]", a -> positions(a).toList());
-        search(library, "ARRAY_REMOVE(array, element) $1", a -> a.list(0).stream()
-                .filter(element -> !Ordering.same(element, a.orNull(1)))
-                .toList());
+        search(
+                library,
+                "ARRAY_POSITIONS(array, element) integer[]",
+                a -> positions(a).toList());
+        search(
+                library,
+                "ARRAY_REMOVE(array, element) $1",
+                a -> a.list(0).stream()
+                        .filter(element -> !Ordering.same(element, a.orNull(1)))
+                        .toList());
         search(library, "ARRAY_REPLACE(array, element, element) $1", a -> {
             List<@Nullable Object> replaced = new ArrayList<>(a.list(0));
             positions(a).forEach(position -> replaced.set(position - 1, a.orNull(2)));
@@ -131,12 +152,15 @@ public final class ArrayFunctions {
     }
 
     private static Predicate<@Nullable Object> memberOf(List<?> values) {
-        Set<Object> keys = values.stream().filter(Objects::nonNull).map(Ordering::keyOf).collect(Collectors.toSet());
+        Set<Object> keys =
+                values.stream().filter(Objects::nonNull).map(Ordering::keyOf).collect(Collectors.toSet());
         return value -> value != null && keys.contains(Ordering.keyOf(value));
     }
 
     private static List<Integer> lengths(Args a) {
-        return ArrayInput.shape(a.get(0)).stream().limit(Types.dimensions(a.type(0))).toList();
+        return ArrayInput.shape(a.get(0)).stream()
+                .limit(Types.dimensions(a.type(0)))
+                .toList();
     }
 
     private static @Nullable Integer length(Args a) {
@@ -165,11 +189,15 @@ public final class ArrayFunctions {
                 0,
                 descending ? RelFieldCollation.Direction.DESCENDING : RelFieldCollation.Direction.ASCENDING,
                 nullsFirst ? RelFieldCollation.NullDirection.FIRST : RelFieldCollation.NullDirection.LAST);
-        return elements.stream().sorted((left, right) -> Ordering.compare(left, right, order)).toList();
+        return elements.stream()
+                .sorted((left, right) -> Ordering.compare(left, right, order))
+                .toList();
     }
 
     private static List<?> fill(Args a) {
-        if (!(a.orNull(1) instanceof List<?> lengths && lengths.size() == 1 && lengths.get(0) instanceof Integer length )) {
+        if (!(a.orNull(1) instanceof List<?> lengths
+                && lengths.size() == 1
+                && lengths.get(0) instanceof Integer length)) {
             throw Compiler.unsupported("ARRAY_FILL with anything but one length, such as ARRAY[3],");
         }
         Sizes.checkElements(length);

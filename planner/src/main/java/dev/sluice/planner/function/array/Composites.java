@@ -58,14 +58,20 @@ public final class Composites {
         // No load makes a column of the elements, so each decimal can keep its own scale.
         boolean decimals = !unified.isEmpty() && TypeKind.of(unified.get(0)) == TypeKind.DECIMAL;
         List<RexNode> elements = decimals ? Coercions.coerce(given, Types.DECIMAL) : unified;
-        RelDataType type = Types.arrayOf(elements.isEmpty() ? Types.TEXT : elements.get(0).getType());
+        RelDataType type =
+                Types.arrayOf(elements.isEmpty() ? Types.TEXT : elements.get(0).getType());
         int dimensions = Types.dimensions(type);
         if (dimensions > Sizes.MAX_DIMENSIONS) {
-            throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "An array has " + Sizes.MAX_DIMENSIONS + " dimensions at most.");
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED, "An array has " + Sizes.MAX_DIMENSIONS + " dimensions at most.");
         }
         return dimensions == 1
                 ? Literals.REX.makeCall(type, SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, elements)
-                : ScalarFunction.call("ARRAY", type, elements, call -> row -> ArrayInput.stack(Arrays.asList(Expr.evalAll(call.operands(), row))));
+                : ScalarFunction.call(
+                        "ARRAY",
+                        type,
+                        elements,
+                        call -> row -> ArrayInput.stack(Arrays.asList(Expr.evalAll(call.operands(), row))));
     }
 
     /** One call takes all of an array's subscripts, and is NULL unless there is one for each dimension. */
@@ -78,7 +84,8 @@ public final class Composites {
         }
         if (TypeKind.of(subject) != TypeKind.ARRAY) {
             throw new SluiceException(
-                    ErrorCode.INVALID_QUERY, "Only an array or JSON takes a subscript, not " + Types.name(subject.getType()) + ".");
+                    ErrorCode.INVALID_QUERY,
+                    "Only an array or JSON takes a subscript, not " + Types.name(subject.getType()) + ".");
         }
         return element(List.of(subject), subscript);
     }
@@ -96,7 +103,9 @@ public final class Composites {
             Object part = a.get(0);
             for (int i = 1; i < a.size(); i++) {
                 int position = a.integer(i);
-                part = part instanceof List<?> list && position >= 1 && position <= list.size() ? list.get(position - 1) : null;
+                part = part instanceof List<?> list && position >= 1 && position <= list.size()
+                        ? list.get(position - 1)
+                        : null;
             }
             return complete ? part : null;
         }));

@@ -28,8 +28,8 @@ public final class Series {
         for (String type : List.of("timestamptz", "timestamp")) {
             library.define("GENERATE_SERIES(" + type + ", " + type + ", interval) setof " + type, a -> {
                 DataType shown = Types.of(a.type(0));
-                UnaryOperator<Object> step = time -> Casts.cast(
-                        a.interval(2).addTo((LocalDateTime) Casts.cast(time, DataType.TIMESTAMP)), shown);
+                UnaryOperator<Object> step = time ->
+                        Casts.cast(a.interval(2).addTo((LocalDateTime) Casts.cast(time, DataType.TIMESTAMP)), shown);
                 return of(a, a.interval(2).span().signum(), step);
             });
         }

@@ -18,6 +18,7 @@ public final class Formatting {
                 a -> a.text(1).isEmpty() ? null : NumberReader.read(a.text(0), NumberTemplate.of(a.text(1))));
         library.define("TO_DATE(text, text) date", a -> new TimeReader(a.text(0), TimeTemplate.of(a.text(1))).date());
         library.define(
-                "TO_TIMESTAMP(text, text) timestamptz", a -> new TimeReader(a.text(0), TimeTemplate.of(a.text(1))).instant());
+                "TO_TIMESTAMP(text, text) timestamptz",
+                a -> new TimeReader(a.text(0), TimeTemplate.of(a.text(1))).instant());
     }
 }

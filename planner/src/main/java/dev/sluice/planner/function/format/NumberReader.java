@@ -35,7 +35,8 @@ final class NumberReader {
         if (reader.digits.isEmpty()) {
             throw new IllegalArgumentException(Casts.quote(text) + " has no digits where the template has");
         }
-        BigDecimal number = new BigDecimal(new BigInteger(reader.digits.toString()), Math.max(reader.places, 0) + template.shift());
+        BigDecimal number =
+                new BigDecimal(new BigInteger(reader.digits.toString()), Math.max(reader.places, 0) + template.shift());
         if (number.precision() - number.scale() > template.whole()) {
             throw new ArithmeticException();
         }

@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 record NumberTemplate(List<NumberTemplate.Part> parts, Set<String> symbols, int whole, int places, int shift) {
     private static final String SYMBOLS = "EEEE|FM|MI|PL|PR|RN|SG|SP|TH|[BCDGLSV]";
     private static final Pattern PART = Pattern.compile(
-            "(?<symbol>[09.,]|" + SYMBOLS + "|" + Names.fold(SYMBOLS) + ")|\"(?<quoted>(?:\\\\.|[^\"])*+)\"?|(?:\\\\(?=\"))?(?<plain>.)",
+            "(?<symbol>[09.,]|" + SYMBOLS + "|" + Names.fold(SYMBOLS)
+                    + ")|\"(?<quoted>(?:\\\\.|[^\"])*+)\"?|(?:\\\\(?=\"))?(?<plain>.)",
             Pattern.DOTALL);
     private static final Cache<String, NumberTemplate> PARSED =
             CacheBuilder.newBuilder().maximumSize(100).build();
@@ -60,10 +61,14 @@ record NumberTemplate(List<NumberTemplate.Part> parts, Set<String> symbols, int 
             parts.add(part);
         }
         NumberTemplate parsed = new NumberTemplate(parts, symbols, digits[0], digits[1], digits[2]);
-        long signs = Stream.of(parsed.has("S"), parsed.has("PR"), parsed.has("MI", "PL", "SG")).filter(has -> has).count();
+        long signs = Stream.of(parsed.has("S"), parsed.has("PR"), parsed.has("MI", "PL", "SG"))
+                .filter(has -> has)
+                .count();
         require(signs <= 1, "S and PR go with no other sign");
         require(!parsed.has("V") || !parsed.has("."), "V goes with no point");
-        require(!parsed.has("EEEE") || (signs == 0 && !parsed.has("FM", "V", "RN", "B")), "EEEE goes only with digits and a point");
+        require(
+                !parsed.has("EEEE") || (signs == 0 && !parsed.has("FM", "V", "RN", "B")),
+                "EEEE goes only with digits and a point");
         Sizes.checkDigits(parts.size());
         return parsed;
     }

@@ -32,7 +32,8 @@ final class NumberWriter {
         String digits = number == null ? "" : number.abs().toPlainString();
         int point = number == null || number.scale() == 0 ? digits.length() : digits.indexOf('.');
         if (number == null || point > width) {
-            this.cells = "#".repeat(width) + (template.has(".") ? "." + "#".repeat(number == null ? template.places() : number.scale()) : "");
+            this.cells = "#".repeat(width)
+                    + (template.has(".") ? "." + "#".repeat(number == null ? template.places() : number.scale()) : "");
         } else {
             this.cells = cells(digits.substring(0, point), digits.substring(point), width);
         }
@@ -84,7 +85,10 @@ final class NumberWriter {
         List<Part> parts = template.parts();
         int first = cells.length() - cells.stripLeading().length();
         int sign = Iterables.indexOf(parts, part -> part.symbol().equals("S"));
-        long before = parts.stream().limit(Math.max(sign, 0)).filter(part -> part.isDigit() || part.isPoint()).count();
+        long before = parts.stream()
+                .limit(Math.max(sign, 0))
+                .filter(part -> part.isDigit() || part.isPoint())
+                .count();
         boolean signLast = sign >= 0 && before >= template.whole();
         StringBuilder text = new StringBuilder();
         int cell = 0;
@@ -131,13 +135,18 @@ final class NumberWriter {
             case "MI" -> negative ? "-" : blank();
             case "PL" -> negative ? blank() : "+";
             case "SG" -> negative ? "-" : "+";
-            case "TH" -> negative || template.has(".") || !cells.matches(" *\\d+") ? "" : Numerals.ordinal(cells, part.written());
+            case "TH" ->
+                negative || template.has(".") || !cells.matches(" *\\d+")
+                        ? ""
+                        : Numerals.ordinal(cells, part.written());
             default -> "";
         };
     }
 
     private static String roman(Number value, NumberTemplate template) {
-        double number = value instanceof BigDecimal exact ? exact.setScale(0, RoundingMode.HALF_UP).doubleValue() : Math.rint(value.doubleValue());
+        double number = value instanceof BigDecimal exact
+                ? exact.setScale(0, RoundingMode.HALF_UP).doubleValue()
+                : Math.rint(value.doubleValue());
         String numeral = number >= 1 && number < 4_000 ? Numerals.roman((int) number) : "#".repeat(ROMAN_WIDTH);
         String padded = Strings.padStart(numeral, template.has("FM") ? 0 : ROMAN_WIDTH, ' ');
         return template.parts().stream()
@@ -156,7 +165,9 @@ final class NumberWriter {
                 : Decimals.of(value);
         int exponent = number.signum() == 0 ? 0 : number.precision() - number.scale() - 1;
         return (number.signum() < 0 ? "" : " ")
-                + number.scaleByPowerOfTen(-exponent).setScale(template.places(), RoundingMode.HALF_UP).toPlainString()
+                + number.scaleByPowerOfTen(-exponent)
+                        .setScale(template.places(), RoundingMode.HALF_UP)
+                        .toPlainString()
                 + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 }

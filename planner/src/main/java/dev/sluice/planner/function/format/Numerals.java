@@ -6,7 +6,8 @@ import java.util.Locale;
 
 /** Ordinals and Roman numerals. */
 final class Numerals {
-    private static final List<String> ROMAN = List.of("M", "CM", "D", "CD", "C", "XC", "L", "XL", "X", "IX", "V", "IV", "I");
+    private static final List<String> ROMAN =
+            List.of("M", "CM", "D", "CD", "C", "XC", "L", "XL", "X", "IX", "V", "IV", "I");
     private static final List<Integer> WORTH = List.of(1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1);
 
     private Numerals() {}
@@ -32,6 +33,8 @@ final class Numerals {
         if (word.isEmpty() || written.equals(written.toUpperCase(Locale.ROOT))) {
             return word;
         }
-        return Character.isUpperCase(written.charAt(0)) ? word.charAt(0) + Names.fold(word.substring(1)) : Names.fold(word);
+        return Character.isUpperCase(written.charAt(0))
+                ? word.charAt(0) + Names.fold(word.substring(1))
+                : Names.fold(word);
     }
 }

@@ -31,8 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class TimeReader {
     private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+");
     private static final Pattern ZONE = Pattern.compile("[A-Za-z]+|[+-]\\d\\d?(?::\\d\\d)?");
-    private static final Set<String> WORDS =
-            Set.of("AM", "PM", "A.M.", "P.M.", "AD", "BC", "A.D.", "B.C.", "MONTH", "MON", "DAY", "DY", "RM", "TZ", "TZH", "OF", "FX");
+    private static final Set<String> WORDS = Set.of(
+            "AM", "PM", "A.M.", "P.M.", "AD", "BC", "A.D.", "B.C.", "MONTH", "MON", "DAY", "DY", "RM", "TZ", "TZH",
+            "OF", "FX");
 
     /** A year of fewer than four digits is the one nearest to this. */
     private static final int PIVOT_YEAR = 2020;
@@ -105,11 +106,14 @@ final class TimeReader {
             return true;
         }
         Part part = parts.get(next);
-        return part.isField() ? WORDS.contains(part.field()) : !Character.isDigit(part.written().charAt(0));
+        return part.isField()
+                ? WORDS.contains(part.field())
+                : !Character.isDigit(part.written().charAt(0));
     }
 
     private static boolean isSeparator(char character) {
-        return Character.isWhitespace(character) || (character > ' ' && character < 127 && !Character.isLetterOrDigit(character));
+        return Character.isWhitespace(character)
+                || (character > ' ' && character < 127 && !Character.isLetterOrDigit(character));
     }
 
     private int skipSpaces() {
@@ -132,7 +136,8 @@ final class TimeReader {
             case "A.D.", "B.C." -> set(Slot.ERA, word(part, Stream.of("A.D.", "B.C.")));
             case "MONTH", "MON" -> set(Slot.MONTH, 1 + word(part, names(Month.values(), field.equals("MON"))));
             case "DAY", "DY" -> set(Slot.WEEKDAY, 1 + word(part, names(DayOfWeek.values(), field.equals("DY"))));
-            case "RM" -> set(Slot.MONTH, 1 + word(part, IntStream.rangeClosed(1, 12).mapToObj(Numerals::roman)));
+            case "RM" ->
+                set(Slot.MONTH, 1 + word(part, IntStream.rangeClosed(1, 12).mapToObj(Numerals::roman)));
             case "HH", "HH12", "HH24" -> set(Slot.HOUR, number(part, 2, open));
             case "MI" -> set(Slot.MINUTE, number(part, 2, open));
             case "SS" -> set(Slot.SECOND, number(part, 2, open));
@@ -167,7 +172,9 @@ final class TimeReader {
             case "TZ", "OF" -> {
                 offset -= afterSign ? 1 : 0;
                 String name = take(part, ZONE, text.length());
-                zone = Character.isLetter(name.charAt(0)) ? Zones.parse(name) : ZoneOffset.of(name.replaceFirst("^(.)(\\d\\b)", "$10$2"));
+                zone = Character.isLetter(name.charAt(0))
+                        ? Zones.parse(name)
+                        : ZoneOffset.of(name.replaceFirst("^(.)(\\d\\b)", "$10$2"));
             }
             default -> readFraction(part, open);
         }
@@ -181,7 +188,9 @@ final class TimeReader {
         int full = part.field().equals("MS") ? 3 : 6;
         long scaled = number * LongMath.pow(10, Math.max(0, full - (offset - start)));
         long step = LongMath.pow(10, full - places);
-        set(full == 3 ? Slot.MILLI : Slot.MICRO, Math.toIntExact(LongMath.divide(scaled, step, RoundingMode.HALF_UP) * step));
+        set(
+                full == 3 ? Slot.MILLI : Slot.MICRO,
+                Math.toIntExact(LongMath.divide(scaled, step, RoundingMode.HALF_UP) * step));
     }
 
     private static int nearestYear(int digits) {
@@ -225,7 +234,8 @@ final class TimeReader {
     }
 
     private IllegalArgumentException misfit(Part part) {
-        return new IllegalArgumentException(Casts.quote(text) + " has no " + part.written() + " where the template has");
+        return new IllegalArgumentException(
+                Casts.quote(text) + " has no " + part.written() + " where the template has");
     }
 
     private void set(Slot slot, int value) {
@@ -259,7 +269,8 @@ final class TimeReader {
         clock();
         boolean iso = has("IYYY", "IYY", "IY", "I", "IW", "ID", "IDDD");
         if (iso && has("YYYY", "YYY", "YY", "Y", "Y,YYY", "MM", "MON", "MONTH", "RM", "DD", "DDD", "D", "W", "WW")) {
-            throw new IllegalArgumentException("a template cannot mix the fields of ISO weeks with those of the calendar");
+            throw new IllegalArgumentException(
+                    "a template cannot mix the fields of ISO weeks with those of the calendar");
         }
         if (get(Slot.JULIAN, 0) != 0) {
             return LocalDate.EPOCH.with(JulianFields.JULIAN_DAY, get(Slot.JULIAN, 0));
@@ -274,7 +285,8 @@ final class TimeReader {
         int dayOfYear = week != 0 ? 7 * (week - 1) + 1 : get(Slot.DAY_OF_YEAR, 0);
         if (dayOfYear != 0 && (month <= 1 || day <= 1)) {
             LocalDate counted = LocalDate.ofYearDay(year(), dayOfYear);
-            return LocalDate.of(year(), month > 1 ? month : counted.getMonthValue(), day > 1 ? day : counted.getDayOfMonth());
+            return LocalDate.of(
+                    year(), month > 1 ? month : counted.getMonthValue(), day > 1 ? day : counted.getDayOfMonth());
         }
         return LocalDate.of(year(), month, day);
     }
@@ -296,6 +308,8 @@ final class TimeReader {
         int sign = west ? -1 : 1;
         return Zones.instant(
                 date().atTime(clock()),
-                zone != null ? zone : ZoneOffset.ofHoursMinutes(sign * get(Slot.ZONE_HOUR, 0), sign * get(Slot.ZONE_MINUTE, 0)));
+                zone != null
+                        ? zone
+                        : ZoneOffset.ofHoursMinutes(sign * get(Slot.ZONE_HOUR, 0), sign * get(Slot.ZONE_MINUTE, 0)));
     }
 }

@@ -12,9 +12,10 @@ import java.util.regex.Pattern;
 
 /** A template such as {@code YYYY-MM-DD HH24:MI:SS}. */
 record TimeTemplate(List<TimeTemplate.Part> parts) {
-    private static final String FIELDS = "A.D. A.M. AD AM B.C. BC CC DAY DDD DD DY D FF1 FF2 FF3 FF4 FF5 FF6 FX HH24 HH12 HH"
-            + " IDDD ID IW IYYY IYY IY I J MI MM MONTH MON MS OF P.M. PM Q RM SSSSS SSSS SS TZH TZM TZ US WW W Y,YYY YYYY"
-            + " YYY YY Y";
+    private static final String FIELDS =
+            "A.D. A.M. AD AM B.C. BC CC DAY DDD DD DY D FF1 FF2 FF3 FF4 FF5 FF6 FX HH24 HH12 HH"
+                    + " IDDD ID IW IYYY IYY IY I J MI MM MONTH MON MS OF P.M. PM Q RM SSSSS SSSS SS TZH TZM TZ US WW W Y,YYY YYYY"
+                    + " YYY YY Y";
     private static final Pattern PART = Pattern.compile(
             "(?<prefix>FM|fm|TM|tm)?(?:(?<field>Day|Dy|Month|Mon|"
                     + (FIELDS + " " + Names.fold(FIELDS)).replace(".", "\\.").replace(' ', '|')
@@ -52,10 +53,17 @@ record TimeTemplate(List<TimeTemplate.Part> parts) {
             String prefix = Objects.toString(part.group("prefix"), "");
             if (field != null) {
                 boolean bare = prefix.equalsIgnoreCase("fm") || (!prefix.isEmpty() && field.matches("(?i)day|month"));
-                parts.add(new Part(field.toUpperCase(Locale.ROOT), field, bare, Objects.toString(part.group("suffix"), ""), false));
+                parts.add(new Part(
+                        field.toUpperCase(Locale.ROOT),
+                        field,
+                        bare,
+                        Objects.toString(part.group("suffix"), ""),
+                        false));
             } else {
                 boolean quoted = part.group("quoted") != null;
-                String text = quoted ? part.group("quoted").replaceAll("(?s)\\\\(.)", "$1") : Objects.toString(part.group("plain"), "");
+                String text = quoted
+                        ? part.group("quoted").replaceAll("(?s)\\\\(.)", "$1")
+                        : Objects.toString(part.group("plain"), "");
                 text.codePoints().forEach(code -> parts.add(new Part("", Character.toString(code), false, "", quoted)));
             }
         }

@@ -62,7 +62,8 @@ final class TimeWriter {
             case "SSSS", "SSSSS" -> number(part, micros / Interval.SECOND, 1);
             case "MS", "US", "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" -> {
                 int places = TimeReader.places(field);
-                yield ordinal(part, String.format(Locale.ROOT, "%0" + places + "d", fraction / LongMath.pow(10, 6 - places)));
+                yield ordinal(
+                        part, String.format(Locale.ROOT, "%0" + places + "d", fraction / LongMath.pow(10, 6 - places)));
             }
             case "AM", "PM", "A.M.", "P.M." -> word(part, (hour % 24 >= 12 ? "P" : "A") + field.substring(1), 0);
             case "DD" -> number(part, day, day < 0 ? 1 : 2);

@@ -24,7 +24,9 @@ public final class JsonAccess {
     public static void define(Library library) {
         define(library, "json", text -> text);
         define(library, "jsonb", Jsonb::parse);
-        library.define("UNNEST(json|jsonb) setof text", a -> elementsAsText(JsonText.parse(json(a)).toString()));
+        library.define(
+                "UNNEST(json|jsonb) setof text",
+                a -> elementsAsText(JsonText.parse(json(a)).toString()));
     }
 
     private static void define(Library library, String type, Function<String, Object> read) {
@@ -36,27 +38,39 @@ public final class JsonAccess {
             String arrow = asText ? ">>(" : ">(";
             library.define(
                     "-" + arrow + type + ", text|integer) " + result,
-                    a -> child(a.get(1) instanceof Integer ? indexable(a) : json(a), a.get(1)).map(give).orElse(null));
+                    a -> child(a.get(1) instanceof Integer ? indexable(a) : json(a), a.get(1))
+                            .map(give)
+                            .orElse(null));
             library.define(
                     "#" + arrow + type + ", text[]) " + result,
                     a -> descendant(json(a), a.list(1)).map(give).orElse(null));
             library.define(
                     prefix + "_EXTRACT_PATH" + suffix + "(" + type + ", text...) " + result,
-                    a -> descendant(json(a), IntStream.range(1, a.size()).mapToObj(a::get).toList())
+                    a -> descendant(
+                                    json(a),
+                                    IntStream.range(1, a.size())
+                                            .mapToObj(a::get)
+                                            .toList())
                             .map(give)
                             .orElse(null));
             library.define(
                     prefix + "_ARRAY_ELEMENTS" + suffix + "(" + type + ") setof " + result,
-                    a -> parts(json(a), "array").stream().map(Part::json).map(give).toList());
+                    a -> parts(json(a), "array").stream()
+                            .map(Part::json)
+                            .map(give)
+                            .toList());
             library.define(
                     prefix + "_EACH" + suffix + "(" + type + ") setof " + result,
                     a -> Types.arrayOf(Types.rowOf(
-                            List.of("key", "value"), List.of(Types.TEXT, asText ? Types.TEXT : a.get(0).getType()))),
+                            List.of("key", "value"),
+                            List.of(Types.TEXT, asText ? Types.TEXT : a.get(0).getType()))),
                     a -> parts(json(a), "object").stream()
                             .map(member -> Arrays.asList(member.key(), give.apply(member.json())))
                             .toList());
         }
-        library.define(prefix + "_ARRAY_LENGTH(" + type + ") integer", a -> parts(json(a), "array").size());
+        library.define(
+                prefix + "_ARRAY_LENGTH(" + type + ") integer",
+                a -> parts(json(a), "array").size());
         library.define(
                 prefix + "_OBJECT_KEYS(" + type + ") setof text",
                 a -> parts(json(a), "object").stream().map(Part::key).toList());
@@ -116,9 +130,14 @@ public final class JsonAccess {
         List<Part> parts = JsonText.parts(json);
         if (step instanceof Integer number) {
             int index = number < 0 ? parts.size() + number : number;
-            return index >= 0 && index < parts.size() ? Optional.of(parts.get(index).json()) : Optional.empty();
+            return index >= 0 && index < parts.size()
+                    ? Optional.of(parts.get(index).json())
+                    : Optional.empty();
         }
-        return Lists.reverse(parts).stream().filter(part -> part.key().equals(step)).map(Part::json).findFirst();
+        return Lists.reverse(parts).stream()
+                .filter(part -> part.key().equals(step))
+                .map(Part::json)
+                .findFirst();
     }
 
     private static Optional<String> descendant(String json, List<?> path) {
@@ -140,12 +159,15 @@ public final class JsonAccess {
         execution.checkRunning();
         boolean object = typeOf(json).equals("object");
         if (!object && !typeOf(json).equals("array")) {
-            return typeOf(json).equals("string") ? JsonText.quote(JsonText.parse(json).textValue()) : json;
+            return typeOf(json).equals("string")
+                    ? JsonText.quote(JsonText.parse(json).textValue())
+                    : json;
         }
         StringJoiner kept = new StringJoiner(",", object ? "{" : "[", object ? "}" : "]");
         for (Part part : JsonText.parts(json)) {
             if (!part.json().equals("null") || !(object || inArrays)) {
-                kept.add((object ? JsonText.quote(part.key()) + ":" : "") + withoutNulls(part.json(), inArrays, execution));
+                kept.add((object ? JsonText.quote(part.key()) + ":" : "")
+                        + withoutNulls(part.json(), inArrays, execution));
             }
         }
         return kept.toString();

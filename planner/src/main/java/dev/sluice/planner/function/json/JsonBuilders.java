@@ -30,7 +30,9 @@ public final class JsonBuilders {
         define(library, "json", text -> text);
         define(library, "jsonb", Jsonb::parse);
         library.define("ROW_TO_JSON|ARRAY_TO_JSON|JSON_SCALAR(any) json", a -> write(a, 0));
-        library.define("ROW_TO_JSON|ARRAY_TO_JSON(any, boolean) json", a -> a.truth(1, false) ? inLines(write(a, 0)) : write(a, 0));
+        library.define(
+                "ROW_TO_JSON|ARRAY_TO_JSON(any, boolean) json",
+                a -> a.truth(1, false) ? inLines(write(a, 0)) : write(a, 0));
         library.define("JSON_OBJECT(any?...) json", a -> object(a, ":", ",", JsonText::show), Trait.TAKES_NULL);
         library.define(
                 "JSON_ARRAY(any?...) json",
@@ -53,7 +55,8 @@ public final class JsonBuilders {
         library.define("TO_" + prefix + "(any) " + type, a -> read.apply(write(a, 0)));
         library.define(
                 prefix + "_BUILD_ARRAY(any?...) " + type,
-                a -> read.apply(bounded(IntStream.range(0, a.size()).mapToObj(i -> write(a, i)).collect(joining(", ", "[", "]")))),
+                a -> read.apply(bounded(
+                        IntStream.range(0, a.size()).mapToObj(i -> write(a, i)).collect(joining(", ", "[", "]")))),
                 Trait.TAKES_NULL);
         library.define(
                 prefix + "_BUILD_OBJECT(any?...) " + type,
@@ -64,7 +67,9 @@ public final class JsonBuilders {
 
     private static boolean isArray(RexNode node) {
         return TypeKind.of(node) == TypeKind.ARRAY
-                || (TypeKind.of(node) == TypeKind.UNKNOWN && Literals.valueOf(node) instanceof String text && text.startsWith("{"));
+                || (TypeKind.of(node) == TypeKind.UNKNOWN
+                        && Literals.valueOf(node) instanceof String text
+                        && text.startsWith("{"));
     }
 
     private static String write(Args a, int index) {
@@ -84,10 +89,12 @@ public final class JsonBuilders {
         return json;
     }
 
-    private static String object(Args a, String colon, String comma, BiFunction<@Nullable Object, RelDataType, String> value) {
+    private static String object(
+            Args a, String colon, String comma, BiFunction<@Nullable Object, RelDataType, String> value) {
         requirePairs(a.size() % 2 == 0);
         return bounded(IntStream.range(0, a.size() / 2)
-                .mapToObj(i -> JsonText.key(a.orNull(2 * i)) + colon + value.apply(a.orNull(2 * i + 1), a.type(2 * i + 1)))
+                .mapToObj(i ->
+                        JsonText.key(a.orNull(2 * i)) + colon + value.apply(a.orNull(2 * i + 1), a.type(2 * i + 1)))
                 .collect(joining(comma, "{", "}")));
     }
 

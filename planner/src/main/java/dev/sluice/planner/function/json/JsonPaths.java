@@ -52,26 +52,47 @@ public final class JsonPaths {
         define(library, "JSON_QUERY|JSON_EXTRACT", "json", node -> node.isMissingNode() ? null : node.toString());
         define(library, "JSON_EXISTS", "boolean", node -> !node.isMissingNode());
         define(library, "JSON_LENGTH", "integer", node -> node.isContainerNode() ? node.size() : null);
-        define(library, "JSON_TYPE", "text", node -> node.isMissingNode() ? null : Names.fold(node.getNodeType().name()));
-        define(library, "JSON_KEYS", "json", node -> node.isObject()
-                ? node.properties().stream().map(member -> JsonText.quote(member.getKey())).collect(joining(",", "[", "]"))
-                : null);
-        define(library, "JSON_ELEMENTS", "text[]", node -> node.isMissingNode() ? List.of() : JsonAccess.elementsAsText(node.toString()));
+        define(
+                library,
+                "JSON_TYPE",
+                "text",
+                node -> node.isMissingNode()
+                        ? null
+                        : Names.fold(node.getNodeType().name()));
+        define(
+                library,
+                "JSON_KEYS",
+                "json",
+                node -> node.isObject()
+                        ? node.properties().stream()
+                                .map(member -> JsonText.quote(member.getKey()))
+                                .collect(joining(",", "[", "]"))
+                        : null);
+        define(
+                library,
+                "JSON_ELEMENTS",
+                "text[]",
+                node -> node.isMissingNode() ? List.of() : JsonAccess.elementsAsText(node.toString()));
         Map.<String, Predicate<JsonNode>>of(
                         "IS JSON|IS JSON VALUE", node -> true,
                         "IS JSON OBJECT", JsonNode::isObject,
                         "IS JSON ARRAY", JsonNode::isArray,
                         "IS JSON SCALAR", JsonNode::isValueNode)
                 .forEach((names, test) -> library.define(names + "(text) boolean", a -> isJson(a.text(0), test)));
-        library.define("JSONB_PATH_QUERY(jsonb, text) setof jsonb", a -> query(a).stream().map(Jsonb::new).toList());
         library.define(
-                "JSONB_PATH_QUERY_ARRAY(jsonb, text) jsonb", a -> new Jsonb(JsonNodeFactory.instance.arrayNode().addAll(query(a))));
+                "JSONB_PATH_QUERY(jsonb, text) setof jsonb",
+                a -> query(a).stream().map(Jsonb::new).toList());
         library.define(
-                "JSONB_PATH_QUERY_FIRST(jsonb, text) jsonb", a -> query(a).stream().findFirst().map(Jsonb::new).orElse(null));
+                "JSONB_PATH_QUERY_ARRAY(jsonb, text) jsonb",
+                a -> new Jsonb(JsonNodeFactory.instance.arrayNode().addAll(query(a))));
+        library.define(
+                "JSONB_PATH_QUERY_FIRST(jsonb, text) jsonb",
+                a -> query(a).stream().findFirst().map(Jsonb::new).orElse(null));
         library.define("JSONB_PATH_EXISTS(jsonb, text) boolean", a -> !query(a).isEmpty());
     }
 
-    private static void define(Library library, String names, String result, Function<JsonNode, @Nullable Object> body) {
+    private static void define(
+            Library library, String names, String result, Function<JsonNode, @Nullable Object> body) {
         library.define(names + "(text, text?) " + result, a -> body.apply(find(a)));
     }
 
@@ -90,7 +111,8 @@ public final class JsonPaths {
         try {
             JsonPath path = JsonPath.compile(QUOTED_KEY.matcher(text).replaceAll("['$1']"));
             Object read = path.read(document, Holder.CONFIGURATION);
-            JsonNode found = read instanceof JsonNode node ? node : JsonText.mapper().valueToTree(read);
+            JsonNode found =
+                    read instanceof JsonNode node ? node : JsonText.mapper().valueToTree(read);
             return path.isDefinite() || !found.isEmpty() ? found : MissingNode.getInstance();
         } catch (PathNotFoundException e) {
             return MissingNode.getInstance();
@@ -110,7 +132,8 @@ public final class JsonPaths {
             offset = step.end();
         }
         if (offset == 0 || offset < path.length()) {
-            throw Compiler.unsupported("A path with more than keys, numbers and wildcards, such as " + Casts.quote(path) + ",");
+            throw Compiler.unsupported(
+                    "A path with more than keys, numbers and wildcards, such as " + Casts.quote(path) + ",");
         }
         return found;
     }
@@ -121,9 +144,10 @@ public final class JsonPaths {
         String index = step.group("index");
         if (index == null) {
             String key = step.group("key") != null ? step.group("key") : step.group("quoted");
-            return elements.stream().flatMap(element -> Jsonb.keys(element).stream()
-                    .filter(name -> key == null || name.equals(key))
-                    .map(element::get));
+            return elements.stream()
+                    .flatMap(element -> Jsonb.keys(element).stream()
+                            .filter(name -> key == null || name.equals(key))
+                            .map(element::get));
         }
         return switch (index) {
             case "*" -> elements.stream();

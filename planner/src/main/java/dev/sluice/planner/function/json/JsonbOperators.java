@@ -30,7 +30,8 @@ public final class JsonbOperators {
     public static void define(Library library) {
         library.define("@>(jsonb, jsonb) boolean", a -> containsAtTop(a.jsonb(0), a.jsonb(1), a.execution()));
         library.define("<@(jsonb, jsonb) boolean", a -> containsAtTop(a.jsonb(1), a.jsonb(0), a.execution()));
-        library.define("JSONB_EXISTS(jsonb, text) boolean", a -> keys(a.jsonb(0)).contains(a.text(1)));
+        library.define(
+                "JSONB_EXISTS(jsonb, text) boolean", a -> keys(a.jsonb(0)).contains(a.text(1)));
         library.define("?|(jsonb, text[]) boolean", a -> present(a.list(1)).anyMatch(keys(a.jsonb(0))::contains));
         library.define("?&(jsonb, text[]) boolean", a -> present(a.list(1)).allMatch(keys(a.jsonb(0))::contains));
         library.define("||(jsonb, jsonb) jsonb", a -> new Jsonb(concat(a.jsonb(0), a.jsonb(1))));
@@ -42,13 +43,19 @@ public final class JsonbOperators {
             }
             return change(a.jsonb(0), List.of(a.get(1).toString()), JsonbOperators::remove);
         });
-        library.define("#-(jsonb, text[]) jsonb", a -> change(a.jsonb(0), a.jsonb(0).isEmpty() ? List.of() : a.list(1), JsonbOperators::remove));
+        library.define(
+                "#-(jsonb, text[]) jsonb",
+                a -> change(a.jsonb(0), a.jsonb(0).isEmpty() ? List.of() : a.list(1), JsonbOperators::remove));
         library.define(
                 "JSONB_SET(jsonb, text[], jsonb, boolean?) jsonb",
-                a -> change(a.jsonb(0), a.jsonb(0).isEmpty() && !a.truth(3, true) ? List.of() : a.list(1), (parent, step) -> set(parent, step, a.jsonb(2), a.truth(3, true))));
+                a -> change(
+                        a.jsonb(0),
+                        a.jsonb(0).isEmpty() && !a.truth(3, true) ? List.of() : a.list(1),
+                        (parent, step) -> set(parent, step, a.jsonb(2), a.truth(3, true))));
         library.define(
                 "JSONB_INSERT(jsonb, text[], jsonb, boolean?) jsonb",
-                a -> change(a.jsonb(0), a.list(1), (parent, step) -> insert(parent, step, a.jsonb(2), a.truth(3, false))));
+                a -> change(
+                        a.jsonb(0), a.list(1), (parent, step) -> insert(parent, step, a.jsonb(2), a.truth(3, false))));
         library.define("JSONB_PRETTY(jsonb) text", a -> ((Jsonb) a.get(0)).pretty());
     }
 
@@ -65,7 +72,8 @@ public final class JsonbOperators {
         execution.checkRunning();
         if (whole.isObject() && part.isObject()) {
             return part.properties().stream()
-                    .allMatch(member -> whole.has(member.getKey()) && contains(whole.get(member.getKey()), member.getValue(), execution));
+                    .allMatch(member -> whole.has(member.getKey())
+                            && contains(whole.get(member.getKey()), member.getValue(), execution));
         }
         if (whole.isArray() && part.isArray()) {
             return Iterables.all(part, wanted -> Iterables.any(whole, element -> contains(element, wanted, execution)));
@@ -157,7 +165,8 @@ public final class JsonbOperators {
 
     private static void insert(JsonNode parent, String step, JsonNode value, boolean after) {
         if (parent.has(step)) {
-            throw new IllegalArgumentException("the key " + Casts.quote(step) + " exists already. JSONB_SET replaces it");
+            throw new IllegalArgumentException(
+                    "the key " + Casts.quote(step) + " exists already. JSONB_SET replaces it");
         }
         put(parent, step, value, after);
     }

@@ -24,29 +24,39 @@ public final class MathFunctions {
     private MathFunctions() {}
 
     public static void define(Library library) {
-        rounding(library, "ROUND", RoundingMode.HALF_UP, x -> Math.abs(x % 1) == 0.5 ? x + Math.copySign(0.5, x) : Math.rint(x));
+        rounding(
+                library,
+                "ROUND",
+                RoundingMode.HALF_UP,
+                x -> Math.abs(x % 1) == 0.5 ? x + Math.copySign(0.5, x) : Math.rint(x));
         rounding(library, "TRUNC|TRUNCATE", RoundingMode.DOWN, x -> x < 0 ? Math.ceil(x) : Math.floor(x));
         rounding(library, "FLOOR", RoundingMode.FLOOR, Math::floor);
         rounding(library, "CEIL|CEILING", RoundingMode.CEILING, Math::ceil);
         library.define("ABS(double|real) $1", a -> Math.abs(a.real(0)));
-        library.define("ABS(decimal|integer|bigint|smallint) $1", a -> a.decimal(0).abs());
+        library.define(
+                "ABS(decimal|integer|bigint|smallint) $1", a -> a.decimal(0).abs());
         library.define("SIGN(double|real) double", a -> a.real(0) > 0 ? 1 : a.real(0) < 0 ? -1 : 0);
         library.define(
-                "SIGN(decimal|integer|bigint|smallint) decimal", a -> Types.decimal(1, 0), a -> a.decimal(0).signum());
-        Map.of("@", "ABS", "|/", "SQRT")
-                .forEach((symbol, name) -> library.alias(symbol, 1, name));
+                "SIGN(decimal|integer|bigint|smallint) decimal",
+                a -> Types.decimal(1, 0),
+                a -> a.decimal(0).signum());
+        Map.of("@", "ABS", "|/", "SQRT").forEach((symbol, name) -> library.alias(symbol, 1, name));
         library.alias("^", 2, "POWER");
         definePowers(library);
         defineWhole(library);
         Trigonometry.define(library);
         library.define("SCALE(decimal) integer", a -> a.decimal(0).scale());
-        library.define("MIN_SCALE(decimal) integer", a -> Math.max(0, a.decimal(0).stripTrailingZeros().scale()));
+        library.define(
+                "MIN_SCALE(decimal) integer",
+                a -> Math.max(0, a.decimal(0).stripTrailingZeros().scale()));
         library.define("TRIM_SCALE(decimal) decimal", a -> a.decimal(0).stripTrailingZeros());
         library.define("WIDTH_BUCKET(double, double, double, integer) integer", MathFunctions::bucket);
         library.define("WIDTH_BUCKET(decimal, decimal, decimal, integer) integer", MathFunctions::bucket);
-        library.define("WIDTH_BUCKET(element, array) integer", a -> a.list(1).stream()
-                .takeWhile(threshold -> Ordering.compare(threshold, a.get(0)) <= 0)
-                .count());
+        library.define(
+                "WIDTH_BUCKET(element, array) integer",
+                a -> a.list(1).stream()
+                        .takeWhile(threshold -> Ordering.compare(threshold, a.get(0)) <= 0)
+                        .count());
         library.define("RAND|RANDOM() double", a -> ThreadLocalRandom.current().nextDouble(), Trait.VOLATILE);
         for (String type : List.of("integer", "bigint")) {
             library.define(
@@ -70,7 +80,8 @@ public final class MathFunctions {
                 names + "(integer|bigint|smallint, integer?) decimal",
                 a -> Types.decimal(Types.wholeDigits(a.get(0).getType()) + 1, 0),
                 exact);
-        library.define(names + "(double|real, integer) $1", a -> Double.isFinite(a.real(0)) ? exact.apply(a) : a.get(0));
+        library.define(
+                names + "(double|real, integer) $1", a -> Double.isFinite(a.real(0)) ? exact.apply(a) : a.get(0));
     }
 
     private static void definePowers(Library library) {
@@ -143,21 +154,29 @@ public final class MathFunctions {
     private static BigDecimal gcd(BigDecimal left, BigDecimal right) {
         int scale = Math.max(left.scale(), right.scale());
         return new BigDecimal(
-                left.movePointRight(scale).toBigInteger().gcd(right.movePointRight(scale).toBigInteger()), scale);
+                left.movePointRight(scale)
+                        .toBigInteger()
+                        .gcd(right.movePointRight(scale).toBigInteger()),
+                scale);
     }
 
     private static BigDecimal lcm(BigDecimal left, BigDecimal right) {
         BigDecimal divisor = gcd(left, right);
         return divisor.signum() == 0
                 ? divisor
-                : Decimals.bounded(left.multiply(right).abs().divide(divisor, divisor.scale(), RoundingMode.UNNECESSARY));
+                : Decimals.bounded(
+                        left.multiply(right).abs().divide(divisor, divisor.scale(), RoundingMode.UNNECESSARY));
     }
 
     private static long bucket(Args a) {
         int count = a.integer(3);
         int direction = Integer.signum(Values.compare(a.get(2), a.get(1)));
-        if (count <= 0 || direction == 0 || Double.isNaN(a.real(0)) || !Double.isFinite(a.real(2) / 2 - a.real(1) / 2)) {
-            throw new IllegalArgumentException("it takes a number, two finite bounds that differ, and a positive count");
+        if (count <= 0
+                || direction == 0
+                || Double.isNaN(a.real(0))
+                || !Double.isFinite(a.real(2) / 2 - a.real(1) / 2)) {
+            throw new IllegalArgumentException(
+                    "it takes a number, two finite bounds that differ, and a positive count");
         }
         if (Values.compare(a.get(0), a.get(1)) * direction < 0) {
             return 0;
@@ -172,6 +191,7 @@ public final class MathFunctions {
                             .longValue()
                     + 1;
         }
-        return Math.min(count, (long) (count * ((a.real(0) / 2 - a.real(1) / 2) / (a.real(2) / 2 - a.real(1) / 2))) + 1);
+        return Math.min(
+                count, (long) (count * ((a.real(0) / 2 - a.real(1) / 2) / (a.real(2) / 2 - a.real(1) / 2))) + 1);
     }
 }

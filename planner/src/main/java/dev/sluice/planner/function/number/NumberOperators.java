@@ -55,7 +55,8 @@ public final class NumberOperators {
         RelDataType right = operands.get(1).getType();
         return switch (symbol) {
             case '/' -> Types.DECIMAL;
-            case '*' -> Types.decimal(Types.wholeDigits(left) + Types.wholeDigits(right), left.getScale() + right.getScale());
+            case '*' ->
+                Types.decimal(Types.wholeDigits(left) + Types.wholeDigits(right), left.getScale() + right.getScale());
             default ->
                 Types.decimal(
                         Math.max(Types.wholeDigits(left), Types.wholeDigits(right)) + 1,
@@ -90,7 +91,8 @@ public final class NumberOperators {
     }
 
     public static SluiceException divisionByZero(String sum) {
-        return new SluiceException(ErrorCode.DIVISION_BY_ZERO, "Division by zero: " + sum + ". NULLIF(x, 0) avoids it.");
+        return new SluiceException(
+                ErrorCode.DIVISION_BY_ZERO, "Division by zero: " + sum + ". NULLIF(x, 0) avoids it.");
     }
 
     private static BinaryOperator<Object> unchecked(char symbol, DataType type) {

@@ -67,6 +67,9 @@ final class Trigonometry {
     private static double asinh(double x) {
         double size = Math.abs(x);
         return Math.copySign(
-                size > 0x1p28 ? Math.log(size) + Math.log(2) : Math.log1p(size + size * size / (1 + Math.hypot(1, size))), x);
+                size > 0x1p28
+                        ? Math.log(size) + Math.log(2)
+                        : Math.log1p(size + size * size / (1 + Math.hypot(1, size))),
+                x);
     }
 }

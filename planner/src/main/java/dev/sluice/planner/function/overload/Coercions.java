@@ -50,7 +50,9 @@ public final class Coercions {
             return source.isExact() && from.getScale() == 0 ? 100 + NUMBERS.indexOf(target) : ROUNDING;
         }
         if (source.isDated() && target.isDated()) {
-            return target == TypeKind.INSTANT ? 10 : target == TypeKind.DATE ? NEVER : source == TypeKind.DATE ? 11 : 100;
+            return target == TypeKind.INSTANT
+                    ? 10
+                    : target == TypeKind.DATE ? NEVER : source == TypeKind.DATE ? 11 : 100;
         }
         if ((source == TypeKind.TIME && target == TypeKind.INTERVAL) || (source.isJson() && target.isJson())) {
             return 10;
@@ -163,7 +165,9 @@ public final class Coercions {
     public static List<RexNode> compared(RexNode left, RexNode right) {
         RelDataType common = fits(right, left.getType())
                 ? left.getType()
-                : fits(left, right.getType()) ? right.getType() : Types.forComparison(typeOf(left, right), typeOf(right, left));
+                : fits(left, right.getType())
+                        ? right.getType()
+                        : Types.forComparison(typeOf(left, right), typeOf(right, left));
         if (common == null) {
             throw new SluiceException(
                     ErrorCode.INVALID_QUERY,
@@ -175,7 +179,8 @@ public final class Coercions {
 
     /** Beside an exact number, a quoted literal may have a fraction. */
     private static RelDataType typeOf(RexNode node, RexNode other) {
-        boolean number = TypeKind.of(node) == TypeKind.UNKNOWN && TypeKind.of(other).isExact();
+        boolean number =
+                TypeKind.of(node) == TypeKind.UNKNOWN && TypeKind.of(other).isExact();
         return number ? Types.DECIMAL : node.getType();
     }
 

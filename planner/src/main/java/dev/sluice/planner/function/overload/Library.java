@@ -47,7 +47,9 @@ public final class Library {
     public void form(String names, int fewest, int most, Form form) {
         for (String name : Signature.names(names)) {
             declared.add(name);
-            forms.put(name, arguments -> arguments.size() < fewest || arguments.size() > most ? null : form.bind(arguments));
+            forms.put(
+                    name,
+                    arguments -> arguments.size() < fewest || arguments.size() > most ? null : form.bind(arguments));
         }
     }
 

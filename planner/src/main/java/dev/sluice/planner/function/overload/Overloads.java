@@ -29,7 +29,8 @@ public final class Overloads<T> {
     /** A call that has found its overload. */
     public record Resolved<T>(T function, List<RexNode> arguments, RelDataType type) {}
 
-    private record Overload<T>(Signature signature, @Nullable ResultType result, T function) {}
+    private record Overload<T>(
+            Signature signature, @Nullable ResultType result, T function) {}
 
     private record Candidate<T>(Overload<T> overload, Signature.Match match) {}
 
@@ -39,7 +40,10 @@ public final class Overloads<T> {
     public List<String> add(String declaration, @Nullable ResultType result, BiFunction<String, Integer, T> function) {
         Signature signature = Signature.parse(declaration);
         Overload<T> overload = new Overload<>(signature, result, function.apply(signature.name(), signature.fewest()));
-        signature.names().forEach(name -> byName.computeIfAbsent(name, absent -> new ArrayList<>()).add(overload));
+        signature
+                .names()
+                .forEach(name -> byName.computeIfAbsent(name, absent -> new ArrayList<>())
+                        .add(overload));
         return signature.names();
     }
 
@@ -93,7 +97,9 @@ public final class Overloads<T> {
             return new SluiceException(ErrorCode.INVALID_QUERY, "There is no operator " + use + ". Add a CAST.");
         }
         String usages = overloads.stream()
-                .map(overload -> name + overload.signature.usage()).distinct().limit(MAX_USAGES)
+                .map(overload -> name + overload.signature.usage())
+                .distinct()
+                .limit(MAX_USAGES)
                 .collect(joining(" or "));
         return new SluiceException(
                 ErrorCode.INVALID_QUERY,

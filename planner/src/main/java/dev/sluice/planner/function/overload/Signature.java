@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>A result may also be {@code $1}, the type of the first argument; and {@code setof} before it makes it rows.
  * </ul>
  */
-record Signature(String text, List<String> names, List<List<String>> parameters, int fewest, boolean repeats, String result) {
+record Signature(
+        String text, List<String> names, List<List<String>> parameters, int fewest, boolean repeats, String result) {
     private static final String SET = "setof ";
 
     /** The types to which a call's arguments are cast. */
@@ -32,15 +33,18 @@ record Signature(String text, List<String> names, List<List<String>> parameters,
     static Signature parse(String text) {
         int open = text.indexOf('(');
         int close = text.indexOf(')');
-        
+
         List<String> written = Splitter.on(", ").omitEmptyStrings().splitToList(text.substring(open + 1, close));
         return new Signature(
                 text,
                 names(text.substring(0, open)),
                 written.stream()
-                        .map(parameter -> Splitter.on('|').splitToList(CharMatcher.anyOf("?.").removeFrom(parameter)))
+                        .map(parameter -> Splitter.on('|')
+                                .splitToList(CharMatcher.anyOf("?.").removeFrom(parameter)))
                         .toList(),
-                (int) written.stream().filter(parameter -> !parameter.contains("?")).count(),
+                (int) written.stream()
+                        .filter(parameter -> !parameter.contains("?"))
+                        .count(),
                 text.contains("..."),
                 text.substring(close + 1).strip());
     }

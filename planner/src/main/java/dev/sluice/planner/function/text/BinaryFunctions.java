@@ -39,13 +39,18 @@ public final class BinaryFunctions {
         library.define("LENGTH|LEN(binary) integer", a -> a.bytes(0).length);
         library.define("OCTET_LENGTH(text|binary) integer", a -> bytes(a).length);
         library.define("BIT_LENGTH(text|binary) integer", a -> 8L * bytes(a).length);
-        library.define("BIT_COUNT(binary) bigint", a -> BitSet.valueOf(a.bytes(0)).cardinality());
-        library.define("POSITION(binary, binary) integer", a -> Texts.position(octets(a, 1), octets(a, 0), 1, a.execution()));
+        library.define(
+                "BIT_COUNT(binary) bigint", a -> BitSet.valueOf(a.bytes(0)).cardinality());
+        library.define(
+                "POSITION(binary, binary) integer", a -> Texts.position(octets(a, 1), octets(a, 0), 1, a.execution()));
         asText(library, "SUBSTRING|SUBSTR(binary, integer, integer?)", a -> Texts.substring(octets(a, 0), a));
         asText(library, "BTRIM(binary, binary)", a -> Texts.trim(octets(a, 0), octets(a, 1), true, true));
         asText(library, "LTRIM(binary, binary)", a -> Texts.trim(octets(a, 0), octets(a, 1), true, false));
         asText(library, "RTRIM(binary, binary)", a -> Texts.trim(octets(a, 0), octets(a, 1), false, true));
-        asText(library, "REVERSE(binary)", a -> new StringBuilder(octets(a, 0)).reverse().toString());
+        asText(
+                library,
+                "REVERSE(binary)",
+                a -> new StringBuilder(octets(a, 0)).reverse().toString());
         asText(
                 library,
                 "OVERLAY(binary, binary, integer, integer?)",
@@ -138,7 +143,9 @@ public final class BinaryFunctions {
 
     private static Charset charset(String name) {
         String known = Names.fold(name).replaceFirst("^win(?=\\d)", "windows-").replace("sql_", "");
-        if (!known.matches("[a-z][\\w-]*") || !Charset.isSupported(known) || !Charset.forName(known).canEncode()) {
+        if (!known.matches("[a-z][\\w-]*")
+                || !Charset.isSupported(known)
+                || !Charset.forName(known).canEncode()) {
             throw new IllegalArgumentException(Casts.quote(name) + " is not an encoding");
         }
         return Charset.forName(known);

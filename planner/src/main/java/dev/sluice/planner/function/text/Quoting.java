@@ -23,7 +23,8 @@ final class Quoting {
             Pattern.DOTALL);
 
     /** The keywords that PostgreSQL does not take as a name everywhere. */
-    private static final Set<String> KEYWORDS = Set.copyOf(Splitter.on(CharMatcher.whitespace()).splitToList("""
+    private static final Set<String> KEYWORDS =
+            Set.copyOf(Splitter.on(CharMatcher.whitespace()).splitToList("""
             all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean both case
             cast char character check coalesce collate collation column concurrently constraint create cross
             current_catalog current_date current_role current_schema current_time current_timestamp current_user dec
@@ -51,7 +52,9 @@ final class Quoting {
         if (name == null) {
             throw new IllegalArgumentException("NULL is not a name");
         }
-        return name.matches("[a-z_][a-z0-9_]*") && !KEYWORDS.contains(name) ? name : '"' + name.replace("\"", "\"\"") + '"';
+        return name.matches("[a-z_][a-z0-9_]*") && !KEYWORDS.contains(name)
+                ? name
+                : '"' + name.replace("\"", "\"\"") + '"';
     }
 
     private static String literal(@Nullable String text) {

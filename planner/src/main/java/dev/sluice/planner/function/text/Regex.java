@@ -36,7 +36,8 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
 
     private static Regex compile(String written, String flags) {
         if (written.length() > MAX_LENGTH) {
-            throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, "A pattern may have " + MAX_LENGTH + " characters at most.");
+            throw new SluiceException(
+                    ErrorCode.LIMIT_EXCEEDED, "A pattern may have " + MAX_LENGTH + " characters at most.");
         }
         int options = Pattern.DOTALL | Pattern.UNIX_LINES | Pattern.UNICODE_CASE;
         int lineOptions = Pattern.DOTALL | Pattern.MULTILINE;
@@ -58,11 +59,16 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
         }
         try {
             if ((options & Pattern.LITERAL) != 0 || written.startsWith("***=")) {
-                return new Regex(Pattern.compile(written.replaceFirst("^\\*{3}=", ""), options | Pattern.LITERAL), null);
+                return new Regex(
+                        Pattern.compile(written.replaceFirst("^\\*{3}=", ""), options | Pattern.LITERAL), null);
             }
             String java = RegexSyntax.toJava(written, (options & Pattern.MULTILINE) != 0);
-            boolean probed = java.contains("|") && !KEEPS_FIRST.matcher(java).find() && !java.contains("#") && !java.contains("\\Q");
-            return new Regex(Pattern.compile(java, options), probed ? Pattern.compile("(?:" + java + ")(?!)", options) : null);
+            boolean probed = java.contains("|")
+                    && !KEEPS_FIRST.matcher(java).find()
+                    && !java.contains("#")
+                    && !java.contains("\\Q");
+            return new Regex(
+                    Pattern.compile(java, options), probed ? Pattern.compile("(?:" + java + ")(?!)", options) : null);
         } catch (PatternSyntaxException e) {
             throw new IllegalArgumentException(Casts.quote(written) + " is not a pattern: " + e.getDescription(), e);
         }
@@ -83,7 +89,9 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
         return guarded(() -> {
             List<Match> matches = new ArrayList<>();
             int next = from;
-            while (matches.size() < most && next <= text.length() && matcher.region(next, text.length()).find()) {
+            while (matches.size() < most
+                    && next <= text.length()
+                    && matcher.region(next, text.length()).find()) {
                 Match match = longest(matcher, watched);
                 matches.add(match);
                 next = match.end(0);
@@ -104,9 +112,7 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
         Match first = Match.of(matcher, text.text);
         if (probe != null) {
             text.furthest = 0;
-            matcher(probe, text)
-                    .region(first.start(0), text.length())
-                    .lookingAt();
+            matcher(probe, text).region(first.start(0), text.length()).lookingAt();
             for (int end = Math.min(text.furthest + 1, text.length()); end > first.end(0); end--) {
                 if (matcher.region(first.start(0), end).matches() && matcher.end() == end) {
                     return Match.of(matcher, text.text);
@@ -187,7 +193,7 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
 
         @Override
         public char charAt(int index) {
- watch();
+            watch();
             furthest = Math.max(furthest, index);
             return text.charAt(index);
         }

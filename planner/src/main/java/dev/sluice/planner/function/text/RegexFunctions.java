@@ -28,16 +28,26 @@ public final class RegexFunctions {
         library.define("REGEXP_EXTRACT(text, text, integer?) text", RegexFunctions::extract);
         library.define(
                 "REGEXP_MATCH(text, text, text?) text[]",
-                a -> find(a, once(a, 2), 1, 1).stream().map(RegexFunctions::groups).findFirst().orElse(null));
+                a -> find(a, once(a, 2), 1, 1).stream()
+                        .map(RegexFunctions::groups)
+                        .findFirst()
+                        .orElse(null));
         library.define(
                 "REGEXP_MATCHES(text, text, text?) setof text[]",
-                a -> find(a, a.text(2, ""), 1, count(a.text(2, ""))).stream().map(RegexFunctions::groups).toList());
+                a -> find(a, a.text(2, ""), 1, count(a.text(2, ""))).stream()
+                        .map(RegexFunctions::groups)
+                        .toList());
         library.define(
-                "REGEXP_COUNT(text, text, integer?, text?) integer", a -> find(a, once(a, 3), a.integer(2, 1), ALL).size());
+                "REGEXP_COUNT(text, text, integer?, text?) integer",
+                a -> find(a, once(a, 3), a.integer(2, 1), ALL).size());
         library.define(
                 "REGEXP_SUBSTR(text, text, integer?, integer?, text?, integer?) text",
-                a -> nth(a, 4).map(match -> match.group(group(match, a.integer(5, 0)))).orElse(null));
-        library.define("REGEXP_INSTR(text, text, integer?, integer?, integer?, text?, integer?) integer", RegexFunctions::place);
+                a -> nth(a, 4)
+                        .map(match -> match.group(group(match, a.integer(5, 0))))
+                        .orElse(null));
+        library.define(
+                "REGEXP_INSTR(text, text, integer?, integer?, integer?, text?, integer?) integer",
+                RegexFunctions::place);
         library.define("REGEXP_SPLIT_TO_ARRAY(text, text, text?) text[]", RegexFunctions::split);
         library.define("REGEXP_SPLIT_TO_TABLE(text, text, text?) setof text", RegexFunctions::split);
         library.define(
@@ -88,7 +98,9 @@ public final class RegexFunctions {
     private static Optional<Match> nth(Args a, int flags) {
         atLeast(0, a.integer(flags + 1, 0), "group");
         int number = atLeast(1, a.integer(3, 1), "match");
-        return find(a, once(a, flags), a.integer(2, 1), number).stream().skip(number - 1L).findFirst();
+        return find(a, once(a, flags), a.integer(2, 1), number).stream()
+                .skip(number - 1L)
+                .findFirst();
     }
 
     /** In a pattern with no groups, the first is the whole match. */
@@ -109,7 +121,10 @@ public final class RegexFunctions {
         if (a.integer(2) < 0 || a.integer(2) > regex.groupCount()) {
             throw new IllegalArgumentException("the pattern has no group " + a.integer(2));
         }
-        return find(a, "", 1, 1).stream().findFirst().map(match -> match.group(a.integer(2))).orElse(null);
+        return find(a, "", 1, 1).stream()
+                .findFirst()
+                .map(match -> match.group(a.integer(2)))
+                .orElse(null);
     }
 
     private static List<?> groups(Match match) {
@@ -126,7 +141,9 @@ public final class RegexFunctions {
             throw new IllegalArgumentException("the fifth argument is 0 for a match's start, or 1 for its end");
         }
         int index = nth(a, 5)
-                .map(match -> end == 0 ? match.start(group(match, a.integer(6, 0))) : match.end(group(match, a.integer(6, 0))))
+                .map(match -> end == 0
+                        ? match.start(group(match, a.integer(6, 0)))
+                        : match.end(group(match, a.integer(6, 0))))
                 .orElse(-1);
         return index < 0 ? 0 : a.text(0).codePointCount(0, index) + 1;
     }

@@ -40,7 +40,8 @@ final class RegexSyntax {
                     + "|\\[(?<not>\\^?+)(?<members>]?+(?:\\[:\\w++:]|&&\\[[^]]*+]?|\\\\.|[^]])*+)(?<close>]?)",
             Pattern.DOTALL);
 
-    private static final Pattern MEMBER = Pattern.compile("\\[:(\\w+):]|&&\\[[^]]*+]|\\\\.|[\\[\\]&#\\s]", Pattern.DOTALL);
+    private static final Pattern MEMBER =
+            Pattern.compile("\\[:(\\w+):]|&&\\[[^]]*+]|\\\\.|[\\[\\]&#\\s]", Pattern.DOTALL);
     private static final Pattern OWN_LINES = Pattern.compile("\\(\\?[a-z]*m");
 
     private RegexSyntax() {}
@@ -70,7 +71,9 @@ final class RegexSyntax {
     private static String members(String members) {
         return MEMBER.matcher(members).replaceAll(member -> {
             String written = member.group();
-            String java = member.group(1) != null ? CLASSES.get(member.group(1)) : written.length() == 1 ? "\\" + written : written;
+            String java = member.group(1) != null
+                    ? CLASSES.get(member.group(1))
+                    : written.length() == 1 ? "\\" + written : written;
             if (java == null) {
                 throw new IllegalArgumentException(written + " is not a class of characters");
             }

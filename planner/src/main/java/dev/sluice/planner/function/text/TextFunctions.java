@@ -31,22 +31,31 @@ public final class TextFunctions {
 
     public static void define(Library library) {
         library.form("||", 2, 2, a -> library.overload("||", isText(a) ? asText(a) : a));
-        library.implement("||(text, text) text", null, call -> call.operand(0).combine(call.operand(1), (left, right) -> {
-            Sizes.checkText((long) ((String) left).length() + ((String) right).length());
-            return ((String) left).concat((String) right);
-        }));
+        library.implement(
+                "||(text, text) text",
+                null,
+                call -> call.operand(0).combine(call.operand(1), (left, right) -> {
+                    Sizes.checkText((long) ((String) left).length() + ((String) right).length());
+                    return ((String) left).concat((String) right);
+                }));
         library.define("CONCAT(any...) text", a -> concat(a, 0, ""), Trait.TAKES_NULL);
         library.define(
-                "CONCAT_WS(text, any...) text", a -> a.orNull(0) == null ? null : concat(a, 1, a.text(0)), Trait.TAKES_NULL);
+                "CONCAT_WS(text, any...) text",
+                a -> a.orNull(0) == null ? null : concat(a, 1, a.text(0)),
+                Trait.TAKES_NULL);
         library.define("UPPER|UCASE(text) text", a -> upper(a.text(0)));
         library.define("LOWER|LCASE|CASEFOLD(text) text", a -> lower(a.text(0)));
         library.define(
-                "INITCAP(text) text", a -> WORD.matcher(a.text(0)).replaceAll(word -> upper(word.group(1)) + lower(word.group(2))));
+                "INITCAP(text) text",
+                a -> WORD.matcher(a.text(0)).replaceAll(word -> upper(word.group(1)) + lower(word.group(2))));
         library.define("LENGTH|LEN|CHAR_LENGTH|CHARACTER_LENGTH(text) integer", a -> Texts.length(a.text(0)));
-        library.define("ASCII(text) integer", a -> a.text(0).isEmpty() ? 0 : a.text(0).codePointAt(0));
+        library.define(
+                "ASCII(text) integer", a -> a.text(0).isEmpty() ? 0 : a.text(0).codePointAt(0));
         library.define("CHR|CHAR(integer) text", a -> character(a.integer(0)));
         library.define("NORMALIZE(text, text) text", a -> Normalizer.normalize(a.text(0), form(a.text(1))));
-        library.define("REVERSE(text) text", a -> new StringBuilder(a.text(0)).reverse().toString());
+        library.define(
+                "REVERSE(text) text",
+                a -> new StringBuilder(a.text(0)).reverse().toString());
         library.define("REPEAT(text, integer) text", a -> Texts.repeat(a.text(0), a.integer(1)));
         library.define("SPACE(integer) text", a -> Texts.repeat(" ", a.integer(0)));
         library.define("LPAD(text, integer, text?) text", a -> padding(a) + Texts.slice(a.text(0), 0, a.integer(1)));
@@ -69,7 +78,8 @@ public final class TextFunctions {
                 a -> Texts.slice(a.text(0), 0, (a.integer(1) < 0 ? Texts.length(a.text(0)) : 0) + a.bigint(1)));
         library.define(
                 "RIGHT(text, integer) text",
-                a -> Texts.slice(a.text(0), (a.integer(1) < 0 ? 0 : Texts.length(a.text(0))) - a.bigint(1), Long.MAX_VALUE));
+                a -> Texts.slice(
+                        a.text(0), (a.integer(1) < 0 ? 0 : Texts.length(a.text(0))) - a.bigint(1), Long.MAX_VALUE));
         library.define("BTRIM|TRIM(text, text?) text", a -> Texts.trim(a.text(0), a.text(1, " "), true, true));
         library.define("LTRIM(text, text?) text", a -> Texts.trim(a.text(0), a.text(1, " "), true, false));
         library.define("RTRIM(text, text?) text", a -> Texts.trim(a.text(0), a.text(1, " "), false, true));
@@ -77,7 +87,8 @@ public final class TextFunctions {
                 "OVERLAY(text, text, integer, integer?) text",
                 a -> Texts.overlay(a.text(0), a.text(1), a.integer(2), a.integer(3, Texts.length(a.text(1)))));
         library.define(
-                "INSERT(text, integer, integer, text) text", a -> Texts.overlay(a.text(0), a.text(3), a.integer(1), a.integer(2)));
+                "INSERT(text, integer, integer, text) text",
+                a -> Texts.overlay(a.text(0), a.text(3), a.integer(1), a.integer(2)));
     }
 
     private static void defineSearches(Library library) {
@@ -89,7 +100,8 @@ public final class TextFunctions {
         library.define("ENDS_WITH(text, text) boolean", a -> a.text(0).endsWith(a.text(1)));
         library.alias("^@", 2, "STARTS_WITH");
         library.define(
-                "REPLACE(text, text, text) text", a -> Texts.join(Texts.split(a.text(0), a.text(1), a.execution()), a.text(2)));
+                "REPLACE(text, text, text) text",
+                a -> Texts.join(Texts.split(a.text(0), a.text(1), a.execution()), a.text(2)));
         library.define("TRANSLATE(text, text, text) text", a -> translate(a.text(0), a.text(1), a.text(2)));
         library.define("SPLIT_PART(text, text, integer) text", TextFunctions::splitPart);
         library.define("STRING_TO_ARRAY(text, text, text?) text[]", TextFunctions::toArray, Trait.TAKES_NULL);
@@ -106,7 +118,9 @@ public final class TextFunctions {
     }
 
     private static List<RexNode> asText(List<RexNode> operands) {
-        return operands.stream().map(operand -> Coercions.cast(operand, Types.TEXT)).toList();
+        return operands.stream()
+                .map(operand -> Coercions.cast(operand, Types.TEXT))
+                .toList();
     }
 
     private static String concat(Args a, int first, String separator) {
@@ -120,7 +134,9 @@ public final class TextFunctions {
 
     /** One character at a time, as PostgreSQL does, so that no letter becomes two. */
     private static String upper(String text) {
-        return CharMatcher.ascii().matchesAllOf(text) ? text.toUpperCase(Locale.ROOT) : Texts.map(text, Character::toUpperCase);
+        return CharMatcher.ascii().matchesAllOf(text)
+                ? text.toUpperCase(Locale.ROOT)
+                : Texts.map(text, Character::toUpperCase);
     }
 
     private static String lower(String text) {
@@ -179,6 +195,8 @@ public final class TextFunctions {
         List<String> parts = a.orNull(1) instanceof String separator && !text.isEmpty()
                 ? Texts.split(text, separator, a.execution())
                 : text.codePoints().mapToObj(Character::toString).toList();
-        return parts.stream().map(part -> part.equals(a.orNull(2)) ? null : part).toList();
+        return parts.stream()
+                .map(part -> part.equals(a.orNull(2)) ? null : part)
+                .toList();
     }
 }

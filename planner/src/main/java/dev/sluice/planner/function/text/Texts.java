@@ -15,7 +15,7 @@ final class Texts {
 
     private static final int MAX_REPEATED = 10_000_000;
 
- private Texts() {}
+    private Texts() {}
 
     static int length(String text) {
         return text.codePointCount(0, text.length());
@@ -44,7 +44,9 @@ final class Texts {
         if (position < 1) {
             throw new IllegalArgumentException("the position must be 1 or more");
         }
-        return slice(text, 0, position - 1L) + inserted + slice(text, Math.addExact(position, replaced) - 1L, Long.MAX_VALUE);
+        return slice(text, 0, position - 1L)
+                + inserted
+                + slice(text, Math.addExact(position, replaced) - 1L, Long.MAX_VALUE);
     }
 
     /** From 1, or 0 if it is not there. */

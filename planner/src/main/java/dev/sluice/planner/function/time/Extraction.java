@@ -41,14 +41,22 @@ public final class Extraction {
     private Extraction() {}
 
     public static void define(Library library) {
-        library.define("EXTRACT(text, " + TIMES + ") decimal", Extraction::type, a -> extract(TimeField.parse(a.text(0)), a.get(1)));
+        library.define(
+                "EXTRACT(text, " + TIMES + ") decimal",
+                Extraction::type,
+                a -> extract(TimeField.parse(a.text(0)), a.get(1)));
         library.define("DATE_PART(text, " + TIMES + ") decimal", Extraction::type, a -> {
             Number part = extract(TimeField.parse(a.text(0)), a.get(1));
             return part instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : part;
         });
-        SHORT_FORMS.forEach((names, field) -> library.define(names + "(" + TIMES + ") bigint", a -> extract(field, a.get(0))));
-        library.define("SECOND(" + TIMES + ") bigint", a -> extract(TimeField.SECOND, a.get(0)).longValue());
-        library.define("DAYOFWEEK(timestamp) bigint", a -> extract(TimeField.DOW, a.get(0)).longValue() + 1);
+        SHORT_FORMS.forEach(
+                (names, field) -> library.define(names + "(" + TIMES + ") bigint", a -> extract(field, a.get(0))));
+        library.define(
+                "SECOND(" + TIMES + ") bigint",
+                a -> extract(TimeField.SECOND, a.get(0)).longValue());
+        library.define(
+                "DAYOFWEEK(timestamp) bigint",
+                a -> extract(TimeField.DOW, a.get(0)).longValue() + 1);
     }
 
     private static RelDataType type(List<RexNode> arguments) {
@@ -64,7 +72,9 @@ public final class Extraction {
         if (value instanceof LocalTime time) {
             return ofClock(field, time.getLong(ChronoField.MICRO_OF_DAY));
         }
-        LocalDateTime time = value instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) Casts.cast(value, DataType.TIMESTAMP);
+        LocalDateTime time = value instanceof LocalDate date
+                ? date.atStartOfDay()
+                : (LocalDateTime) Casts.cast(value, DataType.TIMESTAMP);
         long micros = time.getLong(ChronoField.MICRO_OF_DAY);
         int year = time.getYear();
         return switch (field) {

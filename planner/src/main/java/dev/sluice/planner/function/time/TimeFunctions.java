@@ -55,9 +55,15 @@ public final class TimeFunctions {
         library.define("JUSTIFY_INTERVAL(interval) interval", a -> justify(a.interval(0)));
         library.define("ISFINITE(" + STAMP + "|date|interval) boolean", a -> true);
         library.define("LAST_DAY(timestamp) date", a -> a.timestamp(0).with(TemporalAdjusters.lastDayOfMonth()));
-        library.define("DAYNAME(timestamp) text", a -> a.timestamp(0).getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH));
-        library.define("MONTHNAME(timestamp) text", a -> a.timestamp(0).getMonth().getDisplayName(TextStyle.FULL, Locale.ENGLISH));
-        library.define("UNIX_DATE(date|timestamp) integer", a -> a.timestamp(0).toLocalDate().toEpochDay());
+        library.define(
+                "DAYNAME(timestamp) text",
+                a -> a.timestamp(0).getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH));
+        library.define(
+                "MONTHNAME(timestamp) text",
+                a -> a.timestamp(0).getMonth().getDisplayName(TextStyle.FULL, Locale.ENGLISH));
+        library.define(
+                "UNIX_DATE(date|timestamp) integer",
+                a -> a.timestamp(0).toLocalDate().toEpochDay());
         library.form("DATE", 1, 1, a -> Coercions.cast(a.get(0), TypeKind.DATE.type()));
         library.define("TIMESTAMPADD|DATEADD(text, bigint, timestamp|timestamptz) $3", TimeFunctions::add);
         library.define("TIMESTAMPADD|DATEADD(text, bigint, date) timestamp", TimeFunctions::add);
@@ -65,7 +71,8 @@ public final class TimeFunctions {
         String ends = "(text, timestamp|timestamptz|time, timestamp|timestamptz|time) bigint";
         library.define("TIMESTAMPDIFF" + ends, a -> between(unit(a), a.timestamp(1), a.timestamp(2)));
         library.define(
-                "DATEDIFF" + ends, a -> between(unit(a), truncate(unit(a), a.timestamp(1)), truncate(unit(a), a.timestamp(2))));
+                "DATEDIFF" + ends,
+                a -> between(unit(a), truncate(unit(a), a.timestamp(1)), truncate(unit(a), a.timestamp(2))));
     }
 
     private static void defineClocks(Library library) {
@@ -76,7 +83,8 @@ public final class TimeFunctions {
                 Trait.READS_CLOCK);
         library.define("LOCALTIMESTAMP(integer?) timestamp", TimeFunctions::now, Trait.READS_CLOCK);
         library.define("LOCALTIME|CURRENT_TIME|CURTIME(integer?) time", a -> now(a).toLocalTime(), Trait.READS_CLOCK);
-        library.define("CLOCK_TIMESTAMP() timestamptz", a -> Instant.now().truncatedTo(ChronoUnit.MICROS), Trait.VOLATILE);
+        library.define(
+                "CLOCK_TIMESTAMP() timestamptz", a -> Instant.now().truncatedTo(ChronoUnit.MICROS), Trait.VOLATILE);
     }
 
     private static LocalDateTime now(Args a) {
@@ -103,9 +111,13 @@ public final class TimeFunctions {
                                 7L * a.integer(2, 0) + a.integer(3, 0),
                                 Math.multiplyExact(60L * a.integer(4, 0) + a.integer(5, 0), Interval.MINUTE))
                         .plus(seconds(a.has(6) ? a.real(6) : 0)));
-        library.define("TO_TIMESTAMP(double) timestamptz", a -> seconds(a.real(0)).addTo(LocalDate.EPOCH.atStartOfDay()));
+        library.define(
+                "TO_TIMESTAMP(double) timestamptz", a -> seconds(a.real(0)).addTo(LocalDate.EPOCH.atStartOfDay()));
         library.define("FROM_UNIXTIME(decimal|double) timestamptz", a -> {
-            long micros = a.decimal(0).movePointRight(6).setScale(0, RoundingMode.FLOOR).longValueExact();
+            long micros = a.decimal(0)
+                    .movePointRight(6)
+                    .setScale(0, RoundingMode.FLOOR)
+                    .longValueExact();
             return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
         });
     }
@@ -124,10 +136,14 @@ public final class TimeFunctions {
 
     private static long clock(Args a, int hour) {
         double second = a.real(hour + 2);
-        boolean valid = a.integer(hour) >= 0 && a.integer(hour) <= 24 && a.integer(hour + 1) >= 0 && a.integer(hour + 1) < 60;
-        long micros = a.integer(hour) * Interval.HOUR + a.integer(hour + 1) * Interval.MINUTE + (long) Math.rint(second * Interval.SECOND);
+        boolean valid =
+                a.integer(hour) >= 0 && a.integer(hour) <= 24 && a.integer(hour + 1) >= 0 && a.integer(hour + 1) < 60;
+        long micros = a.integer(hour) * Interval.HOUR
+                + a.integer(hour + 1) * Interval.MINUTE
+                + (long) Math.rint(second * Interval.SECOND);
         if (!(valid && second >= 0 && second <= 60 && micros <= Interval.DAY)) {
-            throw new IllegalArgumentException(a.integer(hour) + ":" + a.integer(hour + 1) + ":" + second + " is not a time");
+            throw new IllegalArgumentException(
+                    a.integer(hour) + ":" + a.integer(hour + 1) + ":" + second + " is not a time");
         }
         return micros;
     }
@@ -138,7 +154,8 @@ public final class TimeFunctions {
 
     private static void defineZones(Library library) {
         library.define("TIMEZONE(text|interval, timestamptz) timestamp", a -> local(a.timestamp(1), zone(a, 0)));
-        library.define("TIMEZONE(text|interval, timestamp) timestamptz", a -> Zones.instant(a.timestamp(1), zone(a, 0)));
+        library.define(
+                "TIMEZONE(text|interval, timestamp) timestamptz", a -> Zones.instant(a.timestamp(1), zone(a, 0)));
         library.define("CONVERT_TIMEZONE(text, timestamptz) timestamp", a -> {
             // Here, unlike in AT TIME ZONE, +03:00 is east of Greenwich.
             String name = a.text(0);
@@ -147,16 +164,20 @@ public final class TimeFunctions {
         library.define("DATE_TRUNC(text, timestamptz, text) timestamptz", a -> {
             ZonedDateTime time = ((Instant) a.get(1)).atZone(zone(a, 2));
             LocalDateTime start = truncate(unit(a), time.toLocalDateTime());
-            return unit(a).compareTo(TimeField.DAY) > 0 ? start.toInstant(time.getOffset()) : Zones.instant(start, time.getZone());
+            return unit(a).compareTo(TimeField.DAY) > 0
+                    ? start.toInstant(time.getOffset())
+                    : Zones.instant(start, time.getZone());
         });
-        library.define("DATE_ADD(timestamptz, interval, text?) timestamptz", a -> addInZone((Instant) a.get(0), a.interval(1), zone(a, 2)));
         library.define(
-                "GENERATE_SERIES(timestamptz, timestamptz, interval, text) setof timestamptz",
-                a -> {
- ZoneId zone = zone(a, 3);
- return Series.of(a, a.interval(2).span().signum(), time -> addInZone((Instant) time, a.interval(2), zone));
-});
-        library.define("DATE_SUBTRACT(timestamptz, interval, text?) timestamptz", a -> addInZone((Instant) a.get(0), a.interval(1).negated(), zone(a, 2)));
+                "DATE_ADD(timestamptz, interval, text?) timestamptz",
+                a -> addInZone((Instant) a.get(0), a.interval(1), zone(a, 2)));
+        library.define("GENERATE_SERIES(timestamptz, timestamptz, interval, text) setof timestamptz", a -> {
+            ZoneId zone = zone(a, 3);
+            return Series.of(a, a.interval(2).span().signum(), time -> addInZone((Instant) time, a.interval(2), zone));
+        });
+        library.define(
+                "DATE_SUBTRACT(timestamptz, interval, text?) timestamptz",
+                a -> addInZone((Instant) a.get(0), a.interval(1).negated(), zone(a, 2)));
     }
 
     private static ZoneId zone(Args a, int index) {
@@ -176,7 +197,12 @@ public final class TimeFunctions {
     /** Months and days move the zone's calendar, and the time that is left passes whatever its clocks do. */
     private static Instant addInZone(Instant time, Interval interval, ZoneId zone) {
         Instant moved = interval.months() == 0 && interval.days() == 0
-                ? time : Zones.instant(LocalDateTime.ofInstant(time, zone).plusMonths(interval.months()).plusDays(interval.days()), zone);
+                ? time
+                : Zones.instant(
+                        LocalDateTime.ofInstant(time, zone)
+                                .plusMonths(interval.months())
+                                .plusDays(interval.days()),
+                        zone);
         return moved.plus(interval.micros(), ChronoUnit.MICROS);
     }
 
@@ -221,7 +247,9 @@ public final class TimeFunctions {
         if (stride.months() != 0 || stride.span().signum() <= 0) {
             throw new IllegalArgumentException("the stride must be positive, and have no months or years");
         }
-        long excess = Math.floorMod(a.timestamp(2).until(a.timestamp(1), ChronoUnit.MICROS), stride.span().longValueExact());
+        long excess = Math.floorMod(
+                a.timestamp(2).until(a.timestamp(1), ChronoUnit.MICROS),
+                stride.span().longValueExact());
         return a.timestamp(1).minus(excess, ChronoUnit.MICROS);
     }
 
@@ -233,7 +261,10 @@ public final class TimeFunctions {
         long micros = start.toLocalTime().until(end.toLocalTime(), ChronoUnit.MICROS);
         int days = end.getDayOfMonth() - start.getDayOfMonth() - (micros < 0 ? 1 : 0);
         long months = YearMonth.from(start).until(YearMonth.from(end), ChronoUnit.MONTHS) - (days < 0 ? 1 : 0);
-        return Interval.of(months, days + (days < 0 ? start.toLocalDate().lengthOfMonth() : 0), Math.floorMod(micros, Interval.DAY));
+        return Interval.of(
+                months,
+                days + (days < 0 ? start.toLocalDate().lengthOfMonth() : 0),
+                Math.floorMod(micros, Interval.DAY));
     }
 
     private static Interval justifyDays(Interval interval) {
@@ -246,7 +277,8 @@ public final class TimeFunctions {
     }
 
     private static Interval justify(Interval interval) {
-        BigInteger[] months = interval.span().divideAndRemainder(BigInteger.valueOf(Interval.MONTH_DAYS * Interval.DAY));
+        BigInteger[] months =
+                interval.span().divideAndRemainder(BigInteger.valueOf(Interval.MONTH_DAYS * Interval.DAY));
         return inDays(months[0].intValueExact(), months[1]);
     }
 

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on dates, times and intervals, and OVERLAPS. */
 public final class TimeOperators {
-    
 
     private TimeOperators() {}
 
@@ -31,11 +30,14 @@ public final class TimeOperators {
     public static void define(Library library) {
         library.define("-(date, date) integer", a -> a.timestamp(1).until(a.timestamp(0), ChronoUnit.DAYS));
         for (String type : List.of("timestamp", "timestamptz")) {
-            library.define("-(" + type + ", " + type + ") interval", a -> Interval.between(a.timestamp(1), a.timestamp(0)));
+            library.define(
+                    "-(" + type + ", " + type + ") interval", a -> Interval.between(a.timestamp(1), a.timestamp(0)));
         }
         library.define("-(time, time) interval", a -> Interval.between(a.timestamp(1), a.timestamp(0)));
         library.define("+(interval, interval) interval", a -> a.interval(0).plus(a.interval(1)));
-        library.define("-(interval, interval) interval", a -> a.interval(0).plus(a.interval(1).negated()));
+        library.define(
+                "-(interval, interval) interval",
+                a -> a.interval(0).plus(a.interval(1).negated()));
         shift(library, "date", "integer", "date");
         shift(library, "timestamp", "interval", "timestamp");
         shift(library, "timestamptz", "interval", "timestamptz");
@@ -45,7 +47,11 @@ public final class TimeOperators {
         shift(library, "timestamp", "integer", "timestamp");
         shift(library, "timestamptz", "integer", "timestamptz");
         for (String symbol : List.of("+", "-")) {
-            library.form(symbol, 2, 2, a -> library.overload(symbol, List.of(withTime(a.get(0), a.get(1)), withTime(a.get(1), a.get(0)))));
+            library.form(
+                    symbol,
+                    2,
+                    2,
+                    a -> library.overload(symbol, List.of(withTime(a.get(0), a.get(1)), withTime(a.get(1), a.get(0)))));
         }
         library.define("-(interval) interval", a -> a.interval(0).negated());
         library.define("*(interval, double) interval", a -> a.interval(0).times(a.real(1)));
@@ -62,7 +68,9 @@ public final class TimeOperators {
     private static void shift(Library library, String time, String amount, String result) {
         library.define("+(" + time + ", " + amount + ") " + result, a -> move(a.get(0), length(a.get(1))));
         library.define("+(" + amount + ", " + time + ") " + result, a -> move(a.get(1), length(a.get(0))));
-        library.define("-(" + time + ", " + amount + ") " + result, a -> move(a.get(0), length(a.get(1)).negated()));
+        library.define(
+                "-(" + time + ", " + amount + ") " + result,
+                a -> move(a.get(0), length(a.get(1)).negated()));
     }
 
     /** A number is of days. */
