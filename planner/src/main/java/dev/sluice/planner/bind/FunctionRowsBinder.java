@@ -12,6 +12,7 @@ import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.FromNode;
 import dev.sluice.planner.type.Casts;
+import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
@@ -34,7 +35,7 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
         String written = Iterables.getLast(first.name());
         if (node.calls().size() == 1
                 && !node.numbered()
-                && (first.name().size() > 1 || !Calls.isSetReturning(first.function()))) {
+                && isSources(first)) {
             return FromBinder.scan(sourceTable(first), written, environment);
         }
         ExpressionBinder binder = new ExpressionBinder(Scope.empty(environment));
@@ -42,10 +43,11 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
         List<String> names = new ArrayList<>();
         for (FunctionCall call : node.calls()) {
             RexNode rows = binder.bind(call);
-            if (!PendingCall.ROWS.isCall(rows)) {
-                throw call.at().invalid(call.function() + " does not give rows.");
+            RexNode array = PendingCall.ROWS.isCall(rows) ? ((RexCall) rows).getOperands().get(0) : RexTrees.call("ARRAY", rows);
+            if (Types.dimensions(rows.getType()) > 0 && !PendingCall.ROWS.isCall(rows)) {
+                throw call.at().invalid(call.function() + " gives an array. Put UNNEST around it for its rows.");
             }
-            arrays.add(PendingCall.requirePlain(((RexCall) rows).getOperands().get(0), "FROM", call.at()));
+            arrays.add(PendingCall.requirePlain(array, "FROM", call.at()));
             String own = Calls.columnName(call.function());
             String name = own.isEmpty()
                     ? alias.filter(unused -> node.calls().size() == 1).orElse(Names.fold(call.function()))
@@ -59,6 +61,13 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
         List<ColumnName> columns = names.stream().map(ColumnName::of).toList();
         return BoundFrom.of(new BoundQuery(Rels.project(rel, Rels.fields(rel).subList(1, Rels.width(rel))), columns))
                 .called(List.of(written), columns, List.of());
+    }
+
+    /** A source's function hides one of Sluice's that gives a single value, which is of little use here. */
+    private boolean isSources(FunctionCall call) {
+        return call.name().size() > 1
+                || (!Calls.isSetReturning(call.function())
+                        && (!Calls.isFunction(call.function()) || environment.analyzer().catalog().hasFunction(call.function())));
     }
 
     /** The arguments are evaluated now, since the table's columns may depend on them. */

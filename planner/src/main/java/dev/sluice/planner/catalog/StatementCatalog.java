@@ -169,6 +169,12 @@ public final class StatementCatalog {
                 place.mount(), path, at(path, () -> function.bind(arguments.apply(function.parameters()), execution)));
     }
 
+    /** Whether the default source has a table function of this name. */
+    public boolean hasFunction(String name) {
+        Place place = enter(mount(catalog.defaultSchema()));
+        return Names.match(name, at(place.path(), () -> place.schema().functions(execution)).keySet()).isPresent();
+    }
+
     /** As {@link #call}, for a statement in a source's own SQL. */
     public SourceTable nativeQuery(String source, Engine.Statement statement) {
         Mount mount = mount(source);

@@ -115,6 +115,11 @@ public final class Calls {
                         .toList());
     }
 
+    /** Whether there is a function of this name that is not an aggregate. */
+    public static boolean isFunction(String name) {
+        return LIBRARY.has(name);
+    }
+
     public static boolean isAggregate(String name) {
         return Aggregates.names().contains(name);
     }
