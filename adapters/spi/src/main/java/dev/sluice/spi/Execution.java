@@ -84,8 +84,8 @@ public final class Execution {
         this.load = new AtomicReference<>();
     }
 
-    private Execution(Execution parent) {
-        this.listener = parent.listener;
+    private Execution(Execution parent, Listener listener) {
+        this.listener = listener;
         this.memory = parent.memory;
         this.start = parent.start;
         this.statedValues = parent.statedValues;
@@ -133,7 +133,12 @@ public final class Execution {
      * Whoever makes one closes it.
      */
     public Execution child() {
-        Execution child = new Execution(this);
+        return child(listener);
+    }
+
+    /** A {@link #child()} that reports to another listener. */
+    public Execution child(Listener own) {
+        Execution child = new Execution(this, own);
         Registration link = onStop(() -> child.stop(Objects.requireNonNull(stopReason)));
         child.onStop(link::close);
         return child;

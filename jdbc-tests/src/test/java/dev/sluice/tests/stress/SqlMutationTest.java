@@ -48,7 +48,7 @@ class SqlMutationTest {
             SELECT 'a' || U&'\\0041' || N'é'                             # aAé
             SELECT 1 LIMIT 99999999999999999999999999999999999999999999999 # 1
             """)
-    void runsWhatCalciteFailsOn(String sql, String result) throws SQLException {
+    void runsWhatIsOddButValid(String sql, String result) throws SQLException {
         assertThat(withoutSource(sql)).isEqualTo(result);
     }
 

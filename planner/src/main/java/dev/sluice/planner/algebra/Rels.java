@@ -98,7 +98,7 @@ public final class Rels {
         List<RexNode> terms = conditions.stream()
                 .flatMap(condition -> RexTrees.conjuncts(condition).stream())
                 .toList();
-        return terms.isEmpty() ? input : LogicalFilter.create(input, RexTrees.and(terms));
+        return terms.isEmpty() ? input : LogicalFilter.create(input, RexUtil.removeNullabilityCast(Types.FACTORY, RexTrees.and(terms)));
     }
 
     public static RelNode join(RelNode left, RelNode right, JoinRelType type, List<RexNode> conditions) {

@@ -18,6 +18,7 @@ import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -43,6 +44,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
             Set.of("current_schema", "current_catalog", "current_user", "session_user", "current_role");
 
     private static final int MAX_REPEATED_NODES = 30;
+    private static final int MAX_NODES = 5_000_000;
 
     ExpressionBinder(Scope scope) {
         this(scope, name -> Optional.empty());
@@ -50,6 +52,14 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
 
     RexNode bind(ExpressionNode node) {
         scope.analyzer().execution().checkRunning();
+        RexNode bound = build(node);
+        if (bound.nodeCount() > MAX_NODES) {
+            throw node.at().error(ErrorCode.LIMIT_EXCEEDED, "Spelt out, this expression has over " + MAX_NODES + " parts.");
+        }
+        return bound;
+    }
+
+    private RexNode build(ExpressionNode node) {
         if (node instanceof Literal literal) {
             return literal(literal.value());
         } else if (node instanceof Placeholder placeholder) {

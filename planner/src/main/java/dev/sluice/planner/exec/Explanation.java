@@ -6,13 +6,13 @@ import java.util.stream.Stream;
 /**
  * One step of a plan in plain words, with the steps that give it rows.
  *
- * @param figures what was measured of it, if it has run
+ * @param figures what was measured of it, or empty text
  */
-public record Explanation(String heading, List<String> notes, List<Explanation> inputs, List<String> figures) {
+public record Explanation(String heading, List<String> notes, List<Explanation> inputs, String figures) {
     private static final int MAX_LENGTH = 200;
 
     public Explanation(String heading, List<String> notes, List<Explanation> inputs) {
-        this(heading, notes, inputs, List.of());
+        this(heading, notes, inputs, "");
     }
 
     public static Explanation of(String heading) {
@@ -20,7 +20,7 @@ public record Explanation(String heading, List<String> notes, List<Explanation> 
     }
 
     /** The step with its figures, unless it has some. A step that EXPLAIN leaves out thus adds none to the one below it. */
-    Explanation measured(List<String> own) {
+    Explanation measured(String own) {
         return figures.isEmpty() ? new Explanation(heading, notes, inputs, own) : this;
     }
 
@@ -33,12 +33,10 @@ public record Explanation(String heading, List<String> notes, List<Explanation> 
         return text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text;
     }
 
-    static String count(long count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
-    }
+    
 
     public void print(String indent, List<String> lines) {
-        lines.add(indent + heading + (figures.isEmpty() ? "" : " [" + String.join(", ", figures) + "]"));
+        lines.add(indent + heading + (figures.isEmpty() ? "" : " [" + figures + "]"));
         notes.forEach(note -> lines.add(indent + "  - " + note));
         inputs.forEach(input -> input.print(indent + "  ", lines));
     }

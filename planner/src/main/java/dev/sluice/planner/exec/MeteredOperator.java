@@ -1,14 +1,19 @@
 package dev.sluice.planner.exec;
 
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.RequestRecord;
 import dev.sluice.spi.RowStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** For EXPLAIN ANALYZE: counts another operator's rows and the time spent in it, which includes that of its inputs. */
+/** For EXPLAIN ANALYZE: counts another operator's rows, and the requests and the time that it and its inputs take. */
 public final class MeteredOperator extends SingleInputOperator {
+    private final AtomicLong requests = new AtomicLong();
+    private @Nullable Execution counting;
     private long runs;
     private long rows;
     private long nanos;
@@ -21,7 +26,7 @@ public final class MeteredOperator extends SingleInputOperator {
     public RowStream open(PlanRun run) {
         runs++;
         long opening = System.nanoTime();
-        RowStream stream = input.open(run);
+        RowStream stream = input.open(run.under(counting(run)));
         nanos += System.nanoTime() - opening;
         return RowStreams.of(
                 () -> {
@@ -34,18 +39,46 @@ public final class MeteredOperator extends SingleInputOperator {
                 stream::close);
     }
 
+    private Execution counting(PlanRun run) {
+        if (counting == null) {
+            counting = run.execution().child(new Counter(run.execution().listener(), requests));
+            run.hold(counting::close);
+        }
+        return counting;
+    }
+
+    private record Counter(Execution.Listener next, AtomicLong requests) implements Execution.Listener {
+        @Override
+        public void request(RequestRecord request) {
+            requests.incrementAndGet();
+            next.request(request);
+        }
+
+        @Override
+        public void warning(String message) {
+            next.warning(message);
+        }
+
+        @Override
+        public void rowsRead(long rows) {
+            next.rowsRead(rows);
+        }
+
+        @Override
+        public void waiting(Duration duration, String reason) {
+            next.waiting(duration, reason);
+        }
+    }
+
     @Override
     public Explanation explain(PlanRun run) {
-        return input.explain(run)
-                .measured(
-                        runs == 0
-                                ? List.of("never ran")
-                                : Stream.of(
-                                                Explanation.count(rows, "row"),
-                                                runs == 1 ? "" : Explanation.count(runs, "run"),
-                                                String.format(Locale.ROOT, "%.1f ms", nanos / 1e6))
-                                        .filter(figure -> !figure.isEmpty())
-                                        .toList());
+        String figures = (runs == 1 ? "" : count(runs, "run") + ", ") + count(rows, "row") + ", " + count(requests.get(), "request")
+                + String.format(Locale.ROOT, ", %.1f ms", nanos / 1e6);
+        return input.explain(run).measured(runs == 0 ? "never ran" : figures);
+    }
+
+    private static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
     }
 
     @Override

@@ -57,6 +57,11 @@ public final class PlanRun {
         return !keys.isEmpty();
     }
 
+    /** The same run, with a child of its execution in that one's place. */
+    PlanRun under(Execution child) {
+        return new PlanRun(child, memoryScope, keys, resources);
+    }
+
     PlanRun withoutKeys() {
         return new PlanRun(execution, memoryScope, Map.of(), resources);
     }

@@ -57,7 +57,7 @@ public final class JdbcErrors {
             if (cause instanceof StackOverflowError) {
                 return new SluiceException(
                         ErrorCode.LIMIT_EXCEEDED,
-                        "The statement is nested too deeply. Write a long chain of ORs as IN, or split the statement.");
+                        "The statement is nested too deeply. Split it with LOAD INTO, or write it more simply.");
             }
             if (cause instanceof OutOfMemoryError) {
                 return new SluiceException(
