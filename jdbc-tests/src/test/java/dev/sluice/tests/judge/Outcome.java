@@ -33,7 +33,7 @@ record Outcome(List<List<Object>> rows, String state, String error) {
 
     static Outcome of(Connection connection, String sql) {
         try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
+                ResultSet result = run(statement, sql)) {
             List<List<Object>> rows = new ArrayList<>();
             while (result.next()) {
                 List<Object> row = new ArrayList<>();
@@ -51,6 +51,12 @@ record Outcome(List<List<Object>> rows, String state, String error) {
                             ? Throwables.getStackTraceAsString(Throwables.getRootCause(e))
                             : e.getMessage());
         }
+    }
+
+    /** A query that runs away is a failure, and not a test that never ends. */
+    private static ResultSet run(Statement statement, String sql) throws SQLException {
+        statement.setQueryTimeout(Integer.getInteger("sluice.timeout", 300));
+        return statement.executeQuery(sql);
     }
 
     private static Object value(ResultSet result, int i) throws SQLException {

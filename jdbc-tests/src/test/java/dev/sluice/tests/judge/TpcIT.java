@@ -45,6 +45,10 @@ class TpcIT {
                         }),
                         Streams.stream(table.createGenerator(SCALE, 1, 1)).map(TpchEntity::toLine).map(line -> line.substring(0, line.length() - 1)));
             }
+            // Without these, PostgreSQL itself takes minutes over the correlated subqueries.
+            try (Statement statement = judge.postgres().createStatement()) {
+                statement.execute("CREATE INDEX ON lineitem (l_partkey); CREATE INDEX ON lineitem (l_orderkey)");
+            }
             List<String> queries = new ArrayList<>();
             for (int number = 1; number <= 22; number++) {
                 String text = Resources.toString(TpchTable.class.getResource("queries/q" + number + ".sql"), UTF_8);
@@ -107,7 +111,7 @@ class TpcIT {
                 faults.add(name + expected);
             }
             judge.judge(queries.get(i), expected, false).ifPresent(fault -> faults.add(name + fault.details().substring(fault.details().indexOf("\n  PostgreSQL"))));
-            System.out.printf("%s%d rows, PostgreSQL %d ms, Sluice %d ms%n", name, expected.rows().size(), (middle - start) / 1_000_000, (System.nanoTime() - middle) / 1_000_000);
+            System.out.printf("%s%d rows, PostgreSQL %d ms, Sluice %d ms%n", name, expected.failed() ? -1 : expected.rows().size(), (middle - start) / 1_000_000, (System.nanoTime() - middle) / 1_000_000);
         }
         assertThat(String.join("\n", faults)).isEmpty();
     }

@@ -19,6 +19,9 @@ SELECT "A", "a" FROM (SELECT 1 AS "A", 2 AS "a") q
 SELECT row_to_json(u), (u).b, to_json(u.*) FROM u
 SELECT count(u.*), count(u) FROM u
 TABLE u
+SELECT (x).* FROM (SELECT u AS x FROM u) q
+SELECT 1 left, a OPERATOR(pg_catalog.+) 1 end FROM r
+SELECT * FROM r JOIN u ON false WHERE false
 
 -- Literals and precedence
 SELECT 'a' || 1 + 2, 2 + 3 * 4 ^ 2, -2 ^ 2, 2 ^ 3 ^ 2, - 5 % 3, 1 << 2 + 1, 5 & 3 | 8, ~ 1 + 1, @ -5, |/ 16
@@ -121,6 +124,7 @@ SELECT * FROM ROWS FROM (generate_series(1, 3), json_each_text('{"a": 1}')) AS x
 SELECT b, g FROM u LEFT JOIN generate_series(1, e) g ON g > 1
 SELECT x FROM unnest(CAST(ARRAY['10', '9'] AS INTEGER ARRAY)) u (x) ORDER BY 1 LIMIT 1
 SELECT value, (json_each('{"a": 1}')).key FROM json_array_elements_text('[1, "b"]')
+SELECT * FROM json_to_recordset('[{"a": 1, "b": "x"}, {"a": null}]') AS x (a int, b text), jsonb_to_record('{"c": [1]}') AS y (c jsonb)
 SELECT * FROM upper('a') AS x, abs(-1)
 
 -- What clients ask first

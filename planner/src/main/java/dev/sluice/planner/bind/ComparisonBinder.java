@@ -188,7 +188,7 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
                         .toList();
     }
 
-    private static List<RexNode> fieldsOf(RexNode row) {
+    static List<RexNode> fieldsOf(RexNode row) {
         return IntStream.range(0, row.getType().getFieldCount())
                 .mapToObj(i -> Calls.REX.makeFieldAccess(row, i))
                 .toList();

@@ -94,6 +94,12 @@ final class SelectBinder {
         if (item.value() instanceof Star star) {
             return columns.expand(star);
         }
+        if (item.value() instanceof FieldOf all && all.name().equals(FieldOf.ALL)) {
+            RexNode row = columns.bind(all.row());
+            if (row.getType().isStruct()) {
+                return NamedValue.zip(row.getType().getFieldNames().stream().map(ColumnName::of).toList(), ComparisonBinder.fieldsOf(row));
+            }
+        }
         NamedValue bound = item.value() instanceof Name name
                 ? columns.column(name)
                 : new NamedValue(new ColumnName(impliedName(item.value()), item.label()), columns.bind(item.value()));

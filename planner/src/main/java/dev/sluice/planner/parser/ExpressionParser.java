@@ -108,6 +108,7 @@ public final class ExpressionParser {
             case "*", "/", "%" -> Level.PRODUCT;
             case "^" -> Level.POWER;
             case "AT" -> in.sees("AT", "TIME", "ZONE") ? Level.ZONE : Level.NONE;
+            case "OPERATOR" -> in.peek(1).is("(") ? Level.OTHER : Level.NONE;
             case "COLLATE" -> Level.ZONE;
             case "(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "=>", ":=" -> Level.NONE;
             default -> token.kind() == SqlToken.Kind.SYMBOL ? Level.OTHER : Level.NONE;
@@ -145,7 +146,7 @@ public final class ExpressionParser {
     }
 
     private static ExpressionNode binary(ExpressionNode left, Level level, TokenCursor in) {
-        String symbol = in.next().value();
+        String symbol = in.accept("OPERATOR") ? in.parenthesized(ExpressionParser::qualifiedSymbol) : in.next().value();
         if (symbol.equals("?")) {
             // JDBC tools double this operator, to tell it from a parameter.
             in.accept("?");
@@ -153,6 +154,11 @@ public final class ExpressionParser {
         }
         String name = SYNONYMS.getOrDefault(symbol, symbol);
         return compared(left, name.replace("NOT ", ""), name.startsWith("NOT "), level, in);
+    }
+
+    private static String qualifiedSymbol(TokenCursor in) {
+        in.accept("PG_CATALOG", ".");
+        return in.next().value();
     }
 
     /** What follows a binary operator: its other operand, or ANY or ALL of several. */

@@ -1,5 +1,6 @@
 package dev.sluice.planner.parser;
 
+import com.google.common.collect.Iterables;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.FromNode;
@@ -13,7 +14,9 @@ import dev.sluice.planner.syntax.FromNode.TableName;
 import dev.sluice.planner.syntax.FromNode.Unpivot;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TextPosition;
+import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.spi.ErrorCode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -121,10 +124,31 @@ final class FromParser {
 
     private static FromNode aliased(FromNode input, TokenCursor in) {
         TextPosition at = in.at();
-        return in.alias()
-                .<FromNode>map(name -> new Aliased(
-                        at, input, name, in.sees("(") ? in.parenthesizedList(TokenCursor::label) : List.of()))
-                .orElse(input);
+        Optional<String> alias = in.alias();
+        if (alias.isEmpty()) {
+            return input;
+        }
+        if (input instanceof FunctionRows rows && rows.calls().get(0).function().matches("JSONB?_TO_RECORD(SET)?")) {
+            return new Aliased(at, records(rows.calls().get(0), in), alias.get(), List.of());
+        }
+        return new Aliased(at, input, alias.get(), in.sees("(") ? in.parenthesizedList(TokenCursor::label) : List.of());
+    }
+
+    /** {@code JSON_TO_RECORDSET(j) AS t (name type, ...)} is a query that casts those fields of each element. */
+    private static FromNode records(FunctionCall call, TokenCursor in) {
+        TextPosition at = call.at();
+        String function = call.function().replace("TO_RECORDSET", "ARRAY_ELEMENTS").replace("_TO_RECORD", "");
+        boolean many = !function.matches("JSONB?");
+        ExpressionNode json = many ? new ExpressionNode.Name(at, List.of("element", "value"), false) : FunctionCall.of(at, function, call.arguments());
+        List<String> names = new ArrayList<>();
+        List<ExpressionNode> values = in.parenthesizedList(column -> {
+            names.add(column.label());
+            TypeName type = TypeParser.type(column);
+            ExpressionNode field = ExpressionNode.Operation.of(at, type.name().startsWith("json") ? "->" : "->>", json, new ExpressionNode.Literal(at, Iterables.getLast(names)));
+            return new ExpressionNode.Cast(at, field, type, false);
+        });
+        Optional<FromNode> elements = Optional.<FromNode>of(new Aliased(at, new FunctionRows(at, List.of(FunctionCall.of(at, function, call.arguments())), false), "element", List.of())).filter(unused -> many);
+        return new Aliased(at, new DerivedTable(at, QueryNode.Select.of(at, values, elements), true), "record", names);
     }
 
     private static FromNode pivot(TextPosition at, FromNode input, TokenCursor in) {

@@ -38,7 +38,7 @@ final class OperandParser {
             if (in.accept("::")) {
                 operand = new Cast(operand.at(), operand, TypeParser.type(in), false);
             } else if (in.accept(".")) {
-                operand = new FieldOf(operand.at(), operand, in.label());
+                operand = new FieldOf(operand.at(), operand, in.accept("*") ? FieldOf.ALL : in.label());
             } else {
                 operand = subscript(operand, in);
             }

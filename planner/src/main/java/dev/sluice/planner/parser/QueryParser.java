@@ -213,7 +213,9 @@ public final class QueryParser {
             throw in.unexpected();
         }
         String text = span.tokens().size() > MAX_LABEL_LENGTH ? "" : span.readable();
-        return new SelectItem(value, in.alias(), text.length() > MAX_LABEL_LENGTH || text.equals("?") ? "" : text);
+        // Even a reserved word is an alias where nothing else could stand.
+        boolean last = in.peek().isLabel() && (in.peek(1).is(",") || in.peek(1).is("FROM"));
+        return new SelectItem(value, last && !in.sees("AS") ? Optional.of(in.label()) : in.alias(), text.length() > MAX_LABEL_LENGTH || text.equals("?") ? "" : text);
     }
 
     private static List<Name> excepted(TokenCursor in) {

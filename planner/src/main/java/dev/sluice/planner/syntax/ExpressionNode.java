@@ -95,8 +95,10 @@ public sealed interface ExpressionNode {
     record Any(TextPosition at, ExpressionNode value, String operator, boolean negated, ExpressionNode members)
             implements ExpressionNode {}
 
-    /** {@code (row).name}. */
-    record FieldOf(TextPosition at, ExpressionNode row, String name) implements ExpressionNode {}
+    /** {@code (row).name}, or in a select list {@code (row).*}. */
+    record FieldOf(TextPosition at, ExpressionNode row, String name) implements ExpressionNode {
+        public static final String ALL = "*";
+    }
 
     /** A query in parentheses. Two in one place that have the same {@code text} mean the same. */
     record Subquery(TextPosition at, Use use, QueryNode query, Supplier<String> text) implements ExpressionNode {
