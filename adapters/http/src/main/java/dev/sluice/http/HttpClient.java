@@ -136,6 +136,11 @@ public final class HttpClient implements AutoCloseable {
         return origin.root();
     }
 
+    /** The names of the parameters that the user has configured for every request. */
+    public Set<String> customParameters() {
+        return origin.parameterNames();
+    }
+
     /** Whether a URL has the root's scheme, host and port, and so would get the credentials. */
     public boolean isHome(HttpUrl url) {
         return origin.contains(url);

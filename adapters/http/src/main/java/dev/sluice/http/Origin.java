@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,6 +80,10 @@ final class Origin {
 
     HttpUrl root() {
         return root;
+    }
+
+    Set<String> parameterNames() {
+        return Set.copyOf(parameters.keySet());
     }
 
     boolean contains(HttpUrl url) {

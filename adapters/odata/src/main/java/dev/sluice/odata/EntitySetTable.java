@@ -10,12 +10,14 @@ import dev.sluice.odata.scan.ODataService;
 import dev.sluice.odata.scan.ScanContext;
 import dev.sluice.odata.scan.SizeProbes;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.ForeignKey;
 import dev.sluice.spi.Inputs;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
+import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Table;
 import dev.sluice.spi.Verdict;
 import java.util.LinkedHashMap;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** An entity set, or a singleton as a table of one row. */
 record EntitySetTable(ODataService service, ODataResource resource, Supplier<List<ForeignKey>> references)
@@ -66,7 +69,8 @@ record EntitySetTable(ODataService service, ODataResource resource, Supplier<Lis
         if (readsByKey()) {
             return planByKey(request);
         }
-        CollectionPlan plan = new CollectionPlan(service.dialect(), resource, request, null);
+        CollectionPlan plan =
+                service.memory().withoutFailed(new CollectionPlan(service.dialect(), resource, request, null));
         checkRequiredFilters(plan);
         TopPlan top = TopPlan.of(plan);
         return new ODataScan(
@@ -75,11 +79,12 @@ record EntitySetTable(ODataService service, ODataResource resource, Supplier<Lis
                 top.verdict(),
                 top.addresses(base()),
                 (scan, sink) -> new CollectionReader(scan, plan).readOrFail(base(), sink),
-                count(plan));
+                count(plan),
+                ODataScan.remarksOn(plan));
     }
 
     private ODataAddress base() {
-        return ODataAddress.of(ODataAddress.segment(resource.name()));
+        return service.dialect().set(resource.name());
     }
 
     private boolean readsByKey() {
@@ -106,9 +111,21 @@ record EntitySetTable(ODataService service, ODataResource resource, Supplier<Lis
                         .toList(),
                 (scan, sink) -> scan.sideBySide(
                         List.copyOf(keys.entrySet()),
-                        entity -> sink.accept(
-                                new CollectionReader(scan, plan).readEntity(entity.getKey(), entity.getValue()))),
-                Optional.empty());
+                        entity -> sink.accept(readEntity(scan, plan, entity.getKey(), entity.getValue()))),
+                Optional.empty(),
+                List.of());
+    }
+
+    private List<@Nullable Object[]> readEntity(ScanContext scan, CollectionPlan plan, String path, List<Object> key) {
+        List<@Nullable Object[]> found = new CollectionReader(scan, plan).readEntity(path, key);
+        if (found.isEmpty()
+                && !key.stream().allMatch(value -> !(value instanceof String text) || UrlLiterals.fitsPath(text))) {
+            throw new SluiceException(
+                    ErrorCode.BAD_REPLY,
+                    "The service finds nothing at " + path + ", but services misread such a key in a path, and this set"
+                            + " takes no filter. Read it through a view from its parent.");
+        }
+        return found;
     }
 
     private void checkRequiredFilters(CollectionPlan plan) {

@@ -5,6 +5,7 @@ import dev.sluice.http.HttpRequest;
 import dev.sluice.http.RefusalException;
 import dev.sluice.odata.model.CsdlReader;
 import dev.sluice.odata.model.ServiceModel;
+import dev.sluice.odata.vendor.BusinessCentral;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
@@ -92,7 +93,8 @@ final class MetadataLoader {
                         ErrorCode.LIMIT_EXCEEDED, "It is over the limit of " + (MAX_BYTES >> 20) + " MB.");
             }
             ServiceModel model = CsdlReader.read(in);
-            return new Metadata(root(namesSet(model) ? 1 : 0), model, "", System.nanoTime());
+            return new Metadata(
+                    root(companyDepth() > 0 ? companyDepth() : namesSet(model) ? 1 : 0), model, "", System.nanoTime());
         } catch (IOException e) {
             String cause = e instanceof NoSuchFileException ? "there is no such file" : e.getMessage();
             throw new SluiceException(ErrorCode.CONFIGURATION, "metadataFile " + file + " cannot be read: " + cause, e);
@@ -101,15 +103,19 @@ final class MetadataLoader {
         }
     }
 
-    /** Tries the configured URL, then its parent in case it is an entity set's. */
+    /** Tries above a company if the configured URL has one, then the URL itself, then its parent in case it is a set's. */
     private Metadata discover(Execution execution) {
+        Metadata aboveCompany = companyDepth() == 0 ? null : fetchAbove(companyDepth(), execution);
+        if (aboveCompany != null) {
+            return aboveCompany;
+        }
         try {
             return fetch(root(0), null, execution);
         } catch (RefusalException e) {
             if (!NOT_THERE.contains(e.status())) {
                 throw e;
             }
-            Metadata parent = segments().isEmpty() ? null : fetchParent(execution);
+            Metadata parent = segments().isEmpty() ? null : fetchAbove(1, execution);
             if (parent != null && namesSet(parent.model)) {
                 return parent;
             }
@@ -117,9 +123,9 @@ final class MetadataLoader {
         }
     }
 
-    private @Nullable Metadata fetchParent(Execution execution) {
+    private @Nullable Metadata fetchAbove(int depth, Execution execution) {
         try {
-            return fetch(root(1), null, execution);
+            return fetch(root(depth), null, execution);
         } catch (SluiceException e) {
             execution.checkRunning();
             return null; // The failure at the configured URL is the one to report.
@@ -150,6 +156,13 @@ final class MetadataLoader {
             }
             return new Metadata(root, known.model, known.etag, System.nanoTime());
         }
+    }
+
+    /** How many segments at the end of the configured URL start with a company's, or 0. */
+    private int companyDepth() {
+        return (int) segments().stream()
+                .dropWhile(segment -> !BusinessCentral.isCompany(segment))
+                .count();
     }
 
     private boolean namesSet(ServiceModel model) {

@@ -1,7 +1,6 @@
 package dev.sluice.odata;
 
 import dev.sluice.odata.model.EntityField;
-import dev.sluice.odata.model.EntityShape;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.query.NavigationPlan;
 import dev.sluice.odata.query.TopPlan;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /** The entities that a navigation property leads to, each after the keys of its ancestors. */
 final class NavigationView implements Table {
@@ -32,29 +30,39 @@ final class NavigationView implements Table {
     private final List<Column> requiredKeys = new ArrayList<>();
     private final ODataResource target;
 
-    NavigationView(ODataService service, List<ODataResource> route, boolean mayExpand) {
+    /** @param partitioned whether the first step only divides the table, as companies do. Its key then comes last. */
+    NavigationView(ODataService service, List<ODataResource> route, boolean partitioned, boolean mayExpand) {
         this.service = service;
         this.mayExpand = mayExpand;
+        List<ODataResource> named = route.subList(partitioned ? 1 : 0, route.size());
         StringBuilder table = new StringBuilder();
-        for (ODataResource step : route.subList(0, route.size() - 1)) {
+        for (ODataResource step : named.subList(0, named.size() - 1)) {
             table.append(step.name().substring(step.name().lastIndexOf('.') + 1))
                     .append('_');
-            ODataResource parent = add(step, name -> table + name);
-            parent.key().forEach(column -> fields.put(column, parent.shape().field(column)));
-            if (parent.needsKey()) {
-                requiredKeys.addAll(parent.key());
-            }
+            addParent(steps.size(), step, table.toString());
         }
-        target = add(route.get(route.size() - 1), name -> name);
+        target = renamed(route.get(route.size() - 1), "");
+        steps.add(target);
         target.shape().fields().forEach(field -> fields.put(field.column(), field));
+        if (partitioned) {
+            addParent(0, route.get(0), route.get(0).name() + "_");
+        }
     }
 
-    private ODataResource add(ODataResource step, UnaryOperator<String> rename) {
-        EntityShape shape = step.shape()
-                .renamed(rename, fields.keySet().stream().map(Column::name).toList());
-        ODataResource renamed = new ODataResource(step.name(), shape, step.many(), step.annotations());
-        steps.add(renamed);
-        return renamed;
+    private void addParent(int index, ODataResource step, String prefix) {
+        ODataResource parent = renamed(step, prefix);
+        steps.add(index, parent);
+        parent.key().forEach(column -> fields.put(column, parent.shape().field(column)));
+        if (parent.needsKey()) {
+            requiredKeys.addAll(parent.key());
+        }
+    }
+
+    private ODataResource renamed(ODataResource step, String prefix) {
+        return step.with(step.shape()
+                .renamed(
+                        name -> prefix + name,
+                        fields.keySet().stream().map(Column::name).toList()));
     }
 
     @Override
@@ -94,6 +102,7 @@ final class NavigationView implements Table {
                 TopPlan.of(plan.children()).verdict(),
                 plan.addresses(),
                 (scan, sink) -> new NavigationReader(scan, plan, sink).read(),
-                Optional.empty());
+                Optional.empty(),
+                ODataScan.remarksOn(plan.children()));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.model.Csdl;
 import dev.sluice.odata.model.Csdl.EntitySet;
 import dev.sluice.odata.model.Csdl.Navigation;
 import dev.sluice.odata.model.CsdlAnnotations;
@@ -95,9 +96,11 @@ final class ODataCatalog {
         }
 
         List<ODataResource> steps = steps(route);
+        Optional<EntitySet> partition = service.vendor().partitionedBy(route.set.path());
+        partition.ifPresent(set -> steps.add(0, resource(set)));
         return steps.size() == 1
                 ? new EntitySetTable(service, steps.get(0), () -> foreignKeys(route.set, steps.get(0)))
-                : new NavigationView(service, steps, mayExpand);
+                : new NavigationView(service, steps, partition.isPresent(), mayExpand);
     }
 
     private void addViews(EntitySet set, List<Route> all) {
@@ -118,7 +121,7 @@ final class ODataCatalog {
 
     /** Nothing can be reached from a collection whose entities have no key. */
     private List<Navigation> followable(String type, boolean many) {
-        return many && model.key(type).isEmpty()
+        return many && service.vendor().key(model, type).isEmpty()
                 ? List.of()
                 : model.navigations(type).stream()
                         .filter(navigation ->
@@ -134,21 +137,30 @@ final class ODataCatalog {
     }
 
     private List<ODataResource> steps(Route route) {
-        EntitySet set = route.set;
-        List<ODataResource> steps = new ArrayList<>();
-        steps.add(resource(set.path(), set.type(), !set.singleton(), model.annotations(set)));
+        List<ODataResource> steps = new ArrayList<>(List.of(resource(route.set)));
         for (Navigation navigation : route.navigations) {
-            steps.add(
-                    resource(navigation.name(), navigation.target(), navigation.many(), model.annotations(navigation)));
+            steps.add(resource(
+                    navigation.name(), navigation.target(), false, navigation.many(), model.annotations(navigation)));
         }
         return steps;
     }
 
-    private ODataResource resource(String name, String type, boolean many, CsdlAnnotations annotations) {
+    private ODataResource resource(EntitySet set) {
+        return resource(set.path(), set.type(), true, !set.singleton(), model.annotations(set));
+    }
+
+    private ODataResource resource(
+            String name, String typeName, boolean isSet, boolean many, CsdlAnnotations annotations) {
+        Csdl.StructuredType type = model.type(typeName);
         EntityShape shape = shapes.computeIfAbsent(
-                new Use(type, many),
-                use -> TypeFlattener.shape(model, model.type(type), many, service.formattedValues()));
-        return new ODataResource(name, shape, many, annotations);
+                new Use(type.name(), many),
+                use -> TypeFlattener.shape(
+                                model,
+                                type,
+                                many ? service.vendor().key(model, type.name()) : List.of(),
+                                service.formattedValues())
+                        .map(field -> service.vendor().correct(type.name(), field)));
+        return new ODataResource(name, type.name(), isSet, shape, many, annotations);
     }
 
     private List<ForeignKey> foreignKeys(EntitySet set, ODataResource step) {

@@ -1,5 +1,6 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.scan.ODataService;
 import dev.sluice.odata.scan.RowSink;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A planned read of a table, a view or a function. */
 record ODataScan(
@@ -22,7 +24,8 @@ record ODataScan(
         Verdict limitVerdict,
         List<ODataAddress> addresses,
         BiConsumer<ScanContext, RowSink> reader,
-        Optional<Count> count)
+        Optional<Count> count,
+        List<String> remarks)
         implements Scan {
     @Override
     public Verdict verdict(Filter filter) {
@@ -32,6 +35,22 @@ record ODataScan(
     @Override
     public List<String> requests() {
         return addresses.stream().map(service::show).toList();
+    }
+
+    @Override
+    public List<String> notes() {
+        return Stream.concat(service.vendor().description().stream(), remarks.stream())
+                .toList();
+    }
+
+    /** For EXPLAIN: the columns that cost requests beyond those shown. */
+    static List<String> remarksOn(CollectionPlan plan) {
+        Stream<String> singly = plan.selection().singleReads().stream()
+                .map(read -> "one more request for each row, to " + read.set() + "(...), brings "
+                        + String.join(", ", read.properties()));
+        Stream<String> second = Stream.of("a second read brings the columns that one URL cannot name")
+                .filter(remark -> !plan.unnamed().isEmpty());
+        return Stream.concat(singly, second).toList();
     }
 
     @Override

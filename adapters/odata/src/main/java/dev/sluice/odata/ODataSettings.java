@@ -42,6 +42,11 @@ final class ODataSettings {
                     "maxFilterTerms", 1, 1000, "the most comparisons in one $filter; longer lists are split")
             .withDefault("15");
 
+    static final Setting<Boolean> ACCEPT_UNCHECKED_PAGE = Setting.flag(
+                    "acceptUncheckedPage",
+                    "whether a round number of rows with no link passes as whole when nothing can check it")
+            .withDefault("false");
+
     static final List<Setting<?>> ALL = Stream.<Setting<?>>concat(
                     HttpSettings.ALL.stream().map(setting -> setting.equals(HttpSettings.URL) ? URL : setting),
                     Stream.of(
@@ -54,7 +59,8 @@ final class ODataSettings {
                             METADATA_CACHE,
                             FORMATTED_VALUES,
                             MAX_URL_LENGTH,
-                            MAX_FILTER_TERMS))
+                            MAX_FILTER_TERMS,
+                            ACCEPT_UNCHECKED_PAGE))
             .toList();
 
     private ODataSettings() {}

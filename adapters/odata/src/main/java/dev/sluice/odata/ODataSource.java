@@ -1,9 +1,14 @@
 package dev.sluice.odata;
 
+import dev.sluice.http.ErrorPolicy;
 import dev.sluice.http.HttpClient;
+import dev.sluice.http.HttpSettings;
+import dev.sluice.http.Refusal;
 import dev.sluice.odata.query.UrlDialect;
 import dev.sluice.odata.scan.ODataService;
+import dev.sluice.odata.scan.ServiceMemory;
 import dev.sluice.odata.vendor.ODataVendor;
+import dev.sluice.odata.vendor.UserChoices;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Prompt;
 import dev.sluice.spi.Source;
@@ -28,6 +33,14 @@ final class ODataSource implements Source {
         this.settings = settings;
 
         http = HttpClient.builder(name, withoutOptions(settings.get(ODataSettings.URL)), settings)
+                .errors(new ErrorPolicy() {
+                    @Override
+                    public boolean isTransient(Refusal refusal) {
+                        ODataCatalog known = catalog;
+                        return ErrorPolicy.super.isTransient(refusal)
+                                && (known == null || !known.service().vendor().isLasting(refusal));
+                    }
+                })
                 .build();
         loader = new MetadataLoader(http, settings);
     }
@@ -68,7 +81,12 @@ final class ODataSource implements Source {
                 .filter(table -> table.kind() == TableInfo.Kind.VIEW)
                 .count();
         return "OData " + current.service().dialect().version().number() + ", "
-                + (current.tables().size() - views) + " tables, " + views + " views";
+                + (current.tables().size() - views) + " tables, " + views + " views"
+                + current.service()
+                        .vendor()
+                        .description()
+                        .map(vendor -> ". " + vendor)
+                        .orElse("");
     }
 
     @Override
@@ -87,19 +105,27 @@ final class ODataSource implements Source {
     }
 
     private ODataCatalog use(MetadataLoader.Metadata metadata) {
+        List<String> path = http.root().encodedPathSegments();
+        UserChoices user = new UserChoices(
+                http.customParameters(),
+                settings.find(HttpSettings.CUSTOM_HEADERS).orElse(Map.of()).keySet(),
+                path.subList(Math.min(metadata.root().pathSize() - 1, path.size()), path.size()));
+        ODataVendor vendor = ODataVendor.recognise(metadata.model(), user);
         UrlDialect dialect = new UrlDialect(
                 settings.find(ODataSettings.VERSION).orElse(metadata.model().version()),
                 settings.get(ODataSettings.MAX_URL_LENGTH)
                         - http.show(metadata.root()).length(),
                 settings.get(ODataSettings.MAX_FILTER_TERMS),
-                ODataVendor.STANDARD);
+                vendor);
         ODataService service = new ODataService(
                 http,
                 metadata.root(),
                 dialect,
                 settings.get(ODataSettings.FORMAT),
-                settings.find(ODataSettings.PAGE_SIZE).orElse(0),
-                settings.get(ODataSettings.FORMATTED_VALUES));
+                settings.find(ODataSettings.PAGE_SIZE).orElse(vendor.pageSize()),
+                settings.get(ODataSettings.FORMATTED_VALUES),
+                settings.get(ODataSettings.ACCEPT_UNCHECKED_PAGE),
+                new ServiceMemory());
         ODataCatalog built = new ODataCatalog(
                 service,
                 metadata.model(),

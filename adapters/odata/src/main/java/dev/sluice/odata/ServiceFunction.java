@@ -90,7 +90,8 @@ record ServiceFunction(
                 || function.parameters().get(0).type().collection()) {
             return List.of();
         }
-        return TypeFlattener.shape(model, model.type(boundTo.type()), true, false)
+        return TypeFlattener.shape(
+                        model, model.type(boundTo.type()), service.vendor().key(model, boundTo.type()), false)
                 .renamed(name -> boundTo.name() + "_" + name, List.of())
                 .key();
     }
@@ -108,8 +109,9 @@ record ServiceFunction(
         TypeRef element =
                 new TypeRef(result.name(), false, true, result.maxLength(), result.precision(), result.scale());
         EntityShape shape = model.findType(result.name())
-                .map(type -> TypeFlattener.shape(model, type, false, service.formattedValues()))
-                .orElseGet(() -> TypeFlattener.scalarShape(model, "value", element));
+                .map(type -> TypeFlattener.shape(model, type, List.of(), service.formattedValues()))
+                .orElseGet(() -> TypeFlattener.scalarShape(model, "value", element))
+                .map(field -> service.vendor().correct(result.name(), field));
         return new Table() {
             @Override
             public List<Column> columns() {
@@ -118,25 +120,33 @@ record ServiceFunction(
 
             @Override
             public Scan plan(ScanRequest request) {
-                ODataAddress address = address(arguments);
+                List<ODataAddress> spellings = Stream.of(address(arguments, false), address(arguments, true))
+                        .distinct()
+                        .toList();
                 CollectionPlan plan = new CollectionPlan(
                         service.dialect(),
-                        new ODataResource(simpleName(), shape, result.collection(), CsdlAnnotations.NONE),
+                        new ODataResource(
+                                simpleName(), result.name(), false, shape, result.collection(), CsdlAnnotations.NONE),
                         new ScanRequest(request.columns(), List.of(), Optional.empty(), Pushdown.OFF),
                         null);
                 return new ODataScan(
                         service,
                         filter -> LOCAL,
                         LOCAL,
-                        plan.addresses(address),
-                        (scan, sink) -> new CollectionReader(scan, plan).readOrFail(address, sink),
-                        Optional.empty());
+                        plan.addresses(spellings.get(0)),
+                        (scan, sink) -> new CollectionReader(scan, plan).readOrFail(spellings, sink),
+                        Optional.empty(),
+                        List.of());
             }
         };
     }
 
-    /** A value that a path cannot carry goes in the query, under an alias. */
-    private ODataAddress address(List<@Nullable Object> arguments) {
+    /**
+     * Arguments go in the path where they can, since some services read an alias as null.
+     *
+     * @param cautious whether to use an alias for each value that a web server may refuse in a path
+     */
+    private ODataAddress address(List<@Nullable Object> arguments, boolean cautious) {
         boolean v4 = service.dialect().version() == ODataVersion.V4;
         List<EntityField> key = key();
         Map<String, String> options = new LinkedHashMap<>();
@@ -150,7 +160,7 @@ record ServiceFunction(
                 if (value != null) {
                     options.put(name, literal);
                 }
-            } else if (UrlLiterals.fitsPath(literal)
+            } else if ((!cautious || UrlLiterals.fitsPath(literal))
                     && !parameter.column().type().equals(DataType.JSON)) {
                 inPath.add(name + "=" + literal);
             } else {
@@ -167,7 +177,7 @@ record ServiceFunction(
         for (int i = 0; i < key.size(); i++) {
             predicate.add((key.size() == 1 ? "" : key.get(i).property() + "=") + literal(key.get(i), arguments.get(i)));
         }
-        return ODataAddress.segment(set.path() + predicate);
+        return service.dialect().set(set.path()).path() + ODataAddress.segment(predicate.toString());
     }
 
     private String literal(EntityField parameter, @Nullable Object value) {

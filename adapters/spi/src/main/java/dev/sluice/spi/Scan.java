@@ -17,6 +17,11 @@ public interface Scan {
     /** For EXPLAIN: the first request of each part of the scan, as it would be sent but with no secret in it. */
     List<String> requests();
 
+    /** For EXPLAIN: whatever else the source does for this scan, each in a few words. */
+    default List<String> notes() {
+        return List.of();
+    }
+
     RowStream open(Execution execution);
 
     /**

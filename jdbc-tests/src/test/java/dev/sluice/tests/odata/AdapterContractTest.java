@@ -17,6 +17,7 @@ import dev.sluice.spi.RowStream;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.ScanRequest.Limit;
 import dev.sluice.spi.ScanRequest.SortKey;
+import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.Table;
 import dev.sluice.spi.Values;
@@ -52,7 +53,10 @@ class AdapterContractTest {
     private static final List<List<Quirk>> DEAD_ENDS = List.of(
             List.of(Quirk.SILENT_CAP, Quirk.IGNORES_FILTER),
             List.of(Quirk.SILENT_CAP, Quirk.IGNORES_ORDER),
-            List.of(Quirk.SILENT_CAP, Quirk.PAGES_EXPAND),
+            List.of(Quirk.IGNORES_SKIP, Quirk.IGNORES_ORDER),
+            List.of(Quirk.IGNORES_SKIP, Quirk.IGNORES_FILTER),
+            List.of(Quirk.REFUSES_SKIP, Quirk.IGNORES_ORDER),
+            List.of(Quirk.REFUSES_SKIP, Quirk.IGNORES_FILTER),
             List.of(Quirk.SILENT_CAP, Quirk.REFUSES_OPTIONS),
             List.of(Quirk.WITHHOLDS_PROPERTIES, Quirk.REFUSES_OPTIONS),
             List.of(Quirk.WITHHOLDS_PROPERTIES, Quirk.IGNORES_SELECT),
@@ -85,25 +89,29 @@ class AdapterContractTest {
         EntityCatalog catalog = catalog();
         try (ODataTestService service = version == 4 ? ODataTestService.v4(catalog) : ODataTestService.v2(catalog);
                 Source source = source(service.pageSize(20), format)) {
-            List<Table> tables = Stream.of("Items", "Owners_Items", "Items_Owner")
-                    .map(name -> source.table(name, Execution.detached()))
-                    .toList();
-            Map<Table, List<Object[]>> truth = new HashMap<>();
-            tables.forEach(table -> truth.put(table, read(table, whole(table))));
-            assertThat(truth.get(tables.get(0))).hasSize(47);
+            List<String> names = List.of("Items", "Owners_Items", "Items_Owner");
+            Map<String, List<Object[]>> truth = new HashMap<>();
+            for (String name : names) {
+                Table table = source.table(name, Execution.detached());
+                truth.put(name, read(table, whole(table)));
+            }
+            assertThat(truth.get("Items")).hasSize(47);
             for (Quirk quirk : QUIRKS) {
 
                 for (int round = 0; round < ROUNDS; round++) {
-                    Table table = tables.get(round % 4 < 2 ? 0 : 1 + random.nextInt(5) / 4);
-                    ScanRequest request = request(table, truth.get(table));
+                    String name = names.get(round % 4 < 2 ? 0 : 1 + random.nextInt(5) / 4);
+                    // Each round is another service, so what the last one refused is forgotten.
+                    source.refresh(Execution.detached());
+                    Table table = source.table(name, Execution.detached());
+                    ScanRequest request = request(table, truth.get(name));
                     Quirk other = partner(quirk);
                     service.quirks(quirk, other).clear();
-                    check(
-                            read(table, request),
-                            truth.get(table),
-                            request,
-                            quirk + " " + other + " " + request,
-                            service);
+                    String what = quirk + " " + other + " " + request;
+                    try {
+                        check(read(table, request), truth.get(name), request, what, service);
+                    } catch (SluiceException e) {
+                        throw new AssertionError(what + service.dataRequests(), e);
+                    }
                 }
             }
             assertThat(service.strayRequests()).isEmpty();

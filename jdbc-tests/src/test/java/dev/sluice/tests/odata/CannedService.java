@@ -1,5 +1,7 @@
 package dev.sluice.tests.odata;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.demo.server.LoopbackRequest;
 import dev.sluice.demo.server.LoopbackServer;
@@ -15,6 +17,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Replays given replies, for metadata and payloads that {@link ODataTestService} cannot produce. */
 final class CannedService implements AutoCloseable {
@@ -25,16 +29,25 @@ final class CannedService implements AutoCloseable {
 
     /** A service with the metadata of one in the corpus. */
     static CannedService fromCorpus(String name) throws IOException {
-        byte[] metadata = Files.readAllBytes(Corpus.path("odata/" + name + "/metadata.xml"));
-        return new CannedService().on("$metadata", LoopbackReply.of(200, "application/xml", metadata));
+        return fromCorpus(name, UnaryOperator.identity());
+    }
+
+    /** The same with an edit, for a document that is only an excerpt. */
+    static CannedService fromCorpus(String name, UnaryOperator<String> edit) throws IOException {
+        return new CannedService()
+                .xml("$metadata", edit.apply(Files.readString(Corpus.path("odata/" + name + "/metadata.xml"))));
     }
 
     /** A version 4 service with these declarations in the namespace {@code Test}, whose alias is {@code t}. */
     static CannedService v4(String declarations) {
+        return v4("Test", declarations);
+    }
+
+    static CannedService v4(String namespace, String declarations) {
         return new CannedService().xml("$metadata", """
                 <Edmx Version="4.0" xmlns="http://docs.oasis-open.org/odata/ns/edmx"><DataServices>
-                <Schema Namespace="Test" Alias="t" xmlns="http://docs.oasis-open.org/odata/ns/edm">%s</Schema>
-                </DataServices></Edmx>""".formatted(declarations));
+                <Schema Namespace="%s" Alias="t" xmlns="http://docs.oasis-open.org/odata/ns/edm">%s</Schema>
+                </DataServices></Edmx>""".formatted(namespace, declarations));
     }
 
     /** The same for version 2 or 3. */
@@ -46,6 +59,16 @@ final class CannedService implements AutoCloseable {
                 <DataServices m:DataServiceVersion="1.0" m:MaxDataServiceVersion="%s.0">
                 <Schema Namespace="Test" Alias="t" xmlns="http://schemas.microsoft.com/ado/2008/09/edm">%s</Schema>
                 </DataServices></Edmx>""".formatted(String.valueOf(version), declarations));
+    }
+
+    /** A page of version 4 with these rows, which are JSON with single quotes. */
+    static LoopbackReply rows(Stream<String> rows) {
+        return reply(rows.collect(joining(",", "{'value':[", "]}")));
+    }
+
+    /** JSON that is written with single quotes. */
+    static LoopbackReply reply(String json) {
+        return LoopbackReply.of(200, "application/json", json.replace('\'', '"'));
     }
 
     /** Answers a decoded URL below the root. One without a query stands for any query that has no reply of its own. */

@@ -4,6 +4,7 @@ import static dev.sluice.tests.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.demo.TradingService;
+import dev.sluice.tests.Manual;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -11,8 +12,22 @@ import java.sql.DriverManager;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ManualTest {
+    /** Connecting checks the settings, and calls nobody. */
+    @Test
+    void vendorsConfigurationsAreValid(@TempDir Path folder) throws Exception {
+        List<String> examples = Manual.examples("docs/odata-vendors.md", "yaml");
+        assertThat(examples).hasSize(2);
+        for (String yaml : examples) {
+            Path file = Files.writeString(folder.resolve("sluice.yaml"), yaml.replaceAll("\\$\\{\\w+}", "x"));
+            try (Connection connection = DriverManager.getConnection("jdbc:sluice:config=" + file)) {
+                assertThat(connection.isClosed()).isFalse();
+            }
+        }
+    }
+
     @Test
     void examplesRunOnTheDemo() throws Exception {
         List<String> statements = Pattern.compile("(?s)```sql\n(.*?);\n```")

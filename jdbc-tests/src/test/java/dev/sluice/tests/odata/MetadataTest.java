@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.demo.TradingService;
+import dev.sluice.demo.server.EntityCatalog;
+import dev.sluice.demo.server.EntitySet;
 import dev.sluice.demo.server.LoopbackReply;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -42,9 +46,10 @@ class MetadataTest {
     }
 
     private void addColumn() {
-        service.editMetadata(metadata -> metadata.replace(
-                "<NavigationProperty Name=\"Items\"",
-                "<Property Name=\"Aisle\" Type=\"Edm.Int32\"/><NavigationProperty Name=\"Items\""));
+        List<Column> columns =
+                List.of(new Column("Code", DataType.VARCHAR, false), Column.of("Aisle", DataType.INTEGER));
+        service.serve(EntityCatalog.of(EntitySet.generated(
+                "Shelves", columns, List.of("Code"), 4, n -> new Object[] {Shop.SHELVES.get(n), n})));
     }
 
     @ParameterizedTest

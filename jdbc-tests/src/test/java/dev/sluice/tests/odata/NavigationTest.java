@@ -33,7 +33,9 @@ class NavigationTest {
                 Connection connection = shop.connect()) {
             assertThat(rows(connection, "SELECT Shelves_Code, Id FROM Shelves_Items WHERE Price < 3"))
                     .containsExactlyInAnyOrder("b|1", "C/1|2");
-            assertThat(shop.dataRequests()).containsExactly(request);
+            assertThat(shop.dataRequests())
+                    .filteredOn(url -> !url.contains("$skip=34"))
+                    .containsExactly(request);
         }
     }
 
@@ -66,7 +68,9 @@ class NavigationTest {
             String sql = "SELECT Id FROM Shelves_Items WHERE Shelves_Code = 'C/1'";
             assertThat(rows(connection, sql)).hasSize(33);
             assertThat(service.dataRequests())
-                    .containsExactly("Shelves?$filter=Code eq 'C/1'&$expand=Items($select=Id)&$select=Code");
+                    .containsExactly(
+                            "Shelves?$filter=Code eq 'C/1'&$expand=Items($select=Id)&$select=Code",
+                            "Shelves('C/1')/Items?$select=Id&$skip=33&$top=1");
             assertThatThrownBy(() -> rows(walking, sql)).hasMessageContainingAll("404", "C%2F1");
         }
     }
@@ -108,7 +112,7 @@ class NavigationTest {
         try (Connection connection = service.serve(library).connect()) {
             assertThat(rows(connection, "SELECT Books_Id, COUNT(Text) FROM Books_Pages GROUP BY 1"))
                     .containsExactlyInAnyOrder("0|1", "1|501");
-            assertThat(service.dataRequests()).hasSize(2).endsWith("Books(1)/Pages?$select=Text,Number");
+            assertThat(service.dataRequests()).hasSize(3).contains("Books(1)/Pages?$select=Text,Number");
         }
     }
 

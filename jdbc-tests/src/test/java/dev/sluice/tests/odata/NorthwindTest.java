@@ -54,13 +54,16 @@ class NorthwindTest {
             assertThat(rows(connection, "SELECT * FROM Categories_Products WHERE Categories_CategoryId='1'"))
                     .hasSize(12)
                     .contains("1|1|Chai|1|1|10 boxes x 20 bags|18.0000|39|0|10|false");
-            assertThat(service.dataRequests()).containsExactly("Categories(1)/Products");
+            assertThat(service.dataRequests())
+                    .containsExactly("Categories(1)/Products", "Categories(1)/Products?$skip=12&$top=1");
 
             service.clear();
             assertThat(rows(connection, "SELECT * FROM Categories_Products"))
                     .hasSize(77)
                     .doesNotHaveDuplicates();
-            assertThat(service.dataRequests()).hasSize(expand ? 1 : 9);
+            assertThat(service.dataRequests())
+                    .filteredOn(url -> !url.contains("$skip="))
+                    .hasSize(expand ? 1 : 9);
 
             service.clear();
             try (PreparedStatement statement = connection.prepareStatement(

@@ -103,7 +103,7 @@ class PagingTest {
         try (ODataTestService cutting = ODataTestService.v4(wide).quirks(Quirk.CUTS_BODIES);
                 Connection connection = cutting.connect("retryDelay=0ms")) {
             assertThat(rows(connection, sql)).containsExactly("999|999");
-            assertThat(cutting.dataRequests()).hasSize(2);
+            assertThat(cutting.dataRequests()).containsExactly("Wide", "Wide", "Wide?$skip=999&$top=1");
 
             cutting.intercept((request, reply) -> {
                 shift.incrementAndGet();

@@ -236,7 +236,9 @@ class PushdownTest {
             assertThat(rows(safe, "SELECT Id FROM Items WHERE Sold ORDER BY Serial LIMIT 1"))
                     .containsExactly("0");
             assertThat(rows(off, "SELECT Id FROM Items WHERE Sold AND Id = 3")).containsExactly("3");
-            assertThat(sap.dataRequests()).hasSize(3).containsOnly("Items?$filter=Sold eq true");
+            assertThat(sap.dataRequests())
+                    .hasSize(6)
+                    .containsOnly("Items?$filter=Sold eq true", "Items?$filter=Sold eq true&$skip=38&$top=1");
             assertThatThrownBy(() -> rows(safe, "SELECT Id FROM Items"))
                     .hasMessageContainingAll("only with a filter", "WHERE Sold = ");
         }

@@ -21,7 +21,7 @@ public enum Quirk {
     IGNORES_TOP,
     IGNORES_SKIP,
     REFUSES_SKIP,
-    /** No reply has a link, so the page size is a cap. Only a round one, of 20 or more, can be noticed. */
+    /** No reply has a link, so the page size is a cap. One of under 10 rows is not noticed. */
     SILENT_CAP,
     /** {@code $count} stops at the page size. */
     COUNT_CAPPED,
@@ -39,6 +39,8 @@ public enum Quirk {
     IGNORES_CASE,
     /** {@code ne} and {@code not} drop nulls, as SQL does. */
     NEGATION_DROPS_NULLS,
+    /** Text in a filter is decoded twice, so a plus sign becomes a space. */
+    DECODES_TWICE,
     /** An Edm.Single is widened to a double before it is compared. */
     WIDENS_SINGLES,
     /** The fraction of a second in a literal is dropped. */

@@ -1,5 +1,7 @@
 package dev.sluice.tests.odata;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.demo.server.EntityCatalog;
 import dev.sluice.demo.server.EntityEvaluator;
 import dev.sluice.demo.server.EntityNavigation;
@@ -11,6 +13,7 @@ import dev.sluice.demo.server.ODataEndpoint;
 import dev.sluice.demo.server.RefusedRequest;
 import dev.sluice.demo.server.ServedProtocol;
 import dev.sluice.spi.Filter.Operator;
+import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +78,12 @@ final class QuirkyEndpoint extends ODataEndpoint {
         refuse(Quirk.REFUSES_OPTIONS, has(request, "$filter", "$select", "$orderby", "$top"), 501);
         if (path.equals("$metadata")) {
             return super.answer(path, request);
+        }
+        if (is(Quirk.DECODES_TWICE) && has(request, "$filter") && !has(request, "$skiptoken")) {
+            String once = request.parameter("$filter").orElseThrow().replaceAll("%(?!\\p{XDigit}{2})", "%25");
+            request = request.with(
+                    "$filter",
+                    URLEncoder.encode(LoopbackRequest.decode(once), UTF_8).replace("+", "%20"));
         }
         String token = request.parameters().get("$skiptoken");
         if (token != null && is(Quirk.ODD_TOKENS)) {

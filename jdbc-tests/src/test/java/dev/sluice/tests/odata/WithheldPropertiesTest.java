@@ -4,12 +4,14 @@ import static dev.sluice.tests.Sql.rows;
 import static dev.sluice.tests.odata.Queries.warnings;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.demo.server.LoopbackReply;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,16 +84,26 @@ class WithheldPropertiesTest {
 
     @ParameterizedTest
     @ValueSource(ints = {400, 403, 501})
-    void refusalKeepsTheRowsAndNamesTheColumns(int status) throws SQLException {
+    void refusalIsAnErrorThatNamesTheColumns(int status) throws SQLException {
         try (CannedService service = users(false, CITY, "")
                         .json("users", WITHOUT_CITY)
                         .on("users?$select=id,name,city", LoopbackReply.of(status, "text/plain", "not in a list"));
                 Connection connection = service.connect()) {
-            assertThat(warnings(connection, "SELECT * FROM users"))
-                    .singleElement()
-                    .asString()
-                    .contains("perhaps wrongly: city.", "not in a list");
-            assertThat(service.takeUrls()).containsExactly("users", "users?$select=id,name,city", "users");
+            assertThatThrownBy(() -> rows(connection, "SELECT * FROM users"))
+                    .hasMessageContainingAll("sends city only by name", "not in a list");
+            assertThat(rows(connection, "SELECT name FROM users")).containsExactly("Ann");
+        }
+    }
+
+    @Test
+    void serviceThatTakesNoSelectWithholdsNothing() throws SQLException {
+        try (CannedService service = users(false, CITY, "")
+                        .on(
+                                "users",
+                                request -> request.parameter("$select").isPresent()
+                                        ? LoopbackReply.of(501, "text/plain", "no $select")
+                                        : LoopbackReply.of(200, "application/json", WITHOUT_CITY));
+                Connection connection = service.connect()) {
             assertThat(rows(connection, "SELECT * FROM users")).containsExactly("1|Ann|null");
         }
     }
@@ -107,39 +119,35 @@ class WithheldPropertiesTest {
             assertThat(rows(connection, "SELECT * FROM users")).containsExactly("1|Ann|Oslo|{\"x\":7}");
 
             service.json("users?$select=*,city", "{\"value\":[{\"id\":1,\"name\":\"Ann\",\"city\":\"Oslo\"}]}");
-            assertThat(rows(connection, "SELECT * FROM users")).containsExactly("1|Ann|null|{\"x\":7}");
-            assertThat(warnings(connection, "SELECT * FROM users"))
-                    .singleElement()
-                    .asString()
-                    .contains("city", "leaves out others");
+            service.json("users?$select=id,city", "{\"value\":[{\"id\":1,\"city\":\"Oslo\"}]}");
+            assertThat(rows(connection, "SELECT * FROM users")).containsExactly("1|Ann|Oslo|{\"x\":7}");
         }
     }
 
-    @Test
-    void namesThatDoNotFitAreReported() throws SQLException {
-        String many = IntStream.range(0, 60)
-                .mapToObj(n -> CITY.replace("city", "a_rather_long_name_" + n))
-                .collect(joining());
-        try (CannedService service = users(false, CITY + many, "")
-                        .on(
-                                "users",
-                                request -> LoopbackReply.of(
-                                        200,
-                                        "application/json",
-                                        request.parameter("$select").orElse("").startsWith("*,city,")
-                                                ? WITHOUT_CITY.replace("}]", ",\"city\":\"Oslo\"}]")
-                                                : WITHOUT_CITY));
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void namesThatDoNotFitAreReadInFurtherRequestsUnlessTheyAreMerelyNull(boolean withholds) throws SQLException {
+        List<String> names =
+                IntStream.range(0, 90).mapToObj(n -> "a_rather_long_name_" + n).toList();
+        String many = names.stream().map(name -> CITY.replace("city", name)).collect(joining());
+        try (CannedService service = users(false, many, "").on("users", request -> {
+                    String named = Stream.of(
+                                    request.parameter("$select").orElse("").split(","))
+                            .filter(name -> withholds && names.contains(name))
+                            .map(name -> ",'" + name + "':'#" + names.indexOf(name) + "'")
+                            .collect(joining());
+                    return CannedService.rows(Stream.of("1", "2")
+                            .map(id -> "{'id':#,'name':'n#'%s}".formatted(named).replace("#", id)));
+                });
                 Connection connection = service.connect("maxUrlLength=1000")) {
             assertThat(rows(connection, "SELECT * FROM users"))
-                    .singleElement()
-                    .asString()
-                    .startsWith("1|Ann|Oslo|");
-            assertThat(service.takeUrls()).hasSize(2).allMatch(url -> url.length() < 1000);
-            assertThat(warnings(connection, "SELECT * FROM users"))
-                    .singleElement()
-                    .asString()
-                    .contains("a_rather_long_name_59", "maxUrlLength")
-                    .doesNotContain("city");
+                    .containsExactlyElementsOf(Stream.of("1", "2")
+                            .map(id -> id + "|n" + id
+                                    + IntStream.range(0, 90)
+                                            .mapToObj(n -> withholds ? "|" + id + n : "|null")
+                                            .collect(joining()))
+                            .toList());
+            assertThat(service.takeUrls()).hasSizeLessThan(8).allMatch(url -> url.length() < 1000);
         }
     }
 

@@ -221,6 +221,7 @@ public final class TableRead implements Operator {
         String example = madeUp ? " (with an example key)" : "";
         List<String> notes = new ArrayList<>();
         named(scan::requests).forEach(line -> notes.add("request" + example + ": " + line));
+        notes.addAll(scan.notes());
         clauses.forEach(clause -> notes.addAll(explain(clause, scan)));
         limit.ifPresent(wanted -> notes.add(note(
                 "LIMIT " + wanted.rows(),

@@ -83,12 +83,12 @@ public record CsdlAnnotations(Map<String, List<String>> values) {
     }
 
     /** Whether any of these is declared false. */
-    boolean denies(String... paths) {
+    public boolean denies(String... paths) {
         return Stream.of(paths).anyMatch(path -> text(path).equalsIgnoreCase("false"));
     }
 
     /** Whether any of these is declared true. */
-    boolean affirms(String... paths) {
+    public boolean affirms(String... paths) {
         return Stream.of(paths).anyMatch(path -> text(path).equalsIgnoreCase("true"));
     }
 

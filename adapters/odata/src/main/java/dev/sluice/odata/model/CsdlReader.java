@@ -15,10 +15,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
@@ -31,6 +34,7 @@ import javax.xml.stream.XMLStreamReader;
 public final class CsdlReader {
     private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
 
+    private final Set<String> namespaces = new HashSet<>();
     private final Map<String, String> aliases = new HashMap<>();
     private final Map<String, EnumType> enums = new HashMap<>();
     private final Map<String, TypeRef> definitions = new HashMap<>();
@@ -72,10 +76,12 @@ public final class CsdlReader {
     }
 
     private void readDocument(XMLStreamReader xml) throws XMLStreamException {
+        noteXmlNamespaces(xml);
         if (XmlElement.start(xml).get("Version").startsWith("4")) {
             version = ODataVersion.V4;
         }
         while (XmlElement.nextChild(xml)) {
+            noteXmlNamespaces(xml);
             XmlElement services = XmlElement.start(xml);
             if (!services.name().equals("DataServices")) {
                 XmlElement.skip(xml);
@@ -88,10 +94,18 @@ public final class CsdlReader {
             while (XmlElement.nextChild(xml)) {
                 XmlElement schema = XmlElement.start(xml);
                 alias(schema);
+                noteXmlNamespaces(xml);
+                namespaces.add(schema.get("Namespace"));
                 while (XmlElement.nextChild(xml)) {
                     declare(schema.get("Namespace"), XmlElement.read(xml));
                 }
             }
+        }
+    }
+
+    private void noteXmlNamespaces(XMLStreamReader xml) {
+        for (int i = 0; i < xml.getNamespaceCount(); i++) {
+            namespaces.add(Objects.requireNonNullElse(xml.getNamespaceURI(i), ""));
         }
     }
 
@@ -204,6 +218,7 @@ public final class CsdlReader {
         }
         return new ServiceModel(
                 version,
+                namespaces,
                 aliases,
                 types.stream().map(Supplier::get).toList(),
                 enums,

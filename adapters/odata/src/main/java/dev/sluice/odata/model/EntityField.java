@@ -3,6 +3,7 @@ package dev.sluice.odata.model;
 import dev.sluice.odata.model.Csdl.EnumType;
 import dev.sluice.spi.Column;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ public record EntityField(
         @Nullable EnumType enumType,
         List<String> atomPath,
         CsdlAnnotations annotations) {
+    /** The attribute of a time that may be the end of its day, written as 24 hours. */
+    public static final String ENDS_DAY = "ends-day";
+
     public enum Origin {
         /** A property of the type or of an ancestor. */
         DECLARED,
@@ -39,6 +43,21 @@ public record EntityField(
 
     public EntityField as(Column renamed) {
         return new EntityField(renamed, path, type, origin, declaredNullable, enumType, atomPath, annotations);
+    }
+
+    public EntityField from(Origin changed) {
+        return new EntityField(column, path, type, changed, declaredNullable, enumType, atomPath, annotations);
+    }
+
+    /** The same field, as if the metadata had given it one more attribute. */
+    public EntityField annotated(String attribute, boolean value) {
+        CsdlAnnotations more = annotations.and(new CsdlAnnotations(Map.of(attribute, List.of(String.valueOf(value)))));
+        return new EntityField(column, path, type, origin, declaredNullable, enumType, atomPath, more);
+    }
+
+    /** The entity's own property that holds the value, or empty text. */
+    public String topProperty() {
+        return path.isEmpty() ? "" : path.get(0);
     }
 
     public EntityField named(String name) {

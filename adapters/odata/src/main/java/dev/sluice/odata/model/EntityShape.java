@@ -66,6 +66,10 @@ public final class EntityShape {
         return declared.getOrDefault(path, Set.of());
     }
 
+    public EntityShape map(UnaryOperator<EntityField> change) {
+        return new EntityShape(fields.stream().map(change).toList(), keyPaths, declared);
+    }
+
     /** The same fields under new names, made to differ in any letter case from each other and from those taken. */
     public EntityShape renamed(UnaryOperator<String> rename, List<String> taken) {
         List<String> names = new ArrayList<>(taken);

@@ -8,12 +8,19 @@ import java.util.List;
  * methods say yes, which promises nothing: a request may still be refused.
  *
  * @param name its segment of a path, not encoded: a set, a navigation property or a function
+ * @param type the qualified name of its rows' type
+ * @param isSet whether it lies at the service's root
  * @param many whether it is a collection, not one entity
  */
-public record ODataResource(String name, EntityShape shape, boolean many, CsdlAnnotations annotations) {
+public record ODataResource(
+        String name, String type, boolean isSet, EntityShape shape, boolean many, CsdlAnnotations annotations) {
     /** One entity of this collection. */
     public ODataResource one() {
-        return new ODataResource(name, shape, false, annotations);
+        return new ODataResource(name, type, isSet, shape, false, annotations);
+    }
+
+    public ODataResource with(EntityShape changed) {
+        return new ODataResource(name, type, isSet, changed, many, annotations);
     }
 
     /** The columns that choose one entity here. None if there is only one. */

@@ -24,6 +24,7 @@ public final class ServiceModel {
     private static final int MAX_ANCESTORS = 100;
 
     private final ODataVersion version;
+    private final Set<String> namespaces;
     private final Map<String, String> aliases;
     private final Map<String, StructuredType> types = new HashMap<>();
     private final Map<String, List<StructuredType>> subtypes = new HashMap<>();
@@ -36,6 +37,7 @@ public final class ServiceModel {
 
     ServiceModel(
             ODataVersion version,
+            Set<String> namespaces,
             Map<String, String> aliases,
             List<StructuredType> types,
             Map<String, EnumType> enums,
@@ -44,6 +46,7 @@ public final class ServiceModel {
             List<EntitySet> sets,
             List<Function> functions) {
         this.version = version;
+        this.namespaces = Set.copyOf(namespaces);
         this.aliases = aliases;
         this.enums = enums;
         this.definitions = definitions;
@@ -69,6 +72,11 @@ public final class ServiceModel {
 
     public ODataVersion version() {
         return version;
+    }
+
+    /** The namespaces of the schemas, and the XML namespaces that the document declares for them. */
+    public Set<String> namespaces() {
+        return namespaces;
     }
 
     public List<EntitySet> sets() {

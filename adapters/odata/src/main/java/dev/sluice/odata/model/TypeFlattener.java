@@ -43,10 +43,10 @@ public final class TypeFlattener {
     /**
      * The columns of an entity type or a complex type.
      *
-     * @param keyed whether rows are told apart by the type's key, which is then never null
+     * @param key the paths of the properties that tell the rows apart, which are then never null
      * @param formatted whether to add a column for the display text of each value that is not text already
      */
-    public static EntityShape shape(ServiceModel model, StructuredType type, boolean keyed, boolean formatted) {
+    public static EntityShape shape(ServiceModel model, StructuredType type, List<String> key, boolean formatted) {
         TypeFlattener flattener = new TypeFlattener(model, true, MAX_DEPTH).flatten(type);
         if (flattener.fields.size() > MAX_COLUMNS) {
             flattener = new TypeFlattener(model, false, MAX_DEPTH).flatten(type);
@@ -54,7 +54,7 @@ public final class TypeFlattener {
         if (flattener.fields.size() > MAX_COLUMNS) {
             flattener = new TypeFlattener(model, false, 0).flatten(type);
         }
-        List<String> key = keyed ? model.key(type.name()) : List.of();
+
         List<EntityField> fields = new ArrayList<>();
         for (EntityField field : flattener.fields) {
             fields.add(field.as(

@@ -33,12 +33,12 @@ final class AtomPayloadReader {
         this.base = XmlElement.start(xml).get("base");
     }
 
-    static @Nullable NextLink read(InputStream body, EntityLayout layout, Receiver receiver) throws XMLStreamException {
+    static PageEnd read(InputStream body, EntityLayout layout, Receiver receiver) throws XMLStreamException {
         return new AtomPayloadReader(XmlElement.open(body)).content(layout, receiver);
     }
 
     /** Reads the element at which the reader is. */
-    private @Nullable NextLink content(EntityLayout layout, Receiver receiver) throws XMLStreamException {
+    private PageEnd content(EntityLayout layout, Receiver receiver) throws XMLStreamException {
         String name = xml.getLocalName();
         if (name.equals("feed")) {
             return feed(layout, receiver);
@@ -57,25 +57,28 @@ final class AtomPayloadReader {
         } else {
             receiver.accept(plainRow(layout, XmlElement.read(xml)));
         }
-        return null;
+        return PageEnd.NOTHING;
     }
 
-    private @Nullable NextLink feed(EntityLayout layout, Receiver receiver) throws XMLStreamException {
+    private PageEnd feed(EntityLayout layout, Receiver receiver) throws XMLStreamException {
         NextLink next = null;
+        long count = 0;
         while (XmlElement.nextChild(xml)) {
             if (xml.getLocalName().equals("entry")) {
                 if (!receiver.accept(entry(layout))) {
-                    return null;
+                    return PageEnd.NOTHING;
                 }
             } else {
                 failOnError();
                 XmlElement other = XmlElement.read(xml);
                 if (other.get("rel").equals("next") && !other.get("href").isEmpty()) {
                     next = new NextLink(other.get("href"), base);
+                } else if (other.name().equals("count")) {
+                    count = PageEnd.parseCount(other.text());
                 }
             }
         }
-        return next;
+        return new PageEnd(next, count);
     }
 
     private @Nullable Object[] entry(EntityLayout layout) throws XMLStreamException {
@@ -132,8 +135,7 @@ final class AtomPayloadReader {
     private void link(EntityLayout layout, @Nullable Object[] row) throws XMLStreamException {
         String rel = XmlElement.start(xml).get("rel");
         int related = rel.indexOf(RELATED);
-        if (related < 0
-                || !(layout.root.slots.get(rel.substring(related + RELATED.length())) instanceof Expanded slot)) {
+        if (related < 0 || !(layout.root.slot(rel.substring(related + RELATED.length())) instanceof Expanded slot)) {
             XmlElement.skip(xml);
             return;
         }
@@ -146,7 +148,7 @@ final class AtomPayloadReader {
             nested.markSent();
             row[slot.index()] = nested;
             while (XmlElement.nextChild(xml)) {
-                nested.continueAt(content(slot.layout(), nested::receive));
+                nested.note(content(slot.layout(), nested::receive));
             }
         }
     }
@@ -168,7 +170,7 @@ final class AtomPayloadReader {
                 row[value.index()] = value(value.field(), property);
             } else if (slot instanceof Structure complex) {
                 properties(complex, property, row);
-            } else if (structure.undeclared >= 0 && !structure.declared.contains(property.name())) {
+            } else if (structure.undeclared >= 0 && !structure.declares(property.name())) {
                 undeclared =
                         (undeclared == null ? new JsonText() : undeclared).add(property.name(), XmlAsJson.of(property));
             }

@@ -6,6 +6,7 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TextValues;
+import java.nio.CharBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,12 +14,15 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of a primitive value into the value, in the forms that only OData has and in the common ones. */
 final class EdmValues {
     private static final String DATE_START = "/Date(";
     private static final String DATE_END = ")/";
+
+    private static final Pattern END_OF_DAY = Pattern.compile("PT24H(0+M)?([0.]+S)?|24:00(:00(\\.0+)?)?");
 
     private EdmValues() {}
 
@@ -39,6 +43,11 @@ final class EdmValues {
         try {
             if (type.kind().isDated() && text[offset] == '/') {
                 return sinceEpoch(new String(text, offset, length), type);
+            }
+            if (field.type() == EdmType.TIME
+                    && field.annotations().affirms(EntityField.ENDS_DAY)
+                    && END_OF_DAY.matcher(CharBuffer.wrap(text, offset, length)).matches()) {
+                return LocalTime.MAX.truncatedTo(ChronoUnit.MICROS);
             }
             if (field.type() == EdmType.TIME && text[offset] == 'P') {
                 return sinceMidnight(new String(text, offset, length));

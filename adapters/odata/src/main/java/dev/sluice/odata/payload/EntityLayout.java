@@ -11,8 +11,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +32,18 @@ public final class EntityLayout {
     /** An entity, or a complex value in one. */
     static final class Structure implements Slot {
         final Map<String, Slot> slots = new HashMap<>();
-        final Set<String> declared;
+        private final Set<String> declared;
         /** The index of the column for undeclared properties, or -1. */
         int undeclared = -1;
 
         /** Null unless the layout is being watched. */
         private @Nullable Set<String> sent;
+
+        /** The declared names that start with a capital, in any letter case. Built when a name is first not found. */
+        private @Nullable NavigableMap<String, String> capitalised;
+
+        /** Whether a reply has spelt a capitalised name as the metadata does. */
+        private boolean keepsCase;
 
         Structure(Set<String> declared) {
             this.declared = declared;
@@ -44,15 +52,45 @@ public final class EntityLayout {
         /** The place for a property that a reply holds, if it is wanted and declared. */
         @Nullable
         Slot receive(String name) {
-            Slot slot = slots.get(name);
+            Slot slot = slot(name);
             if (sent != null && (slot != null || collects(name))) {
-                sent.add(slot == null ? "*" : name);
+                sent.add(slot == null ? "*" : declaredName(name));
             }
             return slot;
         }
 
+        @Nullable
+        Slot slot(String name) {
+            Slot slot = slots.get(name);
+            if (slot == null) {
+                return keepsCase ? null : slots.get(declaredName(name));
+            }
+            keepsCase = keepsCase || Character.isUpperCase(name.charAt(0));
+            return slot;
+        }
+
+        boolean declares(String name) {
+            return declared.contains(declaredName(name));
+        }
+
         boolean collects(String name) {
-            return undeclared >= 0 && !declared.contains(name) && !JsonText.isControl(name);
+            return undeclared >= 0 && !declares(name) && !JsonText.isControl(name);
+        }
+
+        /** Some services declare OrderID and send orderID. */
+        private String declaredName(String name) {
+            if (keepsCase || name.isEmpty() || !Character.isLowerCase(name.charAt(0)) || declared.contains(name)) {
+                return name;
+            }
+            if (capitalised == null) {
+                capitalised = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+                for (String own : declared) {
+                    if (!own.isEmpty() && Character.isUpperCase(own.charAt(0))) {
+                        capitalised.put(own, own);
+                    }
+                }
+            }
+            return capitalised.getOrDefault(name, name);
         }
     }
 

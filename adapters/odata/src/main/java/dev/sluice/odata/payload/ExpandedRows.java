@@ -11,16 +11,17 @@ public final class ExpandedRows extends AbstractList<@Nullable Object[]> {
     private final List<@Nullable Object[]> rows = new ArrayList<>();
     private long bytes;
     private boolean sent;
-    private boolean linked;
+    private long count;
+    private @Nullable NextLink next;
 
-    /** Whether these are the rows that the service sent. Not so if it sent only a link, or too much to hold. */
+    /** Whether the service sent the rows, all that it counted, and few enough to hold. */
     public boolean isUsable() {
-        return sent && bytes <= PayloadReader.CHUNK_BYTES;
+        return sent && bytes <= PayloadReader.CHUNK_BYTES && count <= rows.size();
     }
 
-    /** Whether the service linked to more of them. */
-    public boolean isLinked() {
-        return linked;
+    /** The service's link to more of them, or null. */
+    public @Nullable NextLink next() {
+        return next;
     }
 
     @Override
@@ -47,7 +48,8 @@ public final class ExpandedRows extends AbstractList<@Nullable Object[]> {
         sent = true;
     }
 
-    void continueAt(@Nullable NextLink link) {
-        linked |= link != null;
+    void note(PageEnd end) {
+        count = Math.max(count, end.count());
+        next = end.next() == null ? next : end.next();
     }
 }

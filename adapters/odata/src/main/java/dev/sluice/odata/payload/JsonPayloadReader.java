@@ -28,7 +28,7 @@ final class JsonPayloadReader {
         this.json = json;
     }
 
-    static @Nullable NextLink read(InputStream body, EntityLayout layout, Receiver receiver) throws IOException {
+    static PageEnd read(InputStream body, EntityLayout layout, Receiver receiver) throws IOException {
         try (JsonParser json = Json.FACTORY.createParser(body)) {
             if (json.nextToken() == null) {
                 throw new EOFException();
@@ -39,7 +39,7 @@ final class JsonPayloadReader {
             if (!envelope.found) {
                 throw new SluiceException(ErrorCode.BAD_REPLY, "The reply is JSON, but has no OData rows.");
             }
-            return reader.link(envelope.next);
+            return envelope.end();
         }
     }
 
@@ -52,6 +52,7 @@ final class JsonPayloadReader {
         private final EntityLayout layout;
         private final Receiver receiver;
         private String next = "";
+        private long count;
         /** Whether the service said what the rows are, even if that is none. */
         private boolean found;
 
@@ -60,6 +61,10 @@ final class JsonPayloadReader {
         Envelope(EntityLayout layout, Receiver receiver) {
             this.layout = layout;
             this.receiver = receiver;
+        }
+
+        PageEnd end() {
+            return new PageEnd(link(next), count);
         }
 
         /** Reads the value at the current token. */
@@ -81,7 +86,7 @@ final class JsonPayloadReader {
             JsonText undeclared = null;
             for (String name; !stopped && (name = json.nextFieldName()) != null; ) {
                 json.nextToken();
-                boolean surrounds = entity == null && (layout.many || !layout.root.declared.contains(name));
+                boolean surrounds = entity == null && (layout.many || !layout.root.declares(name));
                 if (readControl(name, surrounds)) {
                     continue;
                 }
@@ -122,7 +127,9 @@ final class JsonPayloadReader {
                     }
                     return false;
                 }
-                case "__deferred", "__metadata", "__count" -> {}
+                case "@odata.count", "@count", "odata.count", "__count" ->
+                    count = PageEnd.parseCount(json.getValueAsString(""));
+                case "__deferred", "__metadata" -> {}
                 default -> {
                     return false;
                 }
@@ -170,28 +177,33 @@ final class JsonPayloadReader {
             ExpandedRows nested = nested(expanded, row);
             Envelope envelope = new Envelope(expanded.layout(), nested::receive);
             envelope.read();
-            nested.continueAt(link(envelope.next));
+            nested.note(envelope.end());
             if (envelope.found) {
                 nested.markSent();
             }
         } else if (structure.collects(name)) {
             return (undeclared == null ? new JsonText() : undeclared).add(name, JsonText.of(json));
         } else {
-            int at = name.endsWith("nextLink") ? name.indexOf('@') : -1;
+            int at = name.endsWith("nextLink") || name.endsWith("count") ? name.indexOf('@') : -1;
             if (at > 0) {
-                continues(structure.slots.get(name.substring(0, at)), row);
+                String text = json.getValueAsString("");
+                continues(
+                        structure.slot(name.substring(0, at)),
+                        row,
+                        name.endsWith("count")
+                                ? new PageEnd(null, PageEnd.parseCount(text))
+                                : new PageEnd(link(text), 0));
             }
             json.skipChildren();
         }
         return undeclared;
     }
 
-    /** Reads the link to the rest of a property. */
-    private void continues(@Nullable Slot slot, @Nullable Object[] row) throws IOException {
-        NextLink link = link(json.getValueAsString(""));
+    /** Notes what is said of the rest of a property. */
+    private static void continues(@Nullable Slot slot, @Nullable Object[] row, PageEnd end) {
         if (slot instanceof Expanded expanded) {
-            nested(expanded, row).continueAt(link);
-        } else if (slot instanceof Value value && link != null) {
+            nested(expanded, row).note(end);
+        } else if (slot instanceof Value value && end.next() != null) {
             throw new SluiceException(
                     ErrorCode.NOT_SUPPORTED,
                     "The service sent only part of the collection "

@@ -2,6 +2,7 @@ package dev.sluice.odata.payload;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +20,19 @@ public final class PayloadReader {
 
     /**
      * Reads to the end of the payload, unless the receiver stops it.
-     *
-     * @return the link to the next page, or null
      * @throws IOException if the payload is malformed or stops short
      */
-    public static @Nullable NextLink read(String mediaType, InputStream body, EntityLayout layout, Receiver receiver)
+    public static PageEnd read(String mediaType, InputStream content, EntityLayout layout, Receiver receiver)
             throws IOException {
+        PushbackInputStream body = new PushbackInputStream(content);
+        if (!layout.many) {
+            // Some services answer for an entity that is null with status 200 and no body.
+            int first = body.read();
+            if (first < 0) {
+                return PageEnd.NOTHING;
+            }
+            body.unread(first);
+        }
         try {
             return mediaType.endsWith("xml")
                     ? AtomPayloadReader.read(body, layout, receiver)

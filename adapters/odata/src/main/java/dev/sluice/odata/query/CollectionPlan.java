@@ -10,7 +10,9 @@ import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.Verdict;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -34,8 +36,10 @@ public final class CollectionPlan {
      *
      * @param keptLocal the filters that are not sent after all
      * @param narrows whether {@code $select} is still sent to save bytes
+     * @param pagingsTried how many of the vendor's steady ways of paging have been refused
      */
-    private record Lessons(Set<Filter> keptLocal, boolean narrows, SelectPlan.@Nullable Withheld withheld) {}
+    private record Lessons(
+            Set<Filter> keptLocal, boolean narrows, SelectPlan.@Nullable Withheld withheld, int pagingsTried) {}
 
     private final UrlDialect dialect;
     private final ODataResource resource;
@@ -51,7 +55,7 @@ public final class CollectionPlan {
 
     public CollectionPlan(
             UrlDialect dialect, ODataResource resource, ScanRequest request, @Nullable Expansion expansion) {
-        this(dialect, resource, request, expansion, new Lessons(Set.of(), request.pushdown() != Pushdown.OFF, null));
+        this(dialect, resource, request, expansion, new Lessons(Set.of(), request.pushdown() != Pushdown.OFF, null, 0));
     }
 
     private CollectionPlan(
@@ -71,12 +75,18 @@ public final class CollectionPlan {
         room = dialect.maxLength() - RESERVED_LENGTH;
         boolean narrows =
                 lessons.narrows && (columns.size() < resource.shape().fields().size() || expansion != null);
-        selection = new SelectPlan(resource, columns, narrows, lessons.withheld, roomForNames());
+        boolean mustName = dialect.vendor().needsNames(resource)
+                || (lessons.withheld != null && !lessons.withheld.lacking().isEmpty());
+        List<Column> byNeed = mustName
+                ? Stream.concat(essentialColumns(), columns.stream()).distinct().toList()
+                : columns;
+        selection = new SelectPlan(dialect.vendor(), resource, byNeed, narrows, lessons.withheld, roomForNames());
         expand = expansion == null ? "" : expand(expansion);
         List<String> names = expansion == null || isV4() ? selection.names() : withExpanded(expansion);
         boolean required = !selection().lacking().isEmpty();
         select = required && SelectPlan.length(names) > roomForNames() ? "" : String.join(",", names);
-        int taken = ODataAddress.encodedLength(expand + (required ? select : ""));
+        int taken = ODataAddress.encodedLength(
+                expand + (required ? select : "") + dialect.vendor().filter(resource));
         filters = new FilterPlan(resource, request, dialect, lessons.keptLocal, room - taken);
     }
 
@@ -121,9 +131,12 @@ public final class CollectionPlan {
 
     /** A part's first request. If that is too long, the columns go before the filter does. */
     public ODataAddress address(ODataAddress base, FilterPart part) {
-        ODataAddress address = base.with("$filter", part.filter())
-                .with("$expand", expand)
-                .with(dialect.vendor().parameters(resource));
+        String always = dialect.vendor().filter(resource);
+        String filter = always.isEmpty() || part.filter().isEmpty()
+                ? always + part.filter()
+                : always + " and (" + part.filter() + ")";
+        ODataAddress address =
+                base.with("$filter", filter).with("$expand", expand).with(parameters());
         ODataAddress narrow = address.with("$select", select);
         boolean fits = narrow.toString().length() + RESERVED_LENGTH / 2 <= dialect.maxLength();
         return fits || !selection().lacking().isEmpty() ? narrow : address;
@@ -131,6 +144,33 @@ public final class CollectionPlan {
 
     public List<ODataAddress> addresses(ODataAddress base) {
         return parts().stream().map(part -> address(base, part)).toList();
+    }
+
+    /** The vendor's parameters, which every request needs, a link included. */
+    public Map<String, String> parameters() {
+        Map<String, String> parameters = new LinkedHashMap<>(dialect.vendor().parameters(resource));
+        parameters.putAll(expansion == null ? Map.of() : expansion.plan.parameters());
+        return parameters;
+    }
+
+    /** The parameters that make the service hold its pages steady, for a read that will follow the links to their end. */
+    public Map<String, String> paging() {
+        return lessons.pagingsTried < steadyPaging().size() ? steadyPaging().get(lessons.pagingsTried) : Map.of();
+    }
+
+    /** Whether the service's pages shift, and it has refused each way to steady them but key order. */
+    public boolean startsInKeyOrder() {
+        return !steadyPaging().isEmpty()
+                && lessons.pagingsTried == steadyPaging().size();
+    }
+
+    private List<Map<String, String>> steadyPaging() {
+        List<Map<String, String>> ways = dialect.vendor().steadyPaging(resource);
+        boolean whole = request.bulk()
+                && resource.many()
+                && !ways.isEmpty()
+                && (resource.key().isEmpty() || request.bindings(resource.key()).isEmpty());
+        return whole ? ways : List.of();
     }
 
     /** The properties that the first rows at an address should hold, where a service might leave them out. */
@@ -156,7 +196,7 @@ public final class CollectionPlan {
         Set<Filter> local =
                 Stream.concat(lessons.keptLocal.stream(), terms.stream()).collect(toSet());
         return new CollectionPlan(
-                dialect, resource, request, expansion, new Lessons(local, lessons.narrows, lessons.withheld));
+                dialect, resource, request, expansion, new Lessons(local, lessons.narrows, lessons.withheld, 0));
     }
 
     /** The same rows, with no optional {@code $select} and no options inside {@code $expand}. */
@@ -164,7 +204,11 @@ public final class CollectionPlan {
         Expansion plain = changeExpanded(
                 nested -> nested.without(nested.optionalFilters()).withoutNarrowing());
         return new CollectionPlan(
-                dialect, resource, request, plain, new Lessons(lessons.keptLocal, false, lessons.withheld));
+                dialect,
+                resource,
+                request,
+                plain,
+                new Lessons(lessons.keptLocal, false, lessons.withheld, lessons.pagingsTried));
     }
 
     /** The same rows, asked for with nothing that the service could do without. */
@@ -174,12 +218,33 @@ public final class CollectionPlan {
 
     /** The same rows, with the withheld properties asked for by name. */
     public CollectionPlan naming(SelectPlan.Withheld withheld) {
-        Lessons named = expansion == null ? new Lessons(lessons.keptLocal, lessons.narrows, withheld) : lessons;
+        Lessons named = expansion == null
+                ? new Lessons(lessons.keptLocal, lessons.narrows, withheld, lessons.pagingsTried)
+                : lessons;
         return new CollectionPlan(dialect, resource, request, changeExpanded(nested -> nested.naming(withheld)), named);
     }
 
     public CollectionPlan withoutLimit() {
         return where(List.of());
+    }
+
+    /** The same rows, paged in the next best way. */
+    public CollectionPlan withNextPaging() {
+        Lessons next = new Lessons(lessons.keptLocal, lessons.narrows, lessons.withheld, lessons.pagingsTried + 1);
+        return new CollectionPlan(dialect, resource, request, expansion, next);
+    }
+
+    /** The same rows with just their key and the {@link #unnamed} properties, and the columns that filters need. */
+    public CollectionPlan forUnnamed() {
+        List<Column> wanted = Stream.concat(essentialColumns(), selection.columnsOf(unnamed()).stream())
+                .distinct()
+                .toList();
+        return with(new ScanRequest(wanted, request.filters(), Optional.empty(), request.pushdown()))
+                .naming(new SelectPlan.Withheld(unnamed(), Set.of()));
+    }
+
+    private Stream<Column> essentialColumns() {
+        return Stream.concat(resource.key().stream(), request.filters().stream().flatMap(Filter::columns));
     }
 
     /** The same rows, read by the service's links alone. */
@@ -206,8 +271,12 @@ public final class CollectionPlan {
     }
 
     /** The filter that goes inside {@code $expand}, or empty text. */
-    String nestedFilter() {
-        if (expansion == null || !isV4() || expansion.plan.parts().size() > 1) {
+    public String nestedFilter() {
+        if (expansion == null
+                || !isV4()
+                || expansion.plan.parts().size() > 1
+                || expansion.plan.request.filters().stream()
+                        .anyMatch(filter -> FilterKind.fragileColumn(filter).isPresent())) {
             return "";
         }
         String filter = expansion.plan.parts().get(0).filter();

@@ -1,5 +1,7 @@
 package dev.sluice.odata.query;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.query.FilterText.Declined;
 import dev.sluice.odata.query.FilterText.Fit;
@@ -8,6 +10,7 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.ScanRequest;
+import dev.sluice.spi.Values;
 import dev.sluice.spi.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,9 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fits a request's filters into as few URLs as a service will take, by splitting the longest list among them. */
@@ -39,12 +42,14 @@ final class FilterPlan {
 
     private final ODataFilterWriter translator;
     private final ScanRequest request;
+    private final List<Column> key;
     private final Map<Filter, FilterText> translations = new LinkedHashMap<>();
     private final List<FilterPart> parts = new ArrayList<>();
 
     FilterPlan(ODataResource resource, ScanRequest request, UrlDialect dialect, Set<Filter> keptLocal, int maxLength) {
         this.request = request;
-        translator = new ODataFilterWriter(resource, dialect.version(), request.pushdown() == Pushdown.TRUST);
+        this.key = resource.key();
+        translator = new ODataFilterWriter(resource, dialect, request.pushdown() == Pushdown.TRUST);
         List<Column> inputs = resource.filterInputs();
         Predicate<Filter> isInput = filter -> filter.columns().anyMatch(inputs::contains);
         request.filters().stream()
@@ -61,7 +66,7 @@ final class FilterPlan {
         if (all instanceof Sent sent && !room.holds(sent)) {
             split(room);
         } else {
-            parts.add(new FilterPart(all instanceof Sent sent ? sent.text() : "", null));
+            parts.add(new FilterPart(all instanceof Sent sent ? sent.text() : "", null, keysOf(request.filters())));
         }
     }
 
@@ -98,7 +103,7 @@ final class FilterPlan {
                 .max(Comparator.comparingInt(filter -> alternatives(filter).size()))
                 .orElse(null);
         if (list == null) {
-            parts.add(new FilterPart(text(keepWhatFits(room, null)), null));
+            parts.add(new FilterPart(text(keepWhatFits(room, null))));
             return;
         }
         Map<Filter, FilterText> before = new LinkedHashMap<>(translations);
@@ -121,9 +126,21 @@ final class FilterPlan {
             List<FilterText> terms = new ArrayList<>(shared);
             terms.add(translator.translate(own));
             // The values of an IN list are distinct, but the terms of an OR may overlap.
-            parts.add(new FilterPart(text(terms), list instanceof Filter.In ? matches : matches.and(earlier.negate())));
+            parts.add(new FilterPart(
+                    text(terms),
+                    list instanceof Filter.In ? matches : matches.and(earlier.negate()),
+                    keysOf(List.of(own))));
             earlier = earlier.or(matches);
         }
+    }
+
+    private Set<Object> keysOf(List<Filter> filters) {
+        ScanRequest part = new ScanRequest(request.columns(), filters, Optional.empty(), request.pushdown());
+        return key.size() != 1
+                ? Set.of()
+                : part.bindings(key).orElse(List.of()).stream()
+                        .map(values -> Values.key(values.get(0)))
+                        .collect(toSet());
     }
 
     private List<Sent> keepWhatFits(Room room, @Nullable Filter except) {
@@ -166,10 +183,14 @@ final class FilterPlan {
                     .<Filter>map(value -> new Filter.Comparison(in.column(), Filter.Operator.EQ, value))
                     .toList();
         }
-        return (filter instanceof Filter.Or or
-                        ? or.terms().stream().flatMap(term -> alternatives(term).stream())
-                        : Stream.of(filter))
-                .toList();
+        // No row has a NULL key, so that alternative needs no request.
+        return filter instanceof Filter.Or or
+                ? or.terms().stream()
+                        .filter(term -> !(term instanceof Filter.IsNull test)
+                                || test.column().nullable())
+                        .flatMap(term -> alternatives(term).stream())
+                        .toList()
+                : List.of(filter);
     }
 
     private static String text(List<? extends FilterText> terms) {

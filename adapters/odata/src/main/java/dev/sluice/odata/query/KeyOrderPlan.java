@@ -24,11 +24,30 @@ public record KeyOrderPlan(CollectionPlan plan, ODataAddress base, FilterPart pa
 
     /** The rows after one, or from the start. */
     public ODataAddress after(@Nullable Object @Nullable [] row) {
-        String filter = row == null
-                ? part.filter()
-                : part.filter().isEmpty() ? greater(row, 0) : "(" + part.filter() + ") and (" + greater(row, 0) + ")";
-        return plan.address(base, new FilterPart(filter, null))
-                .with("$orderby", key().stream().map(EntityField::property).collect(joining(",")));
+        return address(row == null ? "" : greater(row, 0)).with("$orderby", order(""));
+    }
+
+    /** The last few rows, the last one first. */
+    public ODataAddress last(int rows) {
+        return address("")
+                .with("$orderby", order(" desc"))
+                .with("$top", plan.resource().canTop() ? String.valueOf(rows) : "");
+    }
+
+    /** The rows that have this one's key. */
+    public ODataAddress sameKey(@Nullable Object[] row) {
+        return address(key().stream().map(field -> compare(field, "eq", row)).collect(joining(" and ")));
+    }
+
+    private ODataAddress address(String condition) {
+        String filter = condition.isEmpty() || part.filter().isEmpty()
+                ? part.filter() + condition
+                : "(" + part.filter() + ") and (" + condition + ")";
+        return plan.address(base, new FilterPart(filter));
+    }
+
+    private String order(String direction) {
+        return key().stream().map(field -> field.property() + direction).collect(joining(","));
     }
 
     private List<EntityField> key() {
@@ -38,13 +57,17 @@ public record KeyOrderPlan(CollectionPlan plan, ODataAddress base, FilterPart pa
     /** The condition that a key is greater than this row's, from one of its columns on. */
     private String greater(@Nullable Object[] row, int index) {
         EntityField field = key().get(index);
+        String greater = compare(field, "gt", row);
+        return index == key().size() - 1
+                ? greater
+                : greater + " or (" + compare(field, "eq", row) + " and (" + greater(row, index + 1) + "))";
+    }
+
+    private String compare(EntityField field, String operator, @Nullable Object[] row) {
         String literal = Optional.ofNullable(row[plan.columns().indexOf(field.column())])
                 .flatMap(value -> UrlLiterals.of(field, value, plan.dialect().version()))
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.BAD_REPLY, "A value of the key " + field.property() + " is not of its type."));
-        String greater = field.property() + " gt " + literal;
-        return index == key().size() - 1
-                ? greater
-                : greater + " or (" + field.property() + " eq " + literal + " and (" + greater(row, index + 1) + "))";
+        return field.property() + " " + operator + " " + literal;
     }
 }

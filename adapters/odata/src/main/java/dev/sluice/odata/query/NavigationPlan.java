@@ -30,7 +30,10 @@ public final class NavigationPlan {
                 request.pushdown());
         CollectionPlan all = new CollectionPlan(dialect, target, unlimited, null);
         for (ODataResource step : steps.subList(0, steps.size() - 1)) {
-            boolean expands = mayExpand && parents.size() == steps.size() - 2 && step.canExpand(target.name());
+            boolean expands = mayExpand
+                    && parents.size() == steps.size() - 2
+                    && step.canExpand(target.name())
+                    && dialect.vendor().canExpand(step, target);
             parents.add(ParentPlan.of(
                     dialect, step, request, expands ? new CollectionPlan.Expansion(target.name(), all) : null));
         }
@@ -64,7 +67,9 @@ public final class NavigationPlan {
     public String path(String parent, int step) {
         ODataResource named =
                 step == parents.size() ? target : parents.get(step).step();
-        return (step == 0 ? "" : parent + "/") + ODataAddress.segment(named.name());
+        return step == 0
+                ? children.dialect().set(named.name()).path()
+                : parent + "/" + ODataAddress.segment(named.name());
     }
 
     /** Never exact, since which requests carry a filter depends on how the service answers. */

@@ -24,7 +24,7 @@ import java.util.List;
  * Writes a filter in the plainest form that loses no row, even on a service that compares text without case, treats
  * nulls in its own way, or misreads fractions. For a trusted service it writes the filter as it is.
  */
-record ODataFilterWriter(ODataResource resource, ODataVersion version, boolean trusted) {
+record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean trusted) {
     // Services print fewer digits than they compare: as few as 7 of a Single, and 15 of a Double.
     private static final double SINGLE_MARGIN = 1e-5;
     private static final double DOUBLE_MARGIN = 1e-13;
@@ -76,8 +76,10 @@ record ODataFilterWriter(ODataResource resource, ODataVersion version, boolean t
                         + field.column().name());
     }
 
-    private static Sent notNull(EntityField field) {
-        return FilterText.term(field.property() + " ne null");
+    private static FilterText notNull(EntityField field) {
+        return field.type() == EdmType.BOOLEAN
+                ? new Declined("a service may take it to mean true")
+                : FilterText.term(field.property() + " ne null");
     }
 
     private FilterText comparison(EntityField field, Operator operator, Object value) {
@@ -104,7 +106,7 @@ record ODataFilterWriter(ODataResource resource, ODataVersion version, boolean t
     }
 
     private FilterText plain(EntityField field, Operator operator, Object value) {
-        String literal = UrlLiterals.of(field, value, version).orElse(null);
+        String literal = UrlLiterals.of(field, value, dialect.version()).orElse(null);
         if (literal == null) {
             return new Declined(
                     "the service has no such value for " + field.column().name());
@@ -189,11 +191,11 @@ record ODataFilterWriter(ODataResource resource, ODataVersion version, boolean t
         List<String> fragments = pattern.fragments();
         List<Sent> terms = new ArrayList<>();
         for (int i = 0; i < fragments.size(); i++) {
-            String text = UrlLiterals.quote(fragments.get(i));
+            String text = UrlLiterals.quote(dialect.vendor().searchText(fragments.get(i)));
             String function = i == 0 ? "startswith" : i == fragments.size() - 1 ? "endswith" : "contains";
             if (!fragments.get(i).isEmpty()) {
                 terms.add(FilterText.term(
-                        function.equals("contains") && version != ODataVersion.V4
+                        function.equals("contains") && dialect.version() != ODataVersion.V4
                                 ? "substringof(" + text + "," + field.property() + ")"
                                 : function + "(" + field.property() + "," + text + ")"));
             }

@@ -2,6 +2,7 @@ package dev.sluice.odata.query;
 
 import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.vendor.ODataVendor;
 import dev.sluice.spi.Column;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** The properties that a read names in {@code $select}: to save bytes, or because the service withholds them otherwise. */
 public final class SelectPlan {
     /**
-     * What a reply with no {@code $select} showed.
+     * What is known of the properties that come only by name.
      *
-     * @param lacking the wanted properties that none of its rows held. With none, the question is settled.
-     * @param sent those that came, with {@code *} for any undeclared one
+     * @param lacking the wanted properties that a reply with no {@code $select} lacked. With none, nothing is withheld.
+     * @param sent those that it held, with {@code *} for any undeclared one; or nothing if {@code $select=*} is no use
      */
     public record Withheld(List<String> lacking, Set<String> sent) {
         public static final Withheld NOTHING = new Withheld(List.of(), Set.of());
@@ -25,28 +26,52 @@ public final class SelectPlan {
     private final ODataResource resource;
     private final List<EntityField> fields;
     private final @Nullable Withheld withheld;
+    private final List<ODataVendor.SingleRead> singleReads;
     private final List<String> names = new ArrayList<>();
     private final List<String> overflow = new ArrayList<>();
 
     /**
+     * @param columns the wanted columns, with those that the read itself needs first
      * @param narrows whether to name the columns merely to save bytes
-     * @param withheld null until a reply has shown it
+     * @param known null until a reply has shown it
      * @param room the characters that the names of withheld properties may take
      */
-    SelectPlan(ODataResource resource, List<Column> columns, boolean narrows, @Nullable Withheld withheld, int room) {
+    SelectPlan(
+            ODataVendor vendor,
+            ODataResource resource,
+            List<Column> columns,
+            boolean narrows,
+            @Nullable Withheld known,
+            int room) {
         this.resource = resource;
         this.fields = columns.stream().map(resource.shape()::field).toList();
-        this.withheld = withheld;
-        List<String> all = allNames();
-        if (lacking().isEmpty()) {
+        List<String> listed = new ArrayList<>(properties(fields.stream()));
+        this.singleReads = vendor.singleReads(resource).stream()
+                .map(read -> new ODataVendor.SingleRead(
+                        read.set(),
+                        read.properties().stream().filter(listed::contains).toList()))
+                .filter(read -> !read.properties().isEmpty())
+                .toList();
+        singleReads.forEach(read -> listed.removeAll(read.properties()));
+        this.withheld = vendor.needsNames(resource) ? new Withheld(listed, Set.of()) : known;
+        List<String> all = vendor.needsNames(resource) ? listed : allNames();
+        if (withheld == null || withheld.lacking().isEmpty()) {
             names.addAll(narrows && resource.canSelect() ? all : List.of());
-        } else if (!all.isEmpty() && length(all) <= room) {
-            names.addAll(all);
-        } else {
+        } else if (!withheld.sent().isEmpty() && (all.isEmpty() || length(all) > room)) {
             names.add("*");
-            for (String name : lacking()) {
-                (length(names) + length(List.of(name)) < room ? names : overflow).add(name);
-            }
+            nameWhatFits(listed.stream().filter(withheld.lacking()::contains).toList(), room);
+        } else if (all.isEmpty()) {
+            overflow.addAll(withheld.lacking());
+        } else {
+            nameWhatFits(all, room);
+        }
+    }
+
+    private void nameWhatFits(List<String> wanted, int room) {
+        int length = length(names);
+        for (String name : wanted) {
+            length += ODataAddress.encodedLength(name) + (length == 0 ? 0 : 1);
+            (length <= room ? names : overflow).add(name);
         }
     }
 
@@ -64,9 +89,14 @@ public final class SelectPlan {
         return withheld == null ? List.of() : withheld.lacking();
     }
 
-    /** Those of {@link #lacking} that there is no room to name. */
+    /** The wanted properties that will not come, because there is no room to name them. */
     List<String> overflow() {
         return overflow;
+    }
+
+    /** The wanted properties that come only for one entity at a time. */
+    public List<ODataVendor.SingleRead> singleReads() {
+        return singleReads;
     }
 
     /**
@@ -82,36 +112,32 @@ public final class SelectPlan {
         return named || !resource.canSelect()
                 ? List.of()
                 : properties(fields.stream()
-                        .filter(field -> isDeclared(field)
+                        .filter(field -> field.origin() == EntityField.Origin.DECLARED
                                 && field.column().nullable()
                                 && field.atomPath().isEmpty()));
     }
 
-    /** The names of the columns that hold these properties. */
-    public List<String> columnsOf(List<String> properties) {
+    /** The wanted columns that hold these properties. */
+    public List<Column> columnsOf(List<String> properties) {
         return fields.stream()
-                .filter(field -> !field.path().isEmpty()
-                        && properties.contains(field.path().get(0)))
-                .map(field -> field.column().name())
+                .filter(field -> properties.contains(field.topProperty()))
+                .map(EntityField::column)
                 .toList();
     }
 
     /** Every wanted property, or nothing if one has no plain name, as a derived or an undeclared one has not. */
     List<String> allNames() {
-        Set<String> declared =
-                Set.copyOf(properties(resource.shape().fields().stream().filter(SelectPlan::isDeclared)));
-        return fields.stream()
-                        .allMatch(field -> !field.path().isEmpty()
-                                && declared.contains(field.path().get(0)))
+        Set<String> declared = Set.copyOf(properties(
+                resource.shape().fields().stream().filter(field -> field.origin() == EntityField.Origin.DECLARED)));
+        return fields.stream().allMatch(field -> declared.contains(field.topProperty()))
                 ? properties(fields.stream())
                 : List.of();
     }
 
-    private static boolean isDeclared(EntityField field) {
-        return field.origin() == EntityField.Origin.DECLARED && !field.path().isEmpty();
-    }
-
     private static List<String> properties(Stream<EntityField> fields) {
-        return fields.map(field -> field.path().get(0)).distinct().toList();
+        return fields.map(EntityField::topProperty)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
     }
 }

@@ -67,6 +67,7 @@ public final class SlicePlan {
         if (!plan.request().bulk()
                 || plan.request().pushdown() == Pushdown.OFF
                 || plan.parts().size() > 1
+                || !plan.paging().isEmpty()
                 || resource.key().size() != 1
                 || resource.isAggregate()
                 || !resource.canTop()) {

@@ -46,6 +46,9 @@ public record TopPlan(CollectionPlan plan, Kind kind, String reason) {
         if (!plan.resource().canTop()) {
             return none(plan, "the service takes no $top here");
         }
+        if (!plan.unnamed().isEmpty()) {
+            return none(plan, "the columns cannot all be named in one request");
+        }
         if (limit.rows() > MAX_TOP) {
             return none(plan, "it is over " + MAX_TOP + " rows");
         }
@@ -93,7 +96,11 @@ public record TopPlan(CollectionPlan plan, Kind kind, String reason) {
     /** The requests that a read starts with. */
     public List<ODataAddress> addresses(ODataAddress base) {
         if (kind != Kind.BOUNDED) {
-            return isSent() ? List.of(top(plan, base, limit().order())) : plan.addresses(base);
+            return isSent()
+                    ? List.of(top(plan, base, limit().order()))
+                    : plan.addresses(base).stream()
+                            .map(address -> address.with(plan.paging()))
+                            .toList();
         }
         // Nulls give no bound, and by the standard they come first in ascending order.
         boolean nullsInTheWay = key().column().nullable() && !key().descending();

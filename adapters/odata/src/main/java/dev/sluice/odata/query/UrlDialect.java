@@ -9,4 +9,9 @@ import dev.sluice.odata.vendor.ODataVendor;
  * @param maxLength the characters left for a path and its options, after the service root
  * @param maxTerms the most comparisons in one {@code $filter}
  */
-public record UrlDialect(ODataVersion version, int maxLength, int maxTerms, ODataVendor vendor) {}
+public record UrlDialect(ODataVersion version, int maxLength, int maxTerms, ODataVendor vendor) {
+    /** The address of a set or a singleton. */
+    public ODataAddress set(String name) {
+        return ODataAddress.of(vendor.pathPrefix(name) + ODataAddress.segment(name));
+    }
+}

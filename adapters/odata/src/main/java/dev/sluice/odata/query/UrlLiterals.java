@@ -23,11 +23,11 @@ public final class UrlLiterals {
     private static final Pattern GUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final DateTimeFormatter DURATION = DateTimeFormatter.ofPattern("'PT'HH'H'mm'M'");
 
-    private static final Pattern UNSAFE_IN_PATH = Pattern.compile("[/\\\\%?#&+*:<>\\p{Cntrl}]");
+    private static final Pattern UNSAFE_IN_PATH = Pattern.compile("[/\\\\%?#&+*:<>,=\\p{Cntrl}]");
 
     private UrlLiterals() {}
 
-    /** Whether text is free of the characters that web servers refuse or misread in a path, even when encoded. */
+    /** Whether text is free of the characters that web servers or services refuse or misread in a path, even when encoded. */
     public static boolean fitsPath(String text) {
         return !UNSAFE_IN_PATH.matcher(text).find();
     }
@@ -62,7 +62,9 @@ public final class UrlLiterals {
             case INT64 -> value + (v4 ? "" : "L");
             case DECIMAL -> ((BigDecimal) value).stripTrailingZeros().toPlainString() + (v4 ? "" : "M");
             case SINGLE -> floatingPoint((Number) value, v4 ? "" : "f");
-            case DOUBLE -> floatingPoint((Number) value, v4 ? "" : "d");
+            // Teiid takes a number with no exponent for a decimal, and refuses to compare it with a double.
+            case DOUBLE ->
+                floatingPoint((Number) value, !v4 ? "d" : value.toString().contains("E") ? "" : "E0");
             case STRING -> quote((String) value);
             case GUID -> GUID.matcher((String) value).matches() ? typed("guid", (String) value, v4) : null;
             case ENUM -> member(field.enumType(), (String) value, v4);

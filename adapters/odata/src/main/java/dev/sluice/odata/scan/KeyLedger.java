@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The keys of the rows that have been seen, in bounded memory, so that a part can be read again and give no row twice. A
  * key is kept as one bit in a block of 64, so integers that lie close together take next to no room. Any other key is
- * hashed to an integer first. Safe for many threads.
+ * hashed to an integer first. When there is no more room, a fixed table of recent keys still notices most repeats.
+ * Safe for many threads.
  */
 final class KeyLedger implements AutoCloseable {
     private static final long MAX_BYTES = 64 << 20;
+    private static final int RECENT_KEYS = 1 << 18;
 
     private final int[] keyIndexes;
     private final MemoryReservation memory;
@@ -22,6 +24,7 @@ final class KeyLedger implements AutoCloseable {
     /** A hash table of pairs: a block's number, and its bits. A pair with no bits is free. */
     private long[] blocks = new long[64];
 
+    private long @Nullable [] recent;
     private int used;
     private boolean complete;
 
@@ -44,7 +47,7 @@ final class KeyLedger implements AutoCloseable {
 
     synchronized boolean holds(@Nullable Object[] row) {
         long identity = identity(row);
-        return (blocks[slot(blocks, identity >> 6) + 1] & 1L << (identity & 63)) != 0;
+        return (blocks[slot(blocks, identity >> 6) + 1] & (1L << (identity & 63))) != 0;
     }
 
     /** Notes the rows' keys, and returns the rows whose keys had not been seen. */
@@ -87,14 +90,24 @@ final class KeyLedger implements AutoCloseable {
         long bit = 1L << (identity & 63);
         if (blocks[slot + 1] == 0) {
             if (used >= blocks.length * 3L / 8) {
-                complete = complete && grow();
-                return !complete || add(identity);
+                return (recent == null && grow()) ? add(identity) : addRecent(identity);
             }
             used++;
             blocks[slot] = identity >> 6;
         }
         boolean unseen = (blocks[slot + 1] & bit) == 0;
         blocks[slot + 1] |= bit;
+        return unseen;
+    }
+
+    /** Each key overwrites an older one. A slot holds its key's hash, which is 0 for one key in 2^64. */
+    private boolean addRecent(long identity) {
+        complete = false;
+        recent = recent == null ? new long[RECENT_KEYS] : recent;
+        long hash = RowFingerprints.mix(0, identity);
+        int slot = (int) hash & (RECENT_KEYS - 1);
+        boolean unseen = recent[slot] != hash;
+        recent[slot] = hash;
         return unseen;
     }
 

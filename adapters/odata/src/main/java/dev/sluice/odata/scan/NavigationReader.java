@@ -1,7 +1,8 @@
 package dev.sluice.odata.scan;
 
-import dev.sluice.http.RefusalException;
 import dev.sluice.odata.payload.ExpandedRows;
+import dev.sluice.odata.query.CollectionPlan;
+import dev.sluice.odata.query.FilterPart;
 import dev.sluice.odata.query.NavigationPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.ParentPlan;
@@ -12,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -43,9 +46,9 @@ public final class NavigationReader {
     }
 
     public void read() {
-        RefusalException refusal = levels.get(0).read(plan.path("", 0), List.of());
-        if (refusal != null) {
-            throw refusal;
+        Setback setback = levels.get(0).read(plan.path("", 0), List.of());
+        if (setback != null) {
+            throw setback.asFailure();
         }
     }
 
@@ -68,6 +71,12 @@ public final class NavigationReader {
         private final CollectionReader listing;
         private final @Nullable CollectionReader expanding;
         private final Predicate<@Nullable Object[]> wanted;
+        private final ExpansionCheck expansions =
+                new ExpansionCheck(scan.service().vendor());
+
+        /** The punctuation of the keys that are known to work in a path, though it is of a kind that may not. */
+        private final Set<String> provenPunctuation = ConcurrentHashMap.newKeySet();
+
         private volatile boolean expandRefused;
 
         Level(int index, ParentPlan parents) {
@@ -79,9 +88,9 @@ public final class NavigationReader {
             wanted = parents.listing().request().matcher();
         }
 
-        /** Returns null when the rows below these entities are read, or else the refusal to list them. */
+        /** Returns null when the rows below these entities are read, or else why they could not be listed. */
         @Nullable
-        RefusalException read(String collection, List<Object> above) {
+        Setback read(String collection, List<Object> above) {
             if (parents.keys() != null) {
                 scan.sideBySide(
                         parents.keys(),
@@ -93,22 +102,43 @@ public final class NavigationReader {
             }
             if (expanding != null && !expandRefused) {
                 AtomicBoolean begun = new AtomicBoolean();
-                RowSink unfold = rows -> {
-                    begun.set(true);
-                    return unfold(collection, above, rows);
-                };
-                RefusalException refusal = expanding.read(ODataAddress.of(collection), unfold.keeping(wanted));
-                if (refusal == null || begun.get() || !Setback.objectsToOptions(refusal)) {
-                    return refusal;
+                Setback setback = readExpanded(expanding, collection, above, begun);
+                if (setback == null
+                        || begun.get()
+                        || (setback instanceof Setback.Refused refused && !Setback.objectsToOptions(refused.cause()))) {
+                    return setback;
                 }
                 expandRefused = true;
-                scan.warn(
-                        "expand",
-                        refusal.adding("Sluice reads parent by parent. Set supportsExpand=false to do so at once.")
-                                .getMessage());
+                if (setback instanceof Setback.Refused refused) {
+                    scan.warn(
+                            "expand",
+                            refused.cause()
+                                    .adding("Sluice reads parent by parent. Set supportsExpand=false to do so at once.")
+                                    .getMessage());
+                }
             }
             RowSink walk = rows -> descendFromEach(collection, above, rows);
             return listing.read(ODataAddress.of(collection), walk.keeping(wanted));
+        }
+
+        /** @param begun set once a row has been given out */
+        private @Nullable Setback readExpanded(
+                CollectionReader reader, String collection, List<Object> above, AtomicBoolean begun) {
+            AtomicBoolean anyParent = new AtomicBoolean();
+            RowSink unfold = rows -> {
+                anyParent.compareAndSet(false, !rows.isEmpty());
+                return unfold(collection, above, rows, begun);
+            };
+            ODataAddress base = ODataAddress.of(collection);
+            Setback setback = reader.read(base, unfold.keeping(wanted));
+            CollectionPlan expanded = Objects.requireNonNull(parents.expanding());
+            if (setback == null
+                    && anyParent.get()
+                    && !begun.get()
+                    && new FilterProbes(scan, expanded, base).misreadsNestedFilter()) {
+                return new CollectionReader(scan, expanded.withoutNarrowing()).read(base, unfold.keeping(wanted));
+            }
+            return setback;
         }
 
         private boolean descendFromEach(String collection, List<Object> above, List<@Nullable Object[]> rows) {
@@ -121,30 +151,74 @@ public final class NavigationReader {
             String path = plan.path(entity, index + 1);
             List<Object> keys = concat(above, key);
             boolean last = index == levels.size() - 1;
-            RefusalException refusal = last
-                    ? children.read(ODataAddress.of(path), sink.mapping(rowsUnder(keys)))
+            AtomicBoolean any = new AtomicBoolean();
+            RowSink noting = rows -> {
+                any.compareAndSet(false, !rows.isEmpty());
+                return sink.accept(rows);
+            };
+            Setback setback = last
+                    ? children.read(ODataAddress.of(path), noting.mapping(rowsUnder(keys)))
                     : levels.get(index + 1).read(path, keys);
+            if (setback instanceof Setback.Refused refused
+                    && scan.service().vendor().meansNoRows(refused.cause().refusal())) {
+                return;
+            }
             // Only a missing parent or a null to-one property means no rows. A path that does not work does not.
             boolean toOne = last && !plan.children().resource().many();
-            if (refusal != null
-                    && (refusal.status() != CollectionReader.NOT_FOUND
-                            || !(ParentPlan.fitsPath(parents.step().key(), key) && (toOne || !exists(entity, key))))) {
-                throw refusal;
+            if (setback != null
+                    && !(setback.isNotFound()
+                            && (toOne ? worksInPath(entity, key) : fitsPath(key) && !exists(entity, key)))) {
+                throw setback.asFailure();
+            }
+            if (!any.get() && !parents.step().needsKey() && !worksInPath(entity, key)) {
+                throw new SluiceException(
+                        ErrorCode.BAD_REPLY,
+                        "The service lists " + entity
+                                + ", but finds nothing at that path, so its children cannot be read there."
+                                + " Only $expand reaches them: leave supportsExpand on, and select few columns.");
             }
         }
 
+        private boolean fitsPath(List<Object> key) {
+            return ParentPlan.fitsPath(parents.step().key(), key);
+        }
+
+        /** Whether the service finds a parent by a key like this one. */
+        private boolean worksInPath(String entity, List<Object> key) {
+            String punctuation = entity.replaceAll("(%\\p{XDigit}{2})|[\\w-]", "$1");
+            if (!fitsPath(key) && !provenPunctuation.contains(punctuation) && exists(entity, key)) {
+                provenPunctuation.add(punctuation);
+            }
+            return fitsPath(key) || provenPunctuation.contains(punctuation);
+        }
+
         /** Gives out the children that came with their parents, and reads the others parent by parent. */
-        private boolean unfold(String collection, List<Object> above, List<@Nullable Object[]> rows) {
+        private boolean unfold(
+                String collection, List<Object> above, List<@Nullable Object[]> rows, AtomicBoolean begun) {
+            for (@Nullable Object[] row : rows) {
+                if (row[row.length - 1] instanceof ExpandedRows nested) {
+                    expansions.note(nested);
+                }
+            }
             List<@Nullable Object[]> inline = new ArrayList<>();
             List<@Nullable Object[]> incomplete = new ArrayList<>();
             for (@Nullable Object[] row : rows) {
-                if (row[row.length - 1] instanceof ExpandedRows nested && !mayBeCut(nested)) {
+                if (row[row.length - 1] instanceof ExpandedRows nested
+                        && expansions.isWhole(nested, () -> hasMoreThan(nested.size(), path(collection, row)))) {
                     nested.stream().map(rowsUnder(concat(above, key(row)))).forEach(inline::add);
                 } else {
                     incomplete.add(row);
                 }
             }
+            begun.compareAndSet(false, !inline.isEmpty() || !incomplete.isEmpty());
             return sink.accept(inline) && descendFromEach(collection, above, incomplete);
+        }
+
+        private boolean hasMoreThan(int rows, String entity) {
+            FilterPart nested =
+                    new FilterPart(Objects.requireNonNull(parents.expanding()).nestedFilter());
+            ODataAddress direct = plan.children().address(ODataAddress.of(plan.path(entity, index + 1)), nested);
+            return new SizeProbes(scan, plan.children(), direct).sendsRowAfter(rows) == SizeProbes.Answer.YES;
         }
 
         private boolean exists(String path, List<Object> key) {
@@ -163,11 +237,6 @@ public final class NavigationReader {
                             ErrorCode.BAD_REPLY,
                             "A key of " + parents.step().name() + " is not of its declared type."));
         }
-    }
-
-    /** A link to more children may start again from the first, so it is not followed: they are all read directly. */
-    private static boolean mayBeCut(ExpandedRows nested) {
-        return !nested.isUsable() || nested.isLinked() || SizeProbes.isRound(nested.size());
     }
 
     private static List<Object> concat(List<Object> first, List<Object> second) {

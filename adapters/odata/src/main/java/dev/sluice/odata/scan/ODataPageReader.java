@@ -5,7 +5,7 @@ import dev.sluice.http.HttpRequest;
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.Reply;
 import dev.sluice.odata.payload.EntityLayout;
-import dev.sluice.odata.payload.NextLink;
+import dev.sluice.odata.payload.PageEnd;
 import dev.sluice.odata.payload.PayloadReader;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -13,7 +13,6 @@ import dev.sluice.spi.run.RowSize;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,7 @@ final class ODataPageReader {
      */
     record Page(
             long rows,
-            @Nullable NextLink next,
+            PageEnd end,
             boolean stopped,
             @Nullable RefusalException refusal) {}
 
@@ -61,11 +60,11 @@ final class ODataPageReader {
     static Page read(ScanContext scan, HttpRequest request, String name, EntityLayout layout, RowSink sink) {
         ODataPageReader reader = new ODataPageReader(layout, sink);
         HttpClient http = scan.service().http();
-        Optional<NextLink> next;
+        PageEnd end;
         try {
-            next = http.fetch(request.named(name), scan.execution(), reply -> {
+            end = http.fetch(request.named(name), scan.execution(), reply -> {
                 try {
-                    return Optional.ofNullable(reader.decode(reply));
+                    return reader.decode(reply);
                 } catch (SluiceException e) {
                     // The words may be the service's own, or one of its values.
                     String words = http.redact(e.getMessage());
@@ -77,7 +76,7 @@ final class ODataPageReader {
                 }
             });
         } catch (RefusalException e) {
-            return new Page(reader.given, null, false, e);
+            return new Page(reader.given, PageEnd.NOTHING, false, e);
         }
         if (!reader.stopped) {
             reader.flush();
@@ -85,21 +84,21 @@ final class ODataPageReader {
         if (reader.sinkFailure != null) {
             throw reader.sinkFailure;
         }
-        return new Page(reader.rows, next.orElse(null), reader.stopped, null);
+        return new Page(reader.rows, end, reader.stopped, null);
     }
 
-    private @Nullable NextLink decode(Reply reply) throws IOException {
+    private PageEnd decode(Reply reply) throws IOException {
         chunk = new ArrayList<>();
         weight = 0;
         rows = 0;
         replayHash = 0;
-        NextLink next = reply.status() == NO_CONTENT
-                ? null
+        PageEnd end = reply.status() == NO_CONTENT
+                ? PageEnd.NOTHING
                 : PayloadReader.read(reply.mediaType(), reply.body(), layout, this::receive);
         if (rows < given) {
             throw changed();
         }
-        return next;
+        return end;
     }
 
     private boolean receive(@Nullable Object[] row) {

@@ -6,6 +6,7 @@ import dev.sluice.odata.model.ODataVersion;
 import dev.sluice.odata.payload.EntityLayout;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.UrlDialect;
+import dev.sluice.odata.vendor.ODataVendor;
 import java.util.StringJoiner;
 import okhttp3.HttpUrl;
 
@@ -14,14 +15,26 @@ import okhttp3.HttpUrl;
  *
  * @param root ends with a slash
  * @param pageSize the rows to ask for in a page, or 0 to leave that to the service
+ * @param acceptsUncheckedPage whether a round first page with no link passes as whole when nothing can check it
  */
 public record ODataService(
-        HttpClient http, HttpUrl root, UrlDialect dialect, Format format, int pageSize, boolean formattedValues) {
+        HttpClient http,
+        HttpUrl root,
+        UrlDialect dialect,
+        Format format,
+        int pageSize,
+        boolean formattedValues,
+        boolean acceptsUncheckedPage,
+        ServiceMemory memory) {
     /** The format to ask for. A reply is read in whichever it comes. */
     public enum Format {
         AUTO,
         JSON,
         ATOM
+    }
+
+    public ODataVendor vendor() {
+        return dialect.vendor();
     }
 
     HttpUrl url(ODataAddress address) {

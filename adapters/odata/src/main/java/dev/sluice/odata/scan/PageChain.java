@@ -22,31 +22,39 @@ final class PageChain {
             new PagingGuard.Habits(10_000, false, "The fault is the service's.");
 
     private final ScanContext scan;
+    private final CollectionPlan plan;
     private final EntityLayout layout;
     private final PagingGuard guard;
+    private final PageOverlap overlap;
     private final boolean limited;
     private Collection<String> expected = List.of();
     private @Nullable HttpUrl next;
     private @Nullable Setback setback;
     private boolean stopped;
     private long lastPageRows;
+    private long count;
 
     PageChain(ScanContext scan, CollectionPlan plan, ODataAddress address) {
         this.scan = scan;
+        this.plan = plan;
         this.layout = new EntityLayout(plan);
+        this.overlap = new PageOverlap(plan);
         this.limited = !address.option("$top").isEmpty();
         this.next = scan.service().url(address);
         this.guard = new PagingGuard(next.toString(), HABITS);
     }
 
-    /** A chain that ends with a setback, before it gives out any row, if its first rows lack properties that the plan expects. */
+    /** A chain that ends with a setback, in place of its first rows, if they lack properties that the plan expects. */
     static PageChain watching(ScanContext scan, CollectionPlan plan, ODataAddress address) {
-        PageChain chain = new PageChain(scan, plan, address);
-        chain.expected = plan.expectedProperties(address);
-        if (!chain.expected.isEmpty()) {
-            chain.layout.watch();
+        return new PageChain(scan, plan, address).expecting(plan.expectedProperties(address));
+    }
+
+    PageChain expecting(Collection<String> properties) {
+        expected = properties;
+        if (!expected.isEmpty()) {
+            layout.watch();
         }
-        return chain;
+        return this;
     }
 
     boolean hasNext() {
@@ -63,21 +71,43 @@ final class PageChain {
                 service.page(url, limited),
                 "page " + (guard.pages() + 1),
                 layout,
-                rows -> holdsExpected() && sink.accept(rows));
+                rows -> holdsExpected() && overlap.pass(rows, sink));
         if (page.refusal() != null) {
-            if (guard.pages() > 0 || page.rows() > 0) {
-                throw page.refusal();
-            }
-            setback = new Setback.Refused(page.refusal());
+            refused(page.refusal(), guard.pages() == 0 && page.rows() == 0);
             return;
         }
         stopped = page.stopped();
+        count = count == 0 ? page.end().count() : count;
         lastPageRows = page.rows() == 0 ? lastPageRows : page.rows();
-        Optional<HttpUrl> link = Optional.ofNullable(stopped ? null : page.next())
-                .map(found -> NextLinkResolver.resolve(service, found, url));
-        if (guard.after(new PageReport(page.rows(), link.map(HttpUrl::toString))) == PagingGuard.NextMove.CONTINUE) {
-            next = link.orElseThrow();
+        if (!limited) {
+            service.memory().notePage(page.rows());
         }
+        Optional<HttpUrl> link = Optional.ofNullable(stopped ? null : page.end().next())
+                .map(found -> withParameters(NextLinkResolver.resolve(service, found, url)));
+        if (guard.after(new PageReport(page.rows(), link.map(HttpUrl::toString))) == PagingGuard.NextMove.CONTINUE) {
+            next = limited || page.rows() < 2 ? link.orElseThrow() : overlap.stepBack(link.orElseThrow(), rows());
+        }
+    }
+
+    private void refused(RefusalException refusal, boolean first) {
+        next = refusal.status() < 500 ? overlap.giveUp() : null;
+        if (first) {
+            setback = new Setback.Refused(refusal);
+        } else if (!plan.paging().isEmpty() && refusal.status() == 500) {
+            setback = new Setback.SnapshotLost(refusal);
+        } else if (next == null) {
+            throw refusal;
+        }
+    }
+
+    private HttpUrl withParameters(HttpUrl link) {
+        HttpUrl.Builder complete = link.newBuilder();
+        plan.parameters().forEach((name, value) -> {
+            if (!link.queryParameterNames().contains(name)) {
+                complete.addQueryParameter(name, value);
+            }
+        });
+        return complete.build();
     }
 
     /** Reads to the end, or until the sink wants no more. */
@@ -103,7 +133,12 @@ final class PageChain {
         return sample;
     }
 
-    /** Why the chain gave no rows, if it needs another plan. */
+    /** Whether no row has yet shown which of the expected properties come. */
+    boolean isExpecting() {
+        return !expected.isEmpty();
+    }
+
+    /** Why the chain ended, if it needs another plan. */
     @Nullable
     Setback setback() {
         return setback;
@@ -120,8 +155,18 @@ final class PageChain {
         return next == null && setback == null && !stopped;
     }
 
+    /** Whether the chain ended because rows moved from one page to another. */
+    boolean hasShifted() {
+        return next == null && setback == null && overlap.isBroken();
+    }
+
     long rows() {
-        return guard.rows();
+        return guard.rows() - overlap.repeats();
+    }
+
+    /** How many rows the service first said that there are, or 0. */
+    long count() {
+        return count;
     }
 
     /** The rows of the last page that had any. */
@@ -135,8 +180,13 @@ final class PageChain {
     }
 
     private boolean holdsExpected() {
-        if (!expected.isEmpty()) {
+        if (isExpecting()) {
             Set<String> sent = layout.takeSent();
+            if (sent.isEmpty() && plan.expansion() != null) {
+                // No parent so far has had children.
+                layout.watch();
+                return true;
+            }
             List<String> lacking =
                     expected.stream().filter(name -> !sent.contains(name)).toList();
             expected = List.of();

@@ -30,11 +30,13 @@ final class PlanAttempt implements AutoCloseable {
     private final Set<String> doneFilters = ConcurrentHashMap.newKeySet();
     private final List<Predicate<@Nullable Object[]>> given = new CopyOnWriteArrayList<>();
 
-    /** The ledgers' memory is reserved under this. */
+    /** The memory of the ledgers and of any second read is reserved under this. */
     private final Execution ledgers;
 
     /** How many more rows will do, if any will, so that no page is fetched ahead in vain. */
     private final AtomicLong wanted;
+
+    private volatile boolean found;
 
     PlanAttempt(ScanContext scan, CollectionPlan original, ODataAddress base, RowSink sink) {
         this.scan = scan;
@@ -54,13 +56,24 @@ final class PlanAttempt implements AutoCloseable {
     @Nullable
     Setback read(CollectionPlan plan) {
         Predicate<@Nullable Object[]> passes = localFilter(plan);
+        Predicate<@Nullable Object[]> isAnswer = new Filter.And(plan.optionalFilters()).matcher(plan.columns());
+        RowSink noting = rows -> {
+            if (!found && rows.stream().anyMatch(isAnswer)) {
+                found = true;
+            }
+            return sink.accept(rows);
+        };
         TopPlan top = TopPlan.of(plan);
         if (top.isSent()) {
-            return new TopReader(scan, top, base).read(passes, sink);
+            return new TopReader(scan, top, base).read(passes, ColumnFiller.before(noting, scan, ledgers, plan, base));
         }
-        RowSink counting = rows -> sink.accept(rows) && wanted.addAndGet(-rows.size()) > 0;
-        RowSink checked =
-                plan == original && original.request().limit().isEmpty() ? counting : counting.keeping(passes);
+        RowSink counting = rows -> noting.accept(rows) && wanted.addAndGet(-rows.size()) > 0;
+        RowSink checked = ColumnFiller.before(
+                plan == original && original.request().limit().isEmpty() ? counting : counting.keeping(passes),
+                scan,
+                ledgers,
+                plan,
+                base);
         List<Predicate<@Nullable Object[]>> earlier = List.copyOf(given);
         RowSink unread = earlier.isEmpty()
                 ? checked
@@ -72,6 +85,17 @@ final class PlanAttempt implements AutoCloseable {
             }
         });
         return wanted.get() > 0 ? first.get() : null;
+    }
+
+    /** Whether any row that was given out passes the filters that were sent for it. */
+    boolean hasFound() {
+        return found;
+    }
+
+    /** Counts no part as done. Only for a read that has {@linkplain #hasFound found} nothing. */
+    void startOver() {
+        doneFilters.clear();
+        given.clear();
     }
 
     private @Nullable Setback read(CollectionPlan plan, FilterPart part, RowSink unread) {

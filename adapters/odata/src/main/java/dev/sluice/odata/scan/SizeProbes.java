@@ -30,15 +30,10 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
     /** The service's count of the rows, unless it refuses or the number may be a cap. */
     public OptionalLong believedCount() {
         OptionalLong count = count();
-        return count.isPresent() && isRound(count.getAsLong()) && sendsRowAfter(count.getAsLong()) != Answer.NO
-                ? OptionalLong.empty()
-                : count;
-    }
-
-    /** Whether someone might have chosen this number as a limit. */
-    static boolean isRound(long rows) {
-        return rows >= 20
-                && (rows % 50 == 0 || Long.bitCount(rows) == 1 || (rows < 100 && (rows % 10 == 0 || rows % 25 == 0)));
+        long rows = count.orElse(0);
+        boolean mayBeCap =
+                ServiceMemory.isRound(rows) || (rows >= ServiceMemory.LEAST_CAP && rows == memory().longestPage());
+        return mayBeCap && sendsRowAfter(rows) != Answer.NO ? OptionalLong.empty() : count;
     }
 
     /** Whether there are more than this many rows. */
@@ -53,22 +48,30 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
     }
 
     Answer sendsRowAfter(long rows) {
-        if (!plan.resource().canSkip()) {
+        if (!plan.resource().canSkip() || memory().refuses(check("$skip"))) {
             return Answer.UNKNOWN;
         }
         ODataAddress plain =
                 plan.expansion() == null ? address : address.with("$expand", "").with("$select", "");
-        PageChain probe = new PageChain(
-                scan,
-                plan,
-                plain.with("$orderby", "").with("$skip", String.valueOf(rows)).with("$top", "1"));
+        ODataAddress skipping = plain.with("$orderby", "").with("$skip", String.valueOf(rows));
+        PageChain probe = new PageChain(scan, plan, skipping.with("$top", "1"));
         boolean sent = !probe.sample().isEmpty();
+        RefusalException first = probe.refusal();
+        if (first != null && blamesRequest(first)) {
+            // It may be $top that the service does not take.
+            probe = new PageChain(scan, plan, skipping.with("$top", ""));
+            sent = !probe.sample().isEmpty();
+        }
         RefusalException refusal = probe.refusal();
-        return refusal != null ? afterRefusal(refusal, Answer.UNKNOWN) : sent ? Answer.YES : Answer.NO;
+        if (refusal != null) {
+            noteRefused("$skip", refusal);
+            return Answer.UNKNOWN;
+        }
+        return sent ? Answer.YES : Answer.NO;
     }
 
     private OptionalLong count() {
-        if (!plan.resource().canCount()) {
+        if (!plan.resource().canCount() || memory().refuses(check("$count"))) {
             return OptionalLong.empty();
         }
         ODataService service = scan.service();
@@ -79,15 +82,37 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
                 return count.matches() ? OptionalLong.of(Long.parseLong(count.group(1))) : OptionalLong.empty();
             });
         } catch (RefusalException e) {
-            return afterRefusal(e, OptionalLong.empty());
+            noteRefused("$count", e);
+            return OptionalLong.empty();
         }
     }
 
-    /** A service that is down or that rejects the credentials has not refused this request in particular. */
-    private static <T> T afterRefusal(RefusalException refusal, T unknown) {
-        if (refusal.code() != ErrorCode.REMOTE_ERROR || refusal.status() > 501) {
+    private void noteRefused(String option, RefusalException refusal) {
+        requireRefusedOnItsMerits(refusal);
+        // The refusal may be of one parent's path, or a passing fault, unless its status blames the request.
+        if (blamesRequest(refusal)) {
+            memory().noteRefused(check(option));
+        }
+    }
+
+    static boolean blamesRequest(RefusalException refusal) {
+        return refusal.status() == 400 || refusal.status() == 501;
+    }
+
+    private String check(String option) {
+        return option + " of " + plan.resource().name()
+                + (address.option("$filter").isEmpty() ? "" : " with a filter");
+    }
+
+    private ServiceMemory memory() {
+        return scan.service().memory();
+    }
+
+    /** Fails the scan if the service is down, is busy or rejects the credentials, since that settles nothing. */
+    static void requireRefusedOnItsMerits(RefusalException refusal) {
+        boolean aboutTheRequest = refusal.code() == ErrorCode.REMOTE_ERROR || refusal.code() == ErrorCode.PERMISSION;
+        if (!aboutTheRequest || refusal.status() == 408 || refusal.status() > 501) {
             throw refusal;
         }
-        return unknown;
     }
 }

@@ -144,8 +144,12 @@ final class SliceReader {
                 obstacle = "The service ignores the range or the order in "
                         + scan.service().show(address) + ".";
             } else {
-                // A round number of rows with no link may be a cap, which one more request gets past.
-                leavesRows = keys.getMax() < range.last() && (page.hasNext() || SizeProbes.isRound(page.rows()));
+                // A page with no link may be a cap, which one more request gets past.
+                leavesRows = page.rows() > 0
+                        && keys.getMax() < range.last()
+                        && (page.hasNext()
+                                || page.rows() < page.count()
+                                || scan.service().memory().mayBeCut(page));
             }
         }
 

@@ -29,6 +29,9 @@ record TopReader(ScanContext scan, TopPlan top, ODataAddress base) {
         if (pages.setback() != null) {
             return pages.setback();
         }
+        if (hasRepeats(sample)) {
+            return new Setback.BeyondTop(List.of());
+        }
         if (top.kind() == TopPlan.Kind.BOUNDED) {
             return bound(sample, sink);
         }
@@ -41,9 +44,17 @@ record TopReader(ScanContext scan, TopPlan top, ODataAddress base) {
 
     /** A short reply may be one page, from a service that sends no link beside {@code $top}. */
     private boolean isAll(PageChain pages, ODataAddress address) {
-        return pages.rows() == 0
-                || (pages.isLinked() && !SizeProbes.isRound(pages.rows()))
-                || new SizeProbes(scan, top.plan(), address).sendsRowAfter(pages.rows()) == SizeProbes.Answer.NO;
+        return pages.rows() >= pages.count()
+                && (pages.rows() == 0
+                        || new SizeProbes(scan, top.plan(), address).sendsRowAfter(pages.rows())
+                                == SizeProbes.Answer.NO);
+    }
+
+    /** A key that comes twice shows that rows moved between pages. */
+    private boolean hasRepeats(List<@Nullable Object[]> sample) {
+        try (KeyLedger seen = new KeyLedger(scan.execution(), top.plan())) {
+            return seen.keepNew(sample).size() < sample.size();
+        }
     }
 
     /** Finds how far the answer reaches in its first sort key. */

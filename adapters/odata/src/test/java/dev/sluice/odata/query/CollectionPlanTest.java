@@ -49,8 +49,8 @@ class CollectionPlanTest {
                 Stream.of(key).map("<PropertyRef Name='%s'/>"::formatted).collect(joining()));
         try {
             ServiceModel model = CsdlReader.read(new ByteArrayInputStream(metadata.getBytes(UTF_8)));
-            EntityShape shape = TypeFlattener.shape(model, model.type("N.Item"), true, false);
-            return new ODataResource("Items", shape, true, CsdlAnnotations.NONE);
+            EntityShape shape = TypeFlattener.shape(model, model.type("N.Item"), List.of(key), false);
+            return new ODataResource("Items", "N.Item", true, shape, true, CsdlAnnotations.NONE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -97,7 +97,7 @@ class CollectionPlanTest {
         CollectionPlan plan = plan(items, items.shape().columns(), null, cheap);
         assertThat(plan.expectedProperties(plan.addresses(ITEMS).get(0))).containsExactly("Name", "Price", "Note");
         CollectionPlan naming = plan.naming(new SelectPlan.Withheld(List.of("Note"), Set.of("Id", "Name", "Price")));
-        assertThat(urls(naming.minimal())).containsExactly("Items?$select=Id,Name,Price,Note");
+        assertThat(urls(naming.minimal())).containsExactly("Items?$select=Id,Price,Name,Note");
     }
 
     @Test
@@ -110,6 +110,14 @@ class CollectionPlanTest {
                 .extracting(part -> part.owns(new Object[] {4, 0}))
                 .containsExactly(false, true);
         assertThat(SlicePlan.of(plan)).isEmpty();
+    }
+
+    @Test
+    void aLongListThatAlsoAsksForANullKeyIsSplitToo() {
+        Filter list = new Filter.Or(List.of(new Filter.In(id, List.of(1, 2, 3, 4, 5)), new Filter.IsNull(id)));
+        assertThat(plan(items, List.of(id), null, list).parts())
+                .extracting(FilterPart::filter)
+                .containsExactly("Id eq 1 or Id eq 2 or Id eq 3 or Id eq 4", "Id eq 5");
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.sluice.loader.Loader;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RequestRecord;
 import dev.sluice.spi.Schema;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code sys} schema. */
@@ -29,6 +31,8 @@ final class SystemSchema implements Schema {
     private record Load(String warehouse, LoadEntry entry) {}
 
     private record Listed(Mount mount, TableInfo info) {}
+
+    private record ListedFunction(String source, String name, String parameters) {}
 
     private record Described(Listed table, int position, Column column, String remarks) {}
 
@@ -73,17 +77,41 @@ final class SystemSchema implements Schema {
 
     private List<Described> listColumns(BiPredicate<String, String> wanted, Execution execution) {
         List<Described> described = new ArrayList<>();
-        for (Listed listed : listTables(wanted, execution)) {
+        List<Listed> tables = listTables(wanted, execution);
+        for (Listed listed : tables) {
             String name = listed.info().name();
-            Table table = at(
-                    listed.mount().name() + "." + name,
-                    () -> listed.mount().schema().browse(name, execution));
+            Table table;
+            try {
+                table = at(
+                        listed.mount().name() + "." + name,
+                        () -> listed.mount().schema().browse(name, execution));
+            } catch (SluiceException e) {
+                // A table whose definition cannot be understood has no columns to list, and must not hide the others'.
+                if (e.code() != ErrorCode.BAD_REPLY || tables.size() == 1) {
+                    throw e;
+                }
+                execution.listener().warning(e.getMessage());
+                continue;
+            }
             int before = described.size();
             table.columns()
                     .forEach(column -> described.add(
                             new Described(listed, described.size() - before + 1, column, table.remarks(column))));
         }
         return described;
+    }
+
+    private List<ListedFunction> listFunctions(BiPredicate<String, String> wanted, Execution execution) {
+        return mounts.stream()
+                .filter(mount -> wanted.test("source", mount.name()))
+                .flatMap(mount -> at(mount.name(), () -> mount.schema().functions(execution)).entrySet().stream()
+                        .map(function -> new ListedFunction(
+                                mount.name(),
+                                function.getKey(),
+                                function.getValue().parameters().stream()
+                                        .map(parameter -> parameter.name() + " " + parameter.type())
+                                        .collect(Collectors.joining(", ")))))
+                .toList();
     }
 
     private static <T> T at(String place, Supplier<T> action) {
@@ -98,6 +126,7 @@ final class SystemSchema implements Schema {
     public List<TableInfo> tables(Execution execution) {
         return List.of(
                 new TableInfo("columns", TableInfo.Kind.VIEW, "The columns of every table"),
+                new TableInfo("functions", TableInfo.Kind.VIEW, "The table functions of every schema"),
                 new TableInfo("loads", TableInfo.Kind.VIEW, "The loads that each warehouse has logged"),
                 new TableInfo("requests", TableInfo.Kind.VIEW, "This connection's last " + REQUESTS_KEPT + " requests"),
                 new TableInfo("tables", TableInfo.Kind.VIEW, "The tables and views of every schema"));
@@ -138,6 +167,11 @@ final class SystemSchema implements Schema {
                                 DataType.VARCHAR,
                                 item -> item.column().type().toString())
                         .with("remarks", DataType.VARCHAR, Described::remarks);
+            case "functions" ->
+                new ListTable<>(this::listFunctions)
+                        .with("source", DataType.VARCHAR, ListedFunction::source)
+                        .with("function_name", DataType.VARCHAR, ListedFunction::name)
+                        .with("parameters", DataType.VARCHAR, ListedFunction::parameters);
             case "requests" ->
                 new ListTable<RequestRecord>((wanted, unused) -> requests())
                         .with("source", DataType.VARCHAR, RequestRecord::source)
