@@ -24,16 +24,35 @@ class SqlLogicIT {
     private static final int QUERIES_A_FILE = Integer.getInteger("sluice.queries", 150);
 
     @ParameterizedTest
-    @ValueSource(strings = {"select1", "select2", "select3", "select4", "select5", "random/aggregates/slt_good_0", "random/aggregates/slt_good_77",
-        "random/expr/slt_good_0", "random/expr/slt_good_55", "random/groupby/slt_good_0", "random/groupby/slt_good_9", "random/select/slt_good_0",
-        "random/select/slt_good_99", "index/between/10/slt_good_0", "index/commute/10/slt_good_0", "index/in/10/slt_good_0",
-        "index/orderby/10/slt_good_0", "index/random/10/slt_good_0"})
+    @ValueSource(
+            strings = {
+                "select1",
+                "select2",
+                "select3",
+                "select4",
+                "select5",
+                "random/aggregates/slt_good_0",
+                "random/aggregates/slt_good_77",
+                "random/expr/slt_good_0",
+                "random/expr/slt_good_55",
+                "random/groupby/slt_good_0",
+                "random/groupby/slt_good_9",
+                "random/select/slt_good_0",
+                "random/select/slt_good_99",
+                "index/between/10/slt_good_0",
+                "index/commute/10/slt_good_0",
+                "index/in/10/slt_good_0",
+                "index/orderby/10/slt_good_0",
+                "index/random/10/slt_good_0"
+            })
     void agreeWithPostgres(String file) throws IOException, SQLException {
         String script = Resources.toString(Resources.getResource("test/" + file + ".test"), UTF_8);
         List<String> statements = new ArrayList<>();
         List<String> queries = new ArrayList<>();
         for (String entry : Splitter.onPattern("\r?\n\r?\n").trimResults().split(script)) {
-            Matcher parts = Pattern.compile("(?s)(?:skipif (?!postgresql).*?\n)*(statement ok|query .*?)\r?\n(.*?)(?:\n----.*)?").matcher(entry);
+            Matcher parts = Pattern.compile(
+                            "(?s)(?:skipif (?!postgresql).*?\n)*(statement ok|query .*?)\r?\n(.*?)(?:\n----.*)?")
+                    .matcher(entry);
             if (parts.matches() && !entry.contains("skipif postgresql")) {
                 (parts.group(1).startsWith("query") ? queries : statements).add(parts.group(2));
             }

@@ -36,14 +36,20 @@ class TpcIT {
     void tpcH() throws IOException, SQLException {
         try (PostgresJudge judge = new PostgresJudge("")) {
             for (TpchTable<?> table : TpchTable.getTables()) {
-                fill(judge, table.getTableName(),
-                        table.getColumns().stream().map(column -> column.getColumnName() + " " + switch (column.getType().getBase()) {
-                            case INTEGER, IDENTIFIER -> "int";
-                            case DATE -> "date";
-                            case DOUBLE -> "numeric(15,2)";
-                            case VARCHAR -> "varchar";
-                        }),
-                        Streams.stream(table.createGenerator(SCALE, 1, 1)).map(TpchEntity::toLine).map(line -> line.substring(0, line.length() - 1)));
+                fill(
+                        judge,
+                        table.getTableName(),
+                        table.getColumns().stream()
+                                .map(column -> column.getColumnName() + " "
+                                        + switch (column.getType().getBase()) {
+                                            case INTEGER, IDENTIFIER -> "int";
+                                            case DATE -> "date";
+                                            case DOUBLE -> "numeric(15,2)";
+                                            case VARCHAR -> "varchar";
+                                        }),
+                        Streams.stream(table.createGenerator(SCALE, 1, 1))
+                                .map(TpchEntity::toLine)
+                                .map(line -> line.substring(0, line.length() - 1)));
             }
             // Without these, PostgreSQL itself takes minutes over the correlated subqueries.
             try (Statement statement = judge.postgres().createStatement()) {
@@ -62,20 +68,32 @@ class TpcIT {
     void tpcDs() throws IOException, SQLException {
         try (PostgresJudge judge = new PostgresJudge("")) {
             for (Table table : Table.getBaseTables()) {
-                fill(judge, table.getName(),
-                        Arrays.stream(table.getColumns()).map(column -> column.getName() + " " + type(column.getType())),
-                        Streams.stream(Results.constructResults(table, Session.getDefaultSession().withScale(SCALE)))
-                                .map(rows -> rows.get(0).stream().map(value -> Objects.toString(value, "")).collect(joining("|"))));
+                fill(
+                        judge,
+                        table.getName(),
+                        Arrays.stream(table.getColumns())
+                                .map(column -> column.getName() + " " + type(column.getType())),
+                        Streams.stream(Results.constructResults(
+                                        table, Session.getDefaultSession().withScale(SCALE)))
+                                .map(rows -> rows.get(0).stream()
+                                        .map(value -> Objects.toString(value, ""))
+                                        .collect(joining("|"))));
             }
             Random random = new Random(1);
-            check(judge, Arrays.stream(Query.values()).map(query -> inPostgresSyntax(query.sql(random))).toList());
+            check(
+                    judge,
+                    Arrays.stream(Query.values())
+                            .map(query -> inPostgresSyntax(query.sql(random)))
+                            .toList());
         }
     }
 
     private static String type(ColumnType type) {
         return switch (type.getBase()) {
             case INTEGER, IDENTIFIER -> "int";
-            case DECIMAL -> "numeric(" + type.getPrecision().orElseThrow() + "," + type.getScale().orElseThrow() + ")";
+            case DECIMAL ->
+                "numeric(" + type.getPrecision().orElseThrow() + ","
+                        + type.getScale().orElseThrow() + ")";
             case VARCHAR, CHAR -> "varchar";
             case DATE, TIME -> type.getBase().name();
         };
@@ -89,13 +107,16 @@ class TpcIT {
                 .replaceAll("(?i)(\\bcoalesce\\(returns, 0\\)|\\)) +returns\\b", "$1 AS returns");
     }
 
-    private static void fill(PostgresJudge judge, String table, Stream<String> columns, Stream<String> lines) throws IOException, SQLException {
+    private static void fill(PostgresJudge judge, String table, Stream<String> columns, Stream<String> lines)
+            throws IOException, SQLException {
         try (Statement statement = judge.postgres().createStatement()) {
             statement.execute("CREATE UNLOGGED TABLE " + table + columns.collect(joining(", ", " (", ")")));
             judge.postgres()
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyIn("COPY " + table + " FROM STDIN (DELIMITER '|', NULL '')", new StringReader(lines.map(line -> line + "\n").collect(joining())));
+                    .copyIn(
+                            "COPY " + table + " FROM STDIN (DELIMITER '|', NULL '')",
+                            new StringReader(lines.map(line -> line + "\n").collect(joining())));
             statement.execute("ANALYZE " + table);
         }
     }
@@ -110,8 +131,15 @@ class TpcIT {
             if (expected.failed()) {
                 faults.add(name + expected);
             }
-            judge.judge(queries.get(i), expected, false).ifPresent(fault -> faults.add(name + fault.details().substring(fault.details().indexOf("\n  PostgreSQL"))));
-            System.out.printf("%s%d rows, PostgreSQL %d ms, Sluice %d ms%n", name, expected.failed() ? -1 : expected.rows().size(), (middle - start) / 1_000_000, (System.nanoTime() - middle) / 1_000_000);
+            judge.judge(queries.get(i), expected, false)
+                    .ifPresent(fault -> faults.add(
+                            name + fault.details().substring(fault.details().indexOf("\n  PostgreSQL"))));
+            System.out.printf(
+                    "%s%d rows, PostgreSQL %d ms, Sluice %d ms%n",
+                    name,
+                    expected.failed() ? -1 : expected.rows().size(),
+                    (middle - start) / 1_000_000,
+                    (System.nanoTime() - middle) / 1_000_000);
         }
         assertThat(String.join("\n", faults)).isEmpty();
     }

@@ -79,14 +79,21 @@ class BeyondPostgresTest {
 
     @Test
     void describeListsColumns() throws SQLException {
-        assertThat(Sql.rows(connection, "DESCRIBE ODATA.B")).hasSize(15).startsWith("id|INTEGER|false|true|").contains("price|DECIMAL(12,3)|true|false|");
+        assertThat(Sql.rows(connection, "DESCRIBE ODATA.B"))
+                .hasSize(15)
+                .startsWith("id|INTEGER|false|true|")
+                .contains("price|DECIMAL(12,3)|true|false|");
     }
 
     @Test
     void explainAnalyzeGivesEachStepsRowsRequestsAndTime() throws SQLException {
         service.clear();
-        List<String> plan = Sql.rows(connection, "EXPLAIN ANALYZE SELECT id FROM a WHERE id % 12 = 0 AND id > (SELECT MAX(id) FROM b) ORDER BY -id");
-        assertThat(plan.stream().filter(line -> !line.strip().startsWith("-")).map(line -> line.replaceAll(", [\\d.]+ ms]", "]")))
+        List<String> plan = Sql.rows(
+                connection,
+                "EXPLAIN ANALYZE SELECT id FROM a WHERE id % 12 = 0 AND id > (SELECT MAX(id) FROM b) ORDER BY -id");
+        assertThat(plan.stream()
+                        .filter(line -> !line.strip().startsWith("-"))
+                        .map(line -> line.replaceAll(", [\\d.]+ ms]", "]")))
                 .containsExactly(
                         "Sort locally by - id [3 rows, 2 requests]",
                         "  Compute locally: - id [3 rows, 2 requests]",
@@ -100,22 +107,30 @@ class BeyondPostgresTest {
     @Test
     void explainRunsNoSubquery() throws SQLException {
         service.clear();
-        assertThat(Sql.text(connection, "EXPLAIN SELECT id FROM a WHERE id > (SELECT MAX(id) FROM b) AND NOT EXISTS (SELECT 1 FROM b WHERE b.id < a.num)"))
-                .contains("sent, and checked again locally: id > (subquery 1)", "Run subquery 2 once for each distinct value of: num");
+        assertThat(
+                        Sql.text(
+                                connection,
+                                "EXPLAIN SELECT id FROM a WHERE id > (SELECT MAX(id) FROM b) AND NOT EXISTS (SELECT 1 FROM b WHERE b.id < a.num)"))
+                .contains(
+                        "sent, and checked again locally: id > (subquery 1)",
+                        "Run subquery 2 once for each distinct value of: num");
         assertThat(service.dataRequests()).isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT id FROM # x WHERE num NOT IN (SELECT small FROM # WHERE small > 0)",
-        "SELECT id FROM # WHERE price > (SELECT MIN(price) FROM #)",
-        "SELECT id, (SELECT COUNT(*) FROM # y WHERE y.tag = x.tag) AS n FROM # x",
-        "SELECT id, (SELECT word FROM # y WHERE y.num < x.num ORDER BY id LIMIT 1) AS w FROM # x",
-        "SELECT id FROM # x WHERE EXISTS (SELECT 1 FROM # y WHERE y.tag = x.tag AND y.id > x.id)"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT id FROM # x WHERE num NOT IN (SELECT small FROM # WHERE small > 0)",
+                "SELECT id FROM # WHERE price > (SELECT MIN(price) FROM #)",
+                "SELECT id, (SELECT COUNT(*) FROM # y WHERE y.tag = x.tag) AS n FROM # x",
+                "SELECT id, (SELECT word FROM # y WHERE y.num < x.num ORDER BY id LIMIT 1) AS w FROM # x",
+                "SELECT id FROM # x WHERE EXISTS (SELECT 1 FROM # y WHERE y.tag = x.tag AND y.id > x.id)"
+            })
     void aViewCanHaveSubqueries(String query) throws SQLException {
         Sql.update(connection, "LOAD INTO copy SELECT * FROM b");
         Sql.update(connection, "CREATE OR REPLACE VIEW v AS " + query.replace("#", "warehouse.copy"));
-        assertThat(Sql.rows(connection, "SELECT * FROM warehouse.v")).isNotEmpty().containsExactlyInAnyOrderElementsOf(Sql.rows(connection, query.replace("#", "b")));
+        assertThat(Sql.rows(connection, "SELECT * FROM warehouse.v"))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(Sql.rows(connection, query.replace("#", "b")));
     }
 }

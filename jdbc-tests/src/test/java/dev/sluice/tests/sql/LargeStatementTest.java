@@ -33,24 +33,46 @@ class LargeStatementTest {
     }
 
     private static String list(String template, String separator, int count) {
-        return IntStream.range(0, count).mapToObj(i -> template.replace("@", Integer.toString(i)).replace("^", Integer.toString(i + 1))).collect(joining(separator));
+        return IntStream.range(0, count)
+                .mapToObj(i -> template.replace("@", Integer.toString(i)).replace("^", Integer.toString(i + 1)))
+                .collect(joining(separator));
     }
 
     static Stream<Arguments> statements() {
         return Stream.of(
                 Arguments.of("COALESCE", "SELECT " + nested("COALESCE(NULLIF(#, -1), 0)", "x", 100) + ROW, "7"),
-                Arguments.of("simple CASE", "SELECT " + nested("CASE # WHEN 1 THEN 1 WHEN 7 THEN 7 END", "x", 100) + ROW, "7"),
+                Arguments.of(
+                        "simple CASE",
+                        "SELECT " + nested("CASE # WHEN 1 THEN 1 WHEN 7 THEN 7 END", "x", 100) + ROW,
+                        "7"),
                 Arguments.of("BETWEEN", "SELECT " + nested("(# BETWEEN 1 AND 9)::int", "x", 100) + ROW, "1"),
                 Arguments.of("IN", "SELECT " + nested("(# IN (1, 7))::int", "x", 100) + ROW, "1"),
                 Arguments.of("parentheses", "SELECT " + nested("(#)", "x", 500) + ROW, "7"),
-                Arguments.of("scalar subqueries", "SELECT " + nested("(SELECT # FROM (VALUES 1) v (i) WHERE i < x)", "x", 50) + ROW, "7"),
-                Arguments.of("derived tables", "SELECT x > 0 FROM " + nested("(SELECT x + x - x AS x FROM # WHERE x > 0) q", "(SELECT x" + ROW + ") q", 100), "true"),
-                Arguments.of("WITH", "WITH w0 AS (SELECT x" + ROW + "), " + list("w^ AS (SELECT a.x FROM w@ a JOIN w@ b USING (x))", ", ", 40) + " SELECT * FROM w40", "7"),
+                Arguments.of(
+                        "scalar subqueries",
+                        "SELECT " + nested("(SELECT # FROM (VALUES 1) v (i) WHERE i < x)", "x", 50) + ROW,
+                        "7"),
+                Arguments.of(
+                        "derived tables",
+                        "SELECT x > 0 FROM "
+                                + nested(
+                                        "(SELECT x + x - x AS x FROM # WHERE x > 0) q", "(SELECT x" + ROW + ") q", 100),
+                        "true"),
+                Arguments.of(
+                        "WITH",
+                        "WITH w0 AS (SELECT x" + ROW + "), "
+                                + list("w^ AS (SELECT a.x FROM w@ a JOIN w@ b USING (x))", ", ", 40)
+                                + " SELECT * FROM w40",
+                        "7"),
                 Arguments.of("text", "SELECT length('" + "a".repeat(4_000_000) + "' || x)" + ROW, "4000001"),
                 Arguments.of("list", "SELECT x" + ROW + " AND x IN (" + list("@", ", ", 30_000) + ")", "7"),
                 Arguments.of("OR", "SELECT x" + ROW + " AND (" + list("x = @ AND y < 9", " OR ", 5_000) + ")", "7"),
-                Arguments.of("UNION", "SELECT count(*) FROM (" + list("SELECT @ AS i", " UNION ALL ", 3_000) + ") q WHERE i > 0", "2999"),
-                Arguments.of("VALUES", "SELECT count(*) FROM (VALUES " + list("(@, 'a')", ", ", 20_000) + ") q", "20000"));
+                Arguments.of(
+                        "UNION",
+                        "SELECT count(*) FROM (" + list("SELECT @ AS i", " UNION ALL ", 3_000) + ") q WHERE i > 0",
+                        "2999"),
+                Arguments.of(
+                        "VALUES", "SELECT count(*) FROM (VALUES " + list("(@, 'a')", ", ", 20_000) + ") q", "20000"));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -76,7 +98,10 @@ class LargeStatementTest {
     /** Each level's step widens its type, so it is bound twice, and the whole takes 2^40 steps. */
     @Test
     void aTimeoutStopsPlanning() {
-        String sql = nested("WITH RECURSIVE r@ (i) AS (SELECT 1 UNION SELECT (#) + 0.5 FROM r@ WHERE false) SELECT max(i) FROM r@", "SELECT 1", 40);
+        String sql = nested(
+                "WITH RECURSIVE r@ (i) AS (SELECT 1 UNION SELECT (#) + 0.5 FROM r@ WHERE false) SELECT max(i) FROM r@",
+                "SELECT 1",
+                40);
         assertThatThrownBy(() -> run(sql, 1)).hasFieldOrPropertyWithValue("SQLState", "HYT00");
     }
 

@@ -54,7 +54,8 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         scope.analyzer().execution().checkRunning();
         RexNode bound = build(node);
         if (bound.nodeCount() > MAX_NODES) {
-            throw node.at().error(ErrorCode.LIMIT_EXCEEDED, "Spelt out, this expression has over " + MAX_NODES + " parts.");
+            throw node.at()
+                    .error(ErrorCode.LIMIT_EXCEEDED, "Spelt out, this expression has over " + MAX_NODES + " parts.");
         }
         return bound;
     }

@@ -33,9 +33,7 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
     BoundFrom bind(Optional<String> alias) {
         FunctionCall first = node.calls().get(0);
         String written = Iterables.getLast(first.name());
-        if (node.calls().size() == 1
-                && !node.numbered()
-                && isSources(first)) {
+        if (node.calls().size() == 1 && !node.numbered() && isSources(first)) {
             return FromBinder.scan(sourceTable(first), written, environment);
         }
         ExpressionBinder binder = new ExpressionBinder(Scope.empty(environment));
@@ -43,7 +41,9 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
         List<String> names = new ArrayList<>();
         for (FunctionCall call : node.calls()) {
             RexNode rows = binder.bind(call);
-            RexNode array = PendingCall.ROWS.isCall(rows) ? ((RexCall) rows).getOperands().get(0) : RexTrees.call("ARRAY", rows);
+            RexNode array = PendingCall.ROWS.isCall(rows)
+                    ? ((RexCall) rows).getOperands().get(0)
+                    : RexTrees.call("ARRAY", rows);
             if (Types.dimensions(rows.getType()) > 0 && !PendingCall.ROWS.isCall(rows)) {
                 throw call.at().invalid(call.function() + " gives an array. Put UNNEST around it for its rows.");
             }
@@ -67,7 +67,8 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
     private boolean isSources(FunctionCall call) {
         return call.name().size() > 1
                 || (!Calls.isSetReturning(call.function())
-                        && (!Calls.isFunction(call.function()) || environment.analyzer().catalog().hasFunction(call.function())));
+                        && (!Calls.isFunction(call.function())
+                                || environment.analyzer().catalog().hasFunction(call.function())));
     }
 
     /** The arguments are evaluated now, since the table's columns may depend on them. */

@@ -97,7 +97,11 @@ final class SelectBinder {
         if (item.value() instanceof FieldOf all && all.name().equals(FieldOf.ALL)) {
             RexNode row = columns.bind(all.row());
             if (row.getType().isStruct()) {
-                return NamedValue.zip(row.getType().getFieldNames().stream().map(ColumnName::of).toList(), ComparisonBinder.fieldsOf(row));
+                return NamedValue.zip(
+                        row.getType().getFieldNames().stream()
+                                .map(ColumnName::of)
+                                .toList(),
+                        ComparisonBinder.fieldsOf(row));
             }
         }
         NamedValue bound = item.value() instanceof Name name

@@ -172,7 +172,11 @@ public final class StatementCatalog {
     /** Whether the default source has a table function of this name. */
     public boolean hasFunction(String name) {
         Place place = enter(mount(catalog.defaultSchema()));
-        return Names.match(name, at(place.path(), () -> place.schema().functions(execution)).keySet()).isPresent();
+        return Names.match(
+                        name,
+                        at(place.path(), () -> place.schema().functions(execution))
+                                .keySet())
+                .isPresent();
     }
 
     /** As {@link #call}, for a statement in a source's own SQL. */

@@ -33,8 +33,6 @@ public record Explanation(String heading, List<String> notes, List<Explanation> 
         return text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text;
     }
 
-    
-
     public void print(String indent, List<String> lines) {
         lines.add(indent + heading + (figures.isEmpty() ? "" : " [" + figures + "]"));
         notes.forEach(note -> lines.add(indent + "  - " + note));

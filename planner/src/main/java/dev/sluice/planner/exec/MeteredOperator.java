@@ -72,8 +72,8 @@ public final class MeteredOperator extends SingleInputOperator {
 
     @Override
     public Explanation explain(PlanRun run) {
-        String figures = (runs == 1 ? "" : count(runs, "run") + ", ") + count(rows, "row") + ", " + count(requests.get(), "request")
-                + String.format(Locale.ROOT, ", %.1f ms", nanos / 1e6);
+        String figures = (runs == 1 ? "" : count(runs, "run") + ", ") + count(rows, "row") + ", "
+                + count(requests.get(), "request") + String.format(Locale.ROOT, ", %.1f ms", nanos / 1e6);
         return input.explain(run).measured(runs == 0 ? "never ran" : figures);
     }
 

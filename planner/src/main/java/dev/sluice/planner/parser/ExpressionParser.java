@@ -146,7 +146,9 @@ public final class ExpressionParser {
     }
 
     private static ExpressionNode binary(ExpressionNode left, Level level, TokenCursor in) {
-        String symbol = in.accept("OPERATOR") ? in.parenthesized(ExpressionParser::qualifiedSymbol) : in.next().value();
+        String symbol = in.accept("OPERATOR")
+                ? in.parenthesized(ExpressionParser::qualifiedSymbol)
+                : in.next().value();
         if (symbol.equals("?")) {
             // JDBC tools double this operator, to tell it from a parameter.
             in.accept("?");

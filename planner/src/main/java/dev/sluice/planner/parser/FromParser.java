@@ -137,17 +137,29 @@ final class FromParser {
     /** {@code JSON_TO_RECORDSET(j) AS t (name type, ...)} is a query that casts those fields of each element. */
     private static FromNode records(FunctionCall call, TokenCursor in) {
         TextPosition at = call.at();
-        String function = call.function().replace("TO_RECORDSET", "ARRAY_ELEMENTS").replace("_TO_RECORD", "");
+        String function =
+                call.function().replace("TO_RECORDSET", "ARRAY_ELEMENTS").replace("_TO_RECORD", "");
         boolean many = !function.matches("JSONB?");
-        ExpressionNode json = many ? new ExpressionNode.Name(at, List.of("element", "value"), false) : FunctionCall.of(at, function, call.arguments());
+        ExpressionNode json = many
+                ? new ExpressionNode.Name(at, List.of("element", "value"), false)
+                : FunctionCall.of(at, function, call.arguments());
         List<String> names = new ArrayList<>();
         List<ExpressionNode> values = in.parenthesizedList(column -> {
             names.add(column.label());
             TypeName type = TypeParser.type(column);
-            ExpressionNode field = ExpressionNode.Operation.of(at, type.name().startsWith("json") ? "->" : "->>", json, new ExpressionNode.Literal(at, Iterables.getLast(names)));
+            ExpressionNode field = ExpressionNode.Operation.of(
+                    at,
+                    type.name().startsWith("json") ? "->" : "->>",
+                    json,
+                    new ExpressionNode.Literal(at, Iterables.getLast(names)));
             return new ExpressionNode.Cast(at, field, type, false);
         });
-        Optional<FromNode> elements = Optional.<FromNode>of(new Aliased(at, new FunctionRows(at, List.of(FunctionCall.of(at, function, call.arguments())), false), "element", List.of())).filter(unused -> many);
+        Optional<FromNode> elements = Optional.<FromNode>of(new Aliased(
+                        at,
+                        new FunctionRows(at, List.of(FunctionCall.of(at, function, call.arguments())), false),
+                        "element",
+                        List.of()))
+                .filter(unused -> many);
         return new Aliased(at, new DerivedTable(at, QueryNode.Select.of(at, values, elements), true), "record", names);
     }
 

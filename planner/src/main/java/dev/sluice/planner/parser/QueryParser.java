@@ -215,7 +215,10 @@ public final class QueryParser {
         String text = span.tokens().size() > MAX_LABEL_LENGTH ? "" : span.readable();
         // Even a reserved word is an alias where nothing else could stand.
         boolean last = in.peek().isLabel() && (in.peek(1).is(",") || in.peek(1).is("FROM"));
-        return new SelectItem(value, last && !in.sees("AS") ? Optional.of(in.label()) : in.alias(), text.length() > MAX_LABEL_LENGTH || text.equals("?") ? "" : text);
+        return new SelectItem(
+                value,
+                last && !in.sees("AS") ? Optional.of(in.label()) : in.alias(),
+                text.length() > MAX_LABEL_LENGTH || text.equals("?") ? "" : text);
     }
 
     private static List<Name> excepted(TokenCursor in) {
