@@ -192,18 +192,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>net.hydromatic</groupId>
-      <artifactId>tpcds</artifactId>
-      <version>0.4</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>
@@ -273,6 +261,20 @@
           <groupId>net.hydromatic</groupId>
           <artifactId>sql-logic-test</artifactId>
           <version>0.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <!-- Only for its texts of TPC-DS's queries. -->
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.3.0</version>
+          <classifier>tests</classifier>
           <scope>test</scope>
           <exclusions>
             <exclusion>

@@ -20,9 +20,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
-import net.hydromatic.tpcds.query.Query;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.postgresql.PGConnection;
@@ -79,12 +78,13 @@ class TpcIT {
                                         .map(value -> Objects.toString(value, ""))
                                         .collect(joining("|"))));
             }
-            Random random = new Random(1);
-            check(
-                    judge,
-                    Arrays.stream(Query.values())
-                            .map(query -> inPostgresSyntax(query.sql(random)))
-                            .toList());
+            List<String> queries = new ArrayList<>();
+            for (int number = 1; number <= 99; number++) {
+                for (String part : Set.of(14, 23, 24, 39).contains(number) ? List.of("a", "b") : List.of("")) {
+                    queries.add(inPostgresSyntax(Resources.toString(Resources.getResource("tpcds/q" + number + part + ".sql"), UTF_8)));
+                }
+            }
+            check(judge, queries);
         }
     }
 
@@ -99,12 +99,13 @@ class TpcIT {
         };
     }
 
-    /** The limit goes, since many of the queries leave open which rows it keeps. */
+    /** The texts are those in Spark's tests. The limit goes, since many of the queries leave open which rows it keeps. */
     private static String inPostgresSyntax(String sql) {
-        return sql.replaceAll("(?i)([-+]) *(\\d+) days", "$1 INTERVAL '$2 days'")
-                .replaceAll("(?i)\\blimit +100\\b", "")
-                .replaceAll("(?i)when lochierarchy = 0", "when true")
-                .replaceAll("(?i)(\\bcoalesce\\(returns, 0\\)|\\)) +returns\\b", "$1 AS returns");
+        return sql.replaceAll("(?i)INTERVAL (\\d+) days", "INTERVAL '$1 days'")
+                .replaceAll("(?i)\\bLIMIT +100\\s*$", "")
+                .replaceAll("(?i)WHEN lochierarchy = 0", "WHEN true")
+                .replaceAll("c_last_review_date\\b", "c_last_review_date_sk")
+                .replace('`', '"');
     }
 
     private static void fill(PostgresJudge judge, String table, Stream<String> columns, Stream<String> lines)
@@ -121,25 +122,18 @@ class TpcIT {
         }
     }
 
+    /** At this scale a query or two divide by zero, in PostgreSQL too. */
     private static void check(PostgresJudge judge, List<String> queries) {
         List<String> faults = new ArrayList<>();
-        for (int i = 0; i < queries.size(); i++) {
+        for (String sql : queries) {
             long start = System.nanoTime();
-            Outcome expected = judge.expected(queries.get(i));
+            Outcome expected = judge.expected(sql);
             long middle = System.nanoTime();
-            String name = "query " + (i + 1) + ": ";
-            if (expected.failed()) {
-                faults.add(name + expected);
+            if (expected.failed() && !expected.state().equals("22012")) {
+                faults.add(sql + expected);
             }
-            judge.judge(queries.get(i), expected, false)
-                    .ifPresent(fault -> faults.add(
-                            name + fault.details().substring(fault.details().indexOf("\n  PostgreSQL"))));
-            System.out.printf(
-                    "%s%d rows, PostgreSQL %d ms, Sluice %d ms%n",
-                    name,
-                    expected.failed() ? -1 : expected.rows().size(),
-                    (middle - start) / 1_000_000,
-                    (System.nanoTime() - middle) / 1_000_000);
+            judge.judge(sql, expected, false).ifPresent(fault -> faults.add(fault.details()));
+            System.out.printf("query %d: %d rows, PostgreSQL %d ms, Sluice %d ms%n", queries.indexOf(sql) + 1, expected.failed() ? -1 : expected.rows().size(), (middle - start) / 1_000_000, (System.nanoTime() - middle) / 1_000_000);
         }
         assertThat(String.join("\n", faults)).isEmpty();
     }

@@ -80,6 +80,7 @@ SELECT count(*) FROM r GROUP BY GROUPING SETS ((), ())
 SELECT a, b, s, grouping(a, b, s), sum(n) FROM r GROUP BY CUBE ((a, b), s) HAVING grouping(s) = 0 OR a IS NULL
 SELECT 'x' AS k, 'x' || count(*) FROM r GROUP BY ROLLUP (1)
 SELECT 1 FROM r HAVING true
+SELECT sum(10 / e) FILTER (WHERE e > 0), sum(sum(b)) FILTER (WHERE false) OVER () FROM u
 SELECT a + b + 1, (a + b) * 2 FROM r GROUP BY a + b
 SELECT count(DISTINCT (a, b)), array_agg(DISTINCT a ORDER BY a DESC), percentile_disc(0.3) WITHIN GROUP (ORDER BY a DESC), mode() WITHIN GROUP (ORDER BY s) FROM r
 SELECT unnest(ARRAY[a, b]) AS k, count(*) FROM r GROUP BY 1

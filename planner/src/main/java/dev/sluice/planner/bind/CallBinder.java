@@ -1,5 +1,6 @@
 package dev.sluice.planner.bind;
 
+import dev.sluice.planner.algebra.Failures;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.Variable;
 import dev.sluice.planner.function.AggregateBinding;
@@ -84,7 +85,11 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
             order.add(OrderBinder.collation(clauses.order().get(i), operands.size()));
             operands.add(keys.get(i));
         }
-        clauses.filter().ifPresent(filter -> operands.add(columns.as(Types.BOOLEAN, filter)));
+        clauses.filter().map(filter -> columns.as(Types.BOOLEAN, filter)).ifPresent(filter -> {
+            // The operands are computed for every row, so those that FILTER leaves out must not make one fail.
+            operands.replaceAll(operand -> Failures.cannotFail(operand) ? operand : RexTrees.call("CASE", filter, operand, Calls.untyped(null)));
+            operands.add(filter);
+        });
         PendingCall.AggregateUse use = new PendingCall.AggregateUse(
                 binding.function(),
                 binding.arguments().size(),

@@ -1,11 +1,11 @@
 package dev.sluice.planner.plan;
 
+import dev.sluice.planner.algebra.Failures;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.catalog.SourceScan;
 import dev.sluice.planner.exec.Operator;
 import dev.sluice.planner.exec.ReuseOperator;
-import dev.sluice.planner.rewrite.Failures;
 import dev.sluice.spi.Pushdown;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.sluice.planner.rewrite;
 
 import com.google.common.collect.Maps;
+import dev.sluice.planner.algebra.Failures;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.SubqueryFunction;

@@ -1,5 +1,6 @@
 package dev.sluice.planner.rewrite;
 
+import dev.sluice.planner.algebra.Failures;
 import dev.sluice.planner.algebra.RexTrees;
 import java.util.ArrayList;
 import java.util.HashSet;

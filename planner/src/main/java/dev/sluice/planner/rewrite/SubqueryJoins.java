@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import dev.sluice.planner.algebra.BindingFunction;
 import dev.sluice.planner.algebra.CollectRows;
 import dev.sluice.planner.algebra.Expansion;
+import dev.sluice.planner.algebra.Failures;
 import dev.sluice.planner.algebra.MemberTest;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;

@@ -1,6 +1,5 @@
-package dev.sluice.planner.rewrite;
+package dev.sluice.planner.algebra;
 
-import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.type.Types;
 import java.util.Set;
 import org.apache.calcite.rex.RexCall;
