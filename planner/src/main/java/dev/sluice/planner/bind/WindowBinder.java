@@ -14,6 +14,7 @@ import dev.sluice.planner.syntax.WindowNode.Frame;
 import dev.sluice.planner.syntax.WindowNode.Unit;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import java.util.ArrayList;
 import java.util.List;
@@ -144,6 +145,9 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
 
     private AggregateBinding function(List<RexNode> arguments) {
         SqlAggFunction function = WINDOW_FUNCTIONS.get(call.function());
+        if (function == null && !Calls.isAggregate(call.function())) {
+            throw new SluiceException(ErrorCode.INVALID_QUERY, "There is no aggregate or window function " + call.function() + "." + Names.suggestion(call.function(), WINDOW_FUNCTIONS.keySet()));
+        }
         if (function == null) {
             return Calls.aggregate(call.function(), arguments);
         }
