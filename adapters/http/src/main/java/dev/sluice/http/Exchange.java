@@ -140,7 +140,7 @@ final class Exchange {
                 return false;
             }
             renewals = 0;
-            if (reply.status() == ACCEPTED) {
+            if (reply.status() == ACCEPTED && !original.takesAccepted) {
                 awaitResult(reply);
                 return false;
             }

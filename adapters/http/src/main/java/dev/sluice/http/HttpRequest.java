@@ -23,6 +23,7 @@ public final class HttpRequest {
     Body body;
 
     boolean repeatable = true;
+    boolean takesAccepted;
     String subject = "the request";
     long maxBytes = Long.MAX_VALUE;
 
@@ -57,6 +58,16 @@ public final class HttpRequest {
     /** Says that this POST only reads, so that it may be retried. */
     public HttpRequest repeatable() {
         return copy(request -> request.repeatable = true);
+    }
+
+    /** Says that this request starts something, so that it is not sent again after a failure. */
+    public HttpRequest once() {
+        return copy(request -> request.repeatable = false);
+    }
+
+    /** Hands a reply with the status 202 to the caller, where the client would ask again until the result is ready. */
+    public HttpRequest takingAccepted() {
+        return copy(request -> request.takesAccepted = true);
     }
 
     /** Names the request at the start of its errors: "page 7" gives "page 7 ended early after 5 tries". */
@@ -94,6 +105,7 @@ public final class HttpRequest {
         copy.headers = headers;
         copy.body = body;
         copy.repeatable = repeatable;
+        copy.takesAccepted = takesAccepted;
         copy.subject = subject;
         copy.maxBytes = maxBytes;
         copy.credentials = credentials;

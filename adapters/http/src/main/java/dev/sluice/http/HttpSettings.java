@@ -4,6 +4,7 @@ import dev.sluice.http.auth.AuthSettings;
 import dev.sluice.http.auth.Credentials;
 import dev.sluice.spi.config.Setting;
 import java.net.Proxy;
+import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ public final class HttpSettings {
     static final Setting<Integer> MAX_RETRIES = Setting.integer(
                     "maxRetries", 0, 100, "how often a failed request is sent again")
             .withDefault("4");
-    static final Setting<Duration> RETRY_DELAY = Setting.duration(
+    public static final Setting<Duration> RETRY_DELAY = Setting.duration(
                     "retryDelay", "the wait before the first retry, which doubles for each one after")
             .withDefault("250ms");
     static final Setting<RateLimit> RATE_LIMIT =

@@ -93,7 +93,10 @@ final class CallPlan {
                     .tightest(request.filters())
                     .ifPresent(bound -> bounded.put(argument, bound));
         } else if (valuesOf(tied)
-                .filter(values -> argument.tieIsInput() || values.size() <= MAX_OPTIONAL_CALLS)
+                .filter(values -> argument.tieIsInput()
+                        || (values.size() <= MAX_OPTIONAL_CALLS
+                                && !(argument.lacksZone()
+                                        && argument.param().zone().isEmpty())))
                 .isPresent()) {
             pinned.put(argument, tied);
         }

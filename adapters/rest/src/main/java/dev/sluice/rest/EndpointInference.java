@@ -31,6 +31,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills in what a profile leaves out of an endpoint, and remembers it. A reply that was fetched to learn from is held for
@@ -139,13 +140,11 @@ final class EndpointInference {
         LoadSurvey load = loads.get(execution);
         if (load != null) {
             load.endpoints.put(endpoint.name(), survey);
-            if (sample.isWhole()) {
-                load.samples.put(sample.request().identity(), sample);
-            }
+            load.samples.put(api.firstRequest(endpoint, sample.values()).identity(), sample);
         }
         if (!sample.hasRecords()
                 && endpoint.paging().isPresent()
-                && endpoint.request().idempotent()) {
+                && endpoint.request().pagesAreRepeatable()) {
             // An empty first page may be followed by full ones.
             PageOpener opener = opener(located, sample.request(), execution).startingWith(sample);
             try (EndpointPages<JsonNode> pages =
@@ -203,13 +202,13 @@ final class EndpointInference {
     }
 
     private static boolean isReusable(Endpoint endpoint, ReplySample sample) {
-        if (!sample.isWhole() && !endpoint.request().idempotent()) {
+        if (!sample.isWhole() && !endpoint.request().pagesAreRepeatable()) {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "The reply is over 8 MB, too large to keep while learning from it, and a POST is not sent twice. In the"
                             + " profile, write the endpoint's rows and columns, or add idempotent: true.");
         }
-        return sample.isWhole();
+        return sample.isWhole() || endpoint.request().job().isPresent();
     }
 
     /** Whether a POST has been sent whose reply a scan of this statement can use. */
@@ -252,9 +251,23 @@ final class EndpointInference {
         if (located.paging().isEmpty() && values.keySet().stream().anyMatch(EndpointInference::isPosition)) {
             located = located.with(Paging.NONE);
         }
-        PageOpener opener = opener(located, request, statement);
+        PageRequest page =
+                first.map(ReplySample::request).orElseGet(() -> firstPage(endpoint, request, load, execution));
+        PageOpener opener = opener(located, page, statement);
         return new EndpointPages<>(
-                api, located, request, first.map(opener::startingWith).orElse(opener), mapper, execution);
+                api, located, page, first.map(opener::startingWith).orElse(opener), mapper, execution);
+    }
+
+    /** A load that is planned again reads the result of the export that it has already started. */
+    private PageRequest firstPage(
+            Endpoint endpoint, PageRequest request, @Nullable LoadSurvey load, Execution execution) {
+        if (load == null || endpoint.request().job().isEmpty()) {
+            return api.firstPage(endpoint, request, execution);
+        }
+        PageRequest result = Optional.ofNullable(load.exports.get(request.identity()))
+                .orElseGet(() -> api.firstPage(endpoint, request, execution));
+        load.exports.put(request.identity(), result);
+        return result;
     }
 
     private static boolean isPosition(Param param) {

@@ -1,6 +1,7 @@
 package dev.sluice.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.ReplySpool;
 import dev.sluice.rest.fetch.RestApi;
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class LoadSurvey {
     final ReplySpool replies;
 
-    /** The samples that are whole, by their request's identity. */
+    /** The results of the exports that it has started, by the identity of their start. */
+    final Map<String, PageRequest> exports = new ConcurrentHashMap<>();
+
+    /** Its samples, by the identity of their call's first request. */
     final Map<String, ReplySample> samples = new ConcurrentHashMap<>();
 
     final Map<String, EndpointSurvey> endpoints = new ConcurrentHashMap<>();

@@ -14,7 +14,9 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +89,8 @@ final class ParameterBounds {
         DataType type = column.type();
         boolean mustStep = apiExcludes && edge.included();
         if (type.kind().isDated()) {
-            return Optional.of(argument.write(widenTime(WireValues.instant(edge.value()), mustStep), type));
+            return Optional.of(WireValues.of(
+                    widenTime(onTheApisClock(WireValues.instant(edge.value())), mustStep), type, argument.format()));
         }
         if (!mustStep) {
             return Optional.of(argument.write(edge.value(), type));
@@ -96,6 +99,30 @@ final class ParameterBounds {
                 .filter(value -> value instanceof Number number && Double.isFinite(number.doubleValue()))
                 .map(value -> new BigDecimal(value.toString()).add(BigDecimal.valueOf(lower ? -1 : 1)))
                 .map(value -> argument.write(value, type));
+    }
+
+    /** An API reads a time with no zone in its own, so this is the widest that any clock which it may have would show. */
+    private Instant onTheApisClock(Instant time) {
+        if (!argument.lacksZone()) {
+            return time;
+        }
+        List<ZoneOffset> offsets = new ArrayList<>();
+        argument.param()
+                .zone()
+                .ifPresentOrElse(
+                        // When clocks change, a time of day may be read with either offset.
+                        zone -> Stream.of(-3, 3)
+                                .forEach(hours ->
+                                        offsets.add(zone.getRules().getOffset(time.plus(hours, ChronoUnit.HOURS)))),
+                        () -> offsets.addAll(List.of(ZoneOffset.ofHours(-12), ZoneOffset.ofHours(14))));
+        if (column.type().kind() == DataType.Kind.TIMESTAMP) {
+            // The rows' own times may be on that clock already.
+            offsets.add(UTC);
+        }
+        return offsets.stream()
+                .map(offset -> time.plusSeconds(offset.getTotalSeconds()))
+                .min(tighter)
+                .orElseThrow();
     }
 
     /** Whole seconds by default, since many APIs refuse a fraction. */

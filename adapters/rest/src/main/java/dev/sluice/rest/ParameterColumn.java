@@ -13,6 +13,7 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,20 @@ record ParameterColumn(Param param, Column column, boolean echo, Optional<Column
     }
 
     JsonNode write(Object value, DataType type) {
-        return WireValues.of(value, type, format);
+        Object local = value instanceof Instant time && lacksZone()
+                ? time.plusSeconds(param.zone()
+                        .map(zone -> zone.getRules().getOffset(time).getTotalSeconds())
+                        .orElse(0))
+                : value;
+        return WireValues.of(local, type, format);
+    }
+
+    /** Whether the tied column holds times of day, and the API is sent them with no zone. */
+    boolean lacksZone() {
+        DataType.Kind kind = tied.map(other -> other.type().kind()).orElse(DataType.Kind.DATE);
+        return kind.isDated()
+                && kind != DataType.Kind.DATE
+                && format.filter(written -> !written.hasZone()).isPresent();
     }
 
     /** What the column echoes when the query gives no value. */

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -239,6 +241,26 @@ class PagingTest extends RestFixture {
                                 : "{'items': [{'id': 1}]}"));
         connect("items: {path: /a/items, paging: {scheme: relativePath, next: /next}}", "url=" + api.url() + "/v2");
         assertThat(rows("SELECT id FROM items")).isEqualTo(ids(2));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "path: '/items?q=select * from C where k = {k} STARTPOSITION {at} MAXRESULTS {n}', params: {k: {default: '{at}'}}",
+                "path: /items, method: POST, body: {q: 'select * from C where k = cat STARTPOSITION {at} MAXRESULTS {n}'}"
+            })
+    void aPositionMayStandInsideText(String request) throws Exception {
+        Pattern query = Pattern.compile("select \\* from C where k = \\S*at}? STARTPOSITION (\\d+) MAXRESULTS 3");
+        api.on("/items", call -> {
+            Matcher sent = query.matcher(
+                    call.body().isEmpty()
+                            ? call.query("q")
+                            : call.json().path("q").asText());
+            int from = sent.matches() ? Integer.parseInt(sent.group(1)) - 1 : 99;
+            call.reply(items(from, min(from + 3, 7)));
+        });
+        connect("items: {" + request + ", paging: {scheme: offset, param: at, first: 1, sizeParam: n, size: 3}}");
+        assertThat(rows("SELECT id FROM items")).isEqualTo(ids(7));
     }
 
     @Test

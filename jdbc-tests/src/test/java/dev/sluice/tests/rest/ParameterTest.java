@@ -191,9 +191,17 @@ class ParameterTest extends RestFixture {
             column: t, op: '>='                          ; t > TIMESTAMP '2026-01-02 10:00:00.5'    ; 2026-01-02T10:00:00Z
             column: t, op: '<='                          ; t <= TIMESTAMP '2026-01-02 10:00:00.5'   ; 2026-01-02T10:00:01Z
             column: t, op: '>'                           ; t >= TIMESTAMP '2026-01-02 10:00:00'     ; 2026-01-02T09:59:59Z
-            column: t, op: '>', format: yyyy-MM-dd       ; t > TIMESTAMP '2026-01-02 00:00:00'      ; 2026-01-01
-            column: t, op: '<=', type: DATE              ; t < TIMESTAMP '2026-01-02 10:00:00'      ; 2026-01-03
+            column: t, op: '>', format: yyyy-MM-dd       ; t > TIMESTAMP '2026-01-02 00:00:00'      ; 2025-12-31
+            column: t, op: '<=', type: DATE              ; t < TIMESTAMP '2026-01-02 10:00:00'      ; 2026-01-04
             column: t, op: '>=', format: epochSeconds    ; t >= TIMESTAMP '2026-01-02 00:00:00'     ; 1767312000
+            column: t, op: '>=', format: yyyy-MM-dd HH:mm ; t >= TIMESTAMP '2026-01-02 10:00:00'    ; 2026-01-01 22:00
+            column: t, op: '<=', format: yyyy-MM-dd HH:mm ; t <= TIMESTAMP '2026-01-02 10:00:00'    ; 2026-01-03 00:00
+            column: t, op: '>=', format: yyyy-MM-dd HH:mmX ; t >= TIMESTAMP '2026-01-02 10:00:00'   ; 2026-01-02 10:00Z
+            column: t, op: '>=', format: yyyy-MM-dd HH:mm, zone: UTC ; t >= TIMESTAMP '2026-01-02 10:00:00' ; 2026-01-02 10:00
+            column: t, op: '>=', format: yyyy-MM-dd HH:mm, zone: Asia/Tokyo ; t >= TIMESTAMP '2026-01-02 10:00:00' ; 2026-01-02 19:00
+            column: t, op: '>=', format: yyyy-MM-dd HH:mm, zone: Europe/Oslo ; t >= TIMESTAMP '2025-10-26 00:30:00' ; 2025-10-26 01:30
+            column: t, format: yyyy-MM-dd HH:mm          ; t = TIMESTAMP '2026-01-01 10:00:00'      ;
+            column: t, format: yyyy-MM-dd HH:mm, zone: '-05:00' ; t = TIMESTAMP '2026-01-01 10:00:00' ; 2026-01-01 05:00
             """)
     void aTiedParameterGetsABoundThatLosesNoRow(String tie, String where, String sent) throws Exception {
         api.on(

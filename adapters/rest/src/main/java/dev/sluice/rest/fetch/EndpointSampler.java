@@ -37,7 +37,7 @@ public final class EndpointSampler {
 
     /** Whether this is a GET for which the profile has all the values. */
     public boolean isFreeToCall(Endpoint endpoint) {
-        return endpoint.request().method() == RequestSpec.Method.GET
+        return endpoint.request().isHarmless()
                 && lacking(endpoint, examples(endpoint)).isEmpty();
     }
 
@@ -134,7 +134,7 @@ public final class EndpointSampler {
                 path.substring(0, Math.max(0, path.indexOf("{" + wanted.slot().name() + "}")));
         String stem = JsonNodes.word(wanted.name()).replaceFirst("(id|number|key|name|code)$", "");
         List<Endpoint> possible = profile.endpoints().stream()
-                .filter(other -> other.request().method() == RequestSpec.Method.GET)
+                .filter(other -> other.request().isHarmless())
                 .filter(other -> lacking(other, Map.of()).size()
                         < lacking(child, Map.of()).size())
                 .toList();

@@ -13,9 +13,11 @@ public interface PageOpener {
                 RestPage.send(api, endpoint, request, "page " + number, execution);
     }
 
-    /** This opener, but with the whole reply to the first request already at hand. */
+    /** This opener, but with the reply to the first request already at hand, if the sample is all of it. */
     default PageOpener startingWith(ReplySample first) {
-        return (endpoint, request, number, execution) ->
-                number == 1 ? first.page(endpoint) : open(endpoint, request, number, execution);
+        return !first.isWhole()
+                ? this
+                : (endpoint, request, number, execution) ->
+                        number == 1 ? first.page(endpoint) : open(endpoint, request, number, execution);
     }
 }

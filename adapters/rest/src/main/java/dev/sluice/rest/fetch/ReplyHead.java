@@ -18,7 +18,7 @@ public record ReplyHead(int status, HttpUrl url, Headers headers) {
 
     /** Stands for a refusal that means no rows. */
     static ReplyHead blank(PageRequest request) {
-        return new ReplyHead(NO_CONTENT, request.url(), Headers.of());
+        return new ReplyHead(NO_CONTENT, request.filled().url(), Headers.of());
     }
 
     boolean isBlank() {

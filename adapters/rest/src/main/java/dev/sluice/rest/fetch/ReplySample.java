@@ -36,6 +36,7 @@ public final class ReplySample {
 
     private final RestApi api;
     private final Map<Param, JsonNode> values;
+    private final PageRequest first;
     private final PageRequest request;
     private final ReplyHead head;
     private final byte[] bytes;
@@ -45,34 +46,37 @@ public final class ReplySample {
     private long records;
 
     /** With no reply, this stands for a status that means no rows. */
-    private ReplySample(RestApi api, Map<Param, JsonNode> values, PageRequest request, @Nullable Reply reply)
+    private ReplySample(
+            RestApi api, Map<Param, JsonNode> values, PageRequest first, PageRequest request, @Nullable Reply reply)
             throws IOException {
         this.api = api;
         this.values = values;
+        this.first = first;
         this.request = request;
         this.head = reply == null ? ReplyHead.blank(request) : ReplyHead.of(reply);
         this.bytes = reply == null ? new byte[0] : reply.body().readNBytes(MAX_BYTES);
 
-        ArrayNode first = JsonNodes.FACTORY.arrayNode();
+        ArrayNode holder = JsonNodes.FACTORY.arrayNode();
         boolean more = false;
         try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
             if (parser.nextToken() != null) {
-                JsonTreeReader.abridging(1000, 50_000).read(parser, first::add);
+                JsonTreeReader.abridging(1000, 50_000).read(parser, holder::add);
                 more = parser.nextToken() != null;
             }
         } catch (JsonParseException e) {
             throwUnlessAtLimit(e);
         }
-        this.outline = first.path(0);
+        this.outline = holder.path(0);
         this.lines = more || (reply != null && reply.mediaType().matches(".*(ndjson|jsonl(ines)?)"));
     }
 
     /** Sends the request once, or again only as the client retries any request. */
     public static ReplySample take(RestApi api, Endpoint endpoint, Map<Param, JsonNode> values, Execution execution) {
-        PageRequest request = api.firstRequest(endpoint, values);
+        PageRequest first = api.firstRequest(endpoint, values);
+        PageRequest request = api.firstPage(endpoint, first, execution);
         HttpClient.BodyReader<ReplySample> reader = reply -> {
             try {
-                ReplySample sample = new ReplySample(api, values, request, reply);
+                ReplySample sample = new ReplySample(api, values, first, request, reply);
                 sample.records =
                         sample.read(sample.locate(endpoint), record -> {}).records();
                 reply.rows(sample.records);
@@ -88,23 +92,23 @@ public final class ReplySample {
             return api.client().fetch(api.http(request, endpoint), execution, reader);
         } catch (RefusalException e) {
             if (endpoint.reply().emptyOn().contains(e.status())) {
-                return blank(api, values, request);
+                return blank(api, values, first, request);
             }
             throw e;
         }
     }
 
-    private static ReplySample blank(RestApi api, Map<Param, JsonNode> values, PageRequest request) {
+    private static ReplySample blank(RestApi api, Map<Param, JsonNode> values, PageRequest first, PageRequest request) {
         try {
-            return new ReplySample(api, values, request, null);
+            return new ReplySample(api, values, first, request, null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** Whether this is the reply to that request. */
+    /** Whether this is the reply to that request, or the result of the export that it starts. */
     public boolean answers(PageRequest other) {
-        return request.identity().equals(other.identity());
+        return first.identity().equals(other.identity());
     }
 
     /** The number of whole records, as the endpoint that was sampled reads them. */
@@ -121,6 +125,7 @@ public final class ReplySample {
         return values;
     }
 
+    /** The request for this page. */
     public PageRequest request() {
         return request;
     }
@@ -160,13 +165,13 @@ public final class ReplySample {
 
     /** The first records, for an endpoint whose layout is known. */
     public List<JsonNode> records(Endpoint endpoint, int most) {
-        List<JsonNode> first = new ArrayList<>();
+        List<JsonNode> kept = new ArrayList<>();
         read(endpoint, record -> {
-            if (first.size() < most) {
-                first.add(record);
+            if (kept.size() < most) {
+                kept.add(record);
             }
         });
-        return first;
+        return kept;
     }
 
     /** Hands over each whole record of the sample, for an endpoint whose layout is known. */

@@ -68,7 +68,7 @@ public final class ReplySpool implements AutoCloseable {
             if (kept != null) {
                 return new RestPage(api, endpoint, request, kept.head(), kept.body());
             }
-            if (!endpoint.request().idempotent() && !sentOnce.add(key)) {
+            if (!endpoint.request().pagesAreRepeatable() && !sentOnce.add(key)) {
                 throw api.failure(
                         ErrorCode.NOT_SUPPORTED,
                         "The load needs this reply again, but a POST is not sent twice. In the profile, write the columns of"

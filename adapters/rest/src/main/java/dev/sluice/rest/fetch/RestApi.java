@@ -20,6 +20,7 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
 import dev.sluice.spi.config.Settings;
 import java.io.CharConversionException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +34,7 @@ public final class RestApi implements AutoCloseable {
     private static final int MAX_MESSAGE = 800;
 
     private final HttpClient client;
+    private final Duration firstPause;
     private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Contacts nobody. The settings include {@link HttpSettings#ALL}. */
@@ -44,6 +46,7 @@ public final class RestApi implements AutoCloseable {
         HttpClient.Builder builder = HttpClient.builder(source, root, settings).auth(profile.auth());
         profile.rateLimit().ifPresent(builder::rateLimit);
         client = builder.build();
+        firstPause = settings.get(HttpSettings.RETRY_DELAY);
         headers.put("Accept", "application/json, */*;q=0.5");
         headers.putAll(profile.headers());
     }
@@ -53,7 +56,7 @@ public final class RestApi implements AutoCloseable {
     }
 
     /**
-     * The request for an endpoint's first page.
+     * The request for an endpoint's first page, or that starts its export.
      *
      * @param given values as they are to be sent. The other parameters have their constant or default, or are left out.
      */
@@ -62,8 +65,7 @@ public final class RestApi implements AutoCloseable {
         Map<RequestSlot, JsonNode> values = new LinkedHashMap<>();
         Optional<JsonNode> body = spec.method() == RequestSpec.Method.GET
                 ? Optional.empty()
-                : Optional.of(
-                        spec.body().orElseGet(JsonNodes.FACTORY::objectNode).deepCopy());
+                : JsonNodes.parse(marked(spec.body().map(JsonNodes::text).orElse("{}"), endpoint));
         for (Param param : spec.params()) {
             Optional<JsonNode> value =
                     Optional.ofNullable(given.get(param)).or(param::constant).or(param::fallback);
@@ -73,36 +75,74 @@ public final class RestApi implements AutoCloseable {
                         json -> JsonNodes.removePlaceholder(json, param.slot().pointer()));
             }
         }
-        Paging paging = endpoint.paging().orElse(Paging.NONE);
-        if (paging.scheme() instanceof Paging.Counted counted) {
-            values.put(counted.slot(), JsonNodes.FACTORY.numberNode(counted.first()));
-        } else if (paging.scheme() instanceof Paging.Positioned cursor
-                && cursor.slot().in() == RequestPart.BODY) {
-            body.ifPresent(
-                    json -> JsonNodes.removePlaceholder(json, cursor.slot().pointer()));
-        }
-        paging.size().ifPresent(size -> values.put(size.slot(), JsonNodes.FACTORY.numberNode(size.rows())));
-        PageRequest request = new PageRequest(url(spec.path(), values), headers, body);
+        PageRequest request = new PageRequest(url(marked(spec.path(), endpoint), values), headers, body, Map.of());
         for (Map.Entry<RequestSlot, JsonNode> value : values.entrySet()) {
             if (value.getKey().in() != RequestPart.PATH) {
                 request = request.with(value.getKey(), value.getValue());
             }
         }
-        return request;
+        return spec.job().isPresent() ? request : atFirstPosition(request, endpoint);
+    }
+
+    /** The request for the first page of rows. For an export, this sends its start and waits until it is done. */
+    public PageRequest firstPage(Endpoint endpoint, PageRequest first, Execution execution) {
+        return endpoint.request()
+                .job()
+                .map(job -> atFirstPosition(get(new ExportJob(this, job, first, execution).run()), endpoint))
+                .orElse(first);
+    }
+
+    private static PageRequest atFirstPosition(PageRequest bare, Endpoint endpoint) {
+        Paging paging = endpoint.paging().orElse(Paging.NONE);
+        PageRequest request = bare;
+        if (paging.scheme() instanceof Paging.Counted counted) {
+            request = request.with(counted.slot(), JsonNodes.FACTORY.numberNode(counted.first()));
+        } else if (paging.scheme() instanceof Paging.Positioned cursor
+                && cursor.slot().in() == RequestPart.BODY) {
+            request.body()
+                    .ifPresent(json ->
+                            JsonNodes.removePlaceholder(json, cursor.slot().pointer()));
+        }
+        Paging.Size size = paging.size().orElse(null);
+        return size == null ? request : request.with(size.slot(), JsonNodes.FACTORY.numberNode(size.rows()));
+    }
+
+    /** The profile's own text, with a mark for each placeholder of paging. */
+    private static String marked(String text, Endpoint endpoint) {
+        String marked = text;
+        for (RequestSlot slot : endpoint.paging().orElse(Paging.NONE).slots()) {
+            marked = slot.in() == RequestPart.PATH
+                    ? marked.replace("{" + slot.name() + "}", PageRequest.mark(slot.name()))
+                    : marked;
+        }
+        return marked;
     }
 
     private HttpUrl url(String path, Map<RequestSlot, JsonNode> values) {
-        String filled = RequestSpec.PLACEHOLDER.matcher(path).replaceAll(placeholder -> {
+        return underRoot(RequestSpec.PLACEHOLDER.matcher(path).replaceAll(placeholder -> {
             String name = placeholder.group(1);
-            String text = JsonNodes.plain(Objects.requireNonNull(values.get(new RequestSlot(RequestPart.PATH, name))));
-            if (text.matches("\\.{0,2}")) {
-                throw new SluiceException(
-                        ErrorCode.INVALID_VALUE,
-                        name + " cannot be " + Values.toSql(text) + ", which in a path would name another resource.");
-            }
-            return PageRequest.encode(text);
-        });
-        return underRoot(filled);
+            return pathValue(
+                    name, JsonNodes.plain(Objects.requireNonNull(values.get(new RequestSlot(RequestPart.PATH, name)))));
+        }));
+    }
+
+    /** A value, encoded to stand in a path. The name is for the error. */
+    static String pathValue(String name, String text) {
+        if (text.matches("\\.{0,2}")) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_VALUE,
+                    name + " cannot be " + Values.toSql(text) + ", which in a path would name another resource.");
+        }
+        return PageRequest.encode(text);
+    }
+
+    PageRequest get(HttpUrl url) {
+        return new PageRequest(url, headers, Optional.empty(), Map.of());
+    }
+
+    /** How long to wait before asking about an export for the second time. */
+    Duration firstPause() {
+        return firstPause;
     }
 
     /** The base URL with a path, and perhaps a query, after it. */
@@ -115,6 +155,13 @@ public final class RestApi implements AutoCloseable {
     }
 
     HttpRequest http(PageRequest request, Endpoint endpoint) {
+        return endpoint.request().pagesAreRepeatable()
+                ? http(request).repeatable()
+                : http(request).once();
+    }
+
+    HttpRequest http(PageRequest unfilled) {
+        PageRequest request = unfilled.filled();
         String type = Optional.ofNullable(request.headers().get("Content-Type"))
                 .filter(written -> MediaType.parse(written) != null)
                 .orElse("application/json");
@@ -124,17 +171,21 @@ public final class RestApi implements AutoCloseable {
         for (Map.Entry<String, String> header : request.headers().entrySet()) {
             http = http.header(header.getKey(), header.getValue());
         }
-        return endpoint.request().idempotent() ? http.repeatable() : http;
+        return http;
     }
 
     /** The request with no secret in it, for EXPLAIN. */
     public String show(PageRequest request) {
         return line(request)
-                + request.body().map(body -> " " + safe(JsonNodes.text(body))).orElse("");
+                + request.filled()
+                        .body()
+                        .map(body -> " " + safe(JsonNodes.text(body)))
+                        .orElse("");
     }
 
     private String line(PageRequest request) {
-        return (request.body().isPresent() ? "POST " : "GET ") + client.show(request.url());
+        return (request.body().isPresent() ? "POST " : "GET ")
+                + client.show(request.filled().url());
     }
 
     /** Text from a reply, made fit to show: no secret, no control character, and not too long. */

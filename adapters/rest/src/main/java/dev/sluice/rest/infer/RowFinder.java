@@ -50,7 +50,7 @@ public final class RowFinder {
     private final List<Choice> choices = new ArrayList<>();
 
     private RowFinder(String path, List<RecordField> columns) {
-        this.resource = JsonNodes.word(path.replaceAll("[?.].*|/+$", "").replaceAll(".*/", ""));
+        this.resource = resource(path);
         this.columns = columns.stream().filter(field -> !field.path().matches()).toList();
     }
 
@@ -85,6 +85,39 @@ public final class RowFinder {
             return isHeaded(element) ? RowShape.HEADED : RowShape.ARRAY;
         }
         return !element.isObject() ? RowShape.AUTO : isParallel(element) ? RowShape.PARALLEL : RowShape.OBJECT;
+    }
+
+    /**
+     * Whether a member of an object is one more field of a record, and not the list that an envelope holds.
+     *
+     * @param namesOne whether the path ends in a parameter, as it does for a single record
+     */
+    public static boolean isFieldOfRecord(JsonNode object, String key, String path, boolean namesOne) {
+        if ((!namesOne && JsonNodes.word(key).equals(resource(path)))
+                || object.propertyStream().noneMatch(RowFinder::isFact)) {
+            return false;
+        }
+        return namesOne
+                || !matches(LIST, key)
+                || object.propertyStream().anyMatch(field -> matches(IDENTITY, field.getKey()));
+    }
+
+    /** Where a reply's one record is, inside any wrappers such as {@code data} that say nothing of their own. */
+    public static JsonPointer wrappedRecord(JsonNode reply) {
+        List<String> inner = reply.propertyStream()
+                .filter(field -> field.getValue().isContainerNode() && !matches(ASIDE, field.getKey()))
+                .map(Map.Entry::getKey)
+                .toList();
+        if (inner.size() != 1
+                || !reply.get(inner.get(0)).isObject()
+                || reply.propertyStream().anyMatch(RowFinder::isFact)) {
+            return JsonNodes.ROOT;
+        }
+        return JsonNodes.ROOT.appendProperty(inner.get(0)).append(wrappedRecord(reply.get(inner.get(0))));
+    }
+
+    private static String resource(String path) {
+        return JsonNodes.word(path.replaceAll("[?.].*|/+$", "").replaceAll(".*/", ""));
     }
 
     private void rootArray(JsonNode array) {

@@ -27,6 +27,8 @@ public final class PagingGuesses {
     private static final Pattern CURSOR =
             Pattern.compile(".*(cursor|token)|(starting|start)?after|marker|continuation");
 
+    private static final Pattern AFTER_VARIABLE = Pattern.compile("\\bafter\\s*:\\s*\\$(\\w+)");
+
     private final Endpoint endpoint;
     private final PagingHints hints;
     private final RequestPart home;
@@ -63,7 +65,8 @@ public final class PagingGuesses {
         List<Paging.Scheme> schemes = new ArrayList<>();
         hints.link().ifPresent(link -> schemes.add(link.scheme()));
         hints.cursors()
-                .sorted(Comparator.comparing(hint -> !JsonNodes.isSet(hint.value())))
+                .sorted(Comparator.comparing((PagingHints.Hint hint) -> !JsonNodes.isSet(hint.value()))
+                        .thenComparing(hint -> hint.value().isNumber()))
                 .flatMap(this::cursorSchemes)
                 .forEach(schemes::add);
         counted(OFFSET).forEach((slot, value) -> schemes.add(new Paging.Offset(slot, value == 1 ? 1 : 0)));
@@ -119,9 +122,24 @@ public final class PagingGuesses {
         Stream<String> names = JsonNodes.word(key).equals("endcursor")
                 ? Stream.of("after", "cursor")
                 : Stream.of(likely, key, "cursor", "pagination_token", "start_cursor");
-        Pattern own = Pattern.compile(Pattern.quote(JsonNodes.word(bare)) + "|" + CURSOR.pattern());
-        return Stream.concat(placesNamed(own), names.map(name -> new RequestSlot(home, name)))
+        return Stream.of(
+                        graphQlCursor().stream(),
+                        placesNamed(Pattern.compile(Pattern.quote(JsonNodes.word(bare)))),
+                        placesNamed(CURSOR),
+                        names.map(name -> new RequestSlot(home, name)))
+                .flatMap(slots -> slots)
                 .distinct();
+    }
+
+    /** The variable that a GraphQL query passes as {@code after}, which the body need not give a value. */
+    private Optional<RequestSlot> graphQlCursor() {
+        return endpoint.request()
+                .body()
+                .flatMap(body -> AFTER_VARIABLE
+                        .matcher(body.path("query").asText())
+                        .results()
+                        .findFirst())
+                .map(found -> new RequestSlot(RequestPart.BODY, "/variables/" + found.group(1)));
     }
 
     /** The places with such a name, in the request or echoed by the reply, each with its number or -1. */

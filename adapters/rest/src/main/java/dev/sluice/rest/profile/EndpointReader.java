@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Reads one entry of {@code endpoints}. */
 final class EndpointReader {
@@ -24,6 +25,7 @@ final class EndpointReader {
                 "path",
                 "body",
                 "idempotent",
+                "job",
                 "params",
                 "rows",
                 "shape",
@@ -36,12 +38,25 @@ final class EndpointReader {
                 "key");
         List<RecordField> columns = named(node.get("columns"), EndpointReader::field);
         RequestSpec request = request(node, columns);
+        Optional<Paging> paging = PagingReader.read(node.get("paging"), request);
+        List<RequestSlot> filled = Stream.concat(
+                        request.params().stream().map(Param::slot),
+                        paging.stream().flatMap(found -> found.slots().stream()))
+                .toList();
+        RequestSpec.PLACEHOLDER
+                .matcher(request.path())
+                .results()
+                .map(found -> found.group(1))
+                .filter(placeholder -> !filled.contains(new RequestSlot(RequestPart.PATH, placeholder)))
+                .forEach(placeholder -> node.get("path")
+                        .mistake("{" + placeholder + "} is not declared. Under params, add " + placeholder
+                                + ": {in: path}."));
         return new Endpoint(
                 name,
                 node.get("description").text().orElse("").strip(),
                 request,
                 reply(node),
-                PagingReader.read(node.get("paging"), request.method()),
+                paging,
                 columns,
                 key(node.get("key"), columns, request));
     }
@@ -85,13 +100,12 @@ final class EndpointReader {
                 .toList();
         Optional<JsonNode> body = body(node.get("body"), method);
         List<Param> params = named(node.get("params"), new ParamReader(method, placeholders, body, columns)::read);
-        for (String name : placeholders) {
-            if (params.stream().noneMatch(param -> param.slot().equals(new RequestSlot(RequestPart.PATH, name)))) {
-                pathNode.mistake("{" + name + "} is not declared. Under params, add " + name + ": {in: path}.");
-            }
+        Optional<JobSpec> job = JobSpec.read(node.get("job"));
+        boolean idempotent = node.get("idempotent").flag().orElse(method == RequestSpec.Method.GET && job.isEmpty());
+        if (idempotent && job.isPresent()) {
+            node.get("idempotent").mistake("An export's start is never sent twice.");
         }
-        return new RequestSpec(
-                method, path, body, params, node.get("idempotent").flag().orElse(method == RequestSpec.Method.GET));
+        return new RequestSpec(method, path, body, params, idempotent, job);
     }
 
     private static Optional<JsonNode> body(YamlNode node, RequestSpec.Method method) {
@@ -159,7 +173,7 @@ final class EndpointReader {
         return List.copyOf(key);
     }
 
-    private static List<YamlNode> oneOrMany(YamlNode node) {
+    static List<YamlNode> oneOrMany(YamlNode node) {
         return node.kind() == YamlNode.Kind.TEXT ? List.of(node) : node.items();
     }
 }

@@ -60,7 +60,8 @@ public record Paging(Scheme scheme, Optional<Size> size, ReplyPlace hasMore, Rep
     /** Reads paging as a profile writes it, or just the name of a scheme that needs no more. */
     public static Paging parse(String name, String text, RequestSpec.Method method) {
         YamlFile file = YamlFile.parse(name, text.contains(":") ? text : "scheme: " + text);
-        Optional<Paging> paging = PagingReader.read(file.root(), method);
+        Optional<Paging> paging =
+                PagingReader.read(file.root(), new RequestSpec(method, "", Optional.empty(), List.of(), true));
         file.check();
         return paging.orElse(NONE);
     }
@@ -84,7 +85,7 @@ public record Paging(Scheme scheme, Optional<Size> size, ReplyPlace hasMore, Rep
         ObjectNode fields = JsonNodes.FACTORY.objectNode().put("scheme", schemeName());
         slots().stream()
                 .map(RequestSlot::in)
-                .filter(in -> in != RequestPart.QUERY)
+                .filter(in -> in != RequestPart.QUERY && in != RequestPart.PATH)
                 .forEach(in -> fields.put("in", ProfileWords.of(in)));
         if (scheme instanceof Positioned positioned) {
             fields.put("param", positioned.slot().name());

@@ -25,7 +25,12 @@ final class PagingReader {
     private final YamlNode node;
     private final RequestPart in;
 
-    private PagingReader(YamlNode node, RequestSpec.Method method) {
+    private final RequestSpec request;
+
+    private PagingReader(YamlNode node, RequestSpec request) {
+        this.request = request;
+        // An export's result is read by GET, however it was started.
+        RequestSpec.Method method = request.job().isPresent() ? RequestSpec.Method.GET : request.method();
         this.node = node;
         this.in = ParamReader.location(node.get("in"), method).orElse(RequestPart.QUERY);
         if (in == RequestPart.PATH) {
@@ -33,12 +38,12 @@ final class PagingReader {
         }
     }
 
-    static Optional<Paging> read(YamlNode node, RequestSpec.Method method) {
+    static Optional<Paging> read(YamlNode node, RequestSpec request) {
         if (!node.isGiven()) {
             return Optional.empty();
         }
         return ProfileWords.read(node.get("scheme").required("how pages follow one another"), Name.values())
-                .map(new PagingReader(node, method)::read);
+                .map(new PagingReader(node, request)::read);
     }
 
     private Paging read(Name name) {
@@ -70,6 +75,11 @@ final class PagingReader {
 
     private Paging.Scheme cursor() {
         RequestSlot slot = position();
+        if (slot.in() == RequestPart.PATH) {
+            node.get("param")
+                    .mistake(
+                            "Only a number can stand inside text. A cursor needs a parameter, or a whole value of the body.");
+        }
         if (CURSOR_SOURCES.stream().filter(key -> node.get(key).isGiven()).count() != 1) {
             node.mistake("A cursor needs exactly one of " + String.join(", ", CURSOR_SOURCES) + ".");
         }
@@ -100,8 +110,29 @@ final class PagingReader {
     }
 
     private Optional<RequestSlot> slot(YamlNode name) {
-        return name.parse(
-                text -> new RequestSlot(in, in == RequestPart.HEADER ? ProfileValues.headerName(text) : text));
+        return name.parse(text -> placeholder(text)
+                .orElseGet(
+                        () -> new RequestSlot(in, in == RequestPart.HEADER ? ProfileValues.headerName(text) : text)));
+    }
+
+    /** The place of {name} in the path or the body, unless it is a parameter's. */
+    private Optional<RequestSlot> placeholder(String name) {
+        String placeholder = "{" + name + "}";
+        if (request.job().isPresent()
+                || request.params().stream()
+                        .anyMatch(param -> param.slot().equals(new RequestSlot(RequestPart.PATH, name)))) {
+            return Optional.empty();
+        }
+        Optional<JsonPointer> wholeValue = request.body().flatMap(body -> JsonNodes.find(placeholder, body));
+        if (wholeValue.isPresent()) {
+            return Optional.of(
+                    new RequestSlot(RequestPart.BODY, wholeValue.get().toString()));
+        }
+        boolean inText = request.path().contains(placeholder)
+                || request.body()
+                        .filter(body -> JsonNodes.text(body).contains(placeholder))
+                        .isPresent();
+        return Optional.of(new RequestSlot(RequestPart.PATH, name)).filter(slot -> inText);
     }
 
     private Optional<JsonPointer> pointer(String key) {

@@ -3,6 +3,7 @@ package dev.sluice.rest.profile;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
+import java.time.ZoneId;
 import java.util.Optional;
 
 /**
@@ -10,6 +11,7 @@ import java.util.Optional;
  *
  * @param fallback the profile's {@code default}
  * @param example a value with which to sample and test the endpoint
+ * @param zone the one in which the API reads a time whose format has none
  */
 public record Param(
         String name,
@@ -20,7 +22,8 @@ public record Param(
         Optional<JsonNode> fallback,
         Optional<JsonNode> example,
         Optional<Tie> tie,
-        Optional<TimeFormat> format) {
+        Optional<TimeFormat> format,
+        Optional<ZoneId> zone) {
     /** The API's promise to return every row whose column compares so with the parameter. */
     public record Tie(String column, Filter.Operator operator) {}
 
@@ -31,6 +34,7 @@ public record Param(
                 false,
                 Optional.empty(),
                 Optional.of(value),
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
@@ -48,6 +52,7 @@ public record Param(
                 Optional.empty(),
                 required ? Optional.empty() : value,
                 required ? value : Optional.empty(),
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty());
     }
@@ -76,6 +81,6 @@ public record Param(
     }
 
     public Param named(String other) {
-        return new Param(other, slot, required, type, constant, fallback, example, tie, format);
+        return new Param(other, slot, required, type, constant, fallback, example, tie, format, zone);
     }
 }

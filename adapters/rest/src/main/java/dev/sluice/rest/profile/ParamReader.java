@@ -47,6 +47,7 @@ record ParamReader(
                 "required",
                 "type",
                 "format",
+                "zone",
                 "constant",
                 "default",
                 "example",
@@ -71,7 +72,8 @@ record ParamReader(
                 value(node.get("default"), slot, type),
                 value(node.get("example"), slot, type),
                 tie(node),
-                node.get("format").parse(TimeFormat::of));
+                node.get("format").parse(TimeFormat::of),
+                node.get("zone").parse(ProfileValues::zone));
     }
 
     private RequestSlot slot(String column, YamlNode node) {

@@ -11,6 +11,8 @@ import dev.sluice.spi.Names;
 import dev.sluice.spi.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -67,6 +69,14 @@ public final class ProfileValues {
                     "must be one of " + String.join(", ", TYPES.keySet()) + nearest.replace("?", ""));
         }
         return type;
+    }
+
+    static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("must be a time zone, such as UTC, +02:00 or Europe/Oslo", e);
+        }
     }
 
     public static String headerName(String text) {

@@ -11,8 +11,15 @@ import java.util.regex.Pattern;
  * @param path follows the base URL. It may have placeholders, and a query string of constants.
  * @param body what a POST sends before its parameters are put in. It must not be changed.
  * @param idempotent whether the request may be sent again after a failure
+ * @param job present if the request only starts an export
  */
-public record RequestSpec(Method method, String path, Optional<JsonNode> body, List<Param> params, boolean idempotent) {
+public record RequestSpec(
+        Method method,
+        String path,
+        Optional<JsonNode> body,
+        List<Param> params,
+        boolean idempotent,
+        Optional<JobSpec> job) {
     /** A parameter's place in a path, with its name as group 1. */
     public static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}/]+)}");
 
@@ -21,12 +28,26 @@ public record RequestSpec(Method method, String path, Optional<JsonNode> body, L
         POST
     }
 
+    public RequestSpec(Method method, String path, Optional<JsonNode> body, List<Param> params, boolean idempotent) {
+        this(method, path, body, params, idempotent, Optional.empty());
+    }
+
+    /** Whether the request is a plain GET, and so may be sent though no statement has asked for its rows. */
+    public boolean isHarmless() {
+        return method == Method.GET && job.isEmpty();
+    }
+
+    /** Whether a page may be asked for again. An export's result may, though its start may not. */
+    public boolean pagesAreRepeatable() {
+        return idempotent || job.isPresent();
+    }
+
     /** The parameters that are columns. */
     public List<Param> variables() {
         return params.stream().filter(param -> param.constant().isEmpty()).toList();
     }
 
     public RequestSpec withParams(List<Param> others) {
-        return new RequestSpec(method, path, body, others, idempotent);
+        return new RequestSpec(method, path, body, others, idempotent, job);
     }
 }

@@ -34,6 +34,11 @@ public sealed interface TimeFormat {
     /** The smallest step that this can write. */
     ChronoUnit unit();
 
+    /** Whether what this writes says which instant it is, with no need to know the reader's zone. */
+    default boolean hasZone() {
+        return true;
+    }
+
     static TimeFormat of(String written) {
         return switch (written) {
             case "epochSeconds" -> Epoch.SECONDS;
@@ -125,6 +130,13 @@ public sealed interface TimeFormat {
         @Override
         public JsonNode write(Instant time) {
             return JsonNodes.FACTORY.textNode(formatter.format(time.atZone(UTC)));
+        }
+
+        /** A letter for a zone or an offset, or quoted text that names UTC. */
+        @Override
+        public boolean hasZone() {
+            return pattern.replaceAll("'[^']*'", "").matches(".*[VvzOXxZ].*")
+                    || pattern.matches(".*('Z'|UTC|GMT|\\+00:?00).*");
         }
 
         @Override

@@ -17,6 +17,7 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Settings;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,7 +104,10 @@ public final class EndpointDraft implements AutoCloseable {
     /** The places where the rows could be, likeliest first. */
     public List<Choice> choices(int most) {
         List<Choice> choices = new ArrayList<>();
-        for (RowLocation layout : sample.layouts(blank).stream().limit(most).toList()) {
+        for (RowLocation layout : sample.layouts(blank).stream()
+                .sorted(Comparator.comparing(rows -> !GraphQlCall.isConnection(rows, sample.outline())))
+                .limit(most)
+                .toList()) {
             try {
                 choices.add(new Choice(
                         layout, sample.read(blank.with(layout), record -> {}).records()));
@@ -118,7 +122,8 @@ public final class EndpointDraft implements AutoCloseable {
     public Endpoint endpoint(RowLocation layout) {
         Endpoint located = sample.locate(blank.with(layout));
         List<JsonNode> records = records(located, 100);
-        List<RecordField> columns = records.isEmpty() ? List.of() : sample.columns(located);
+        List<RecordField> columns =
+                records.isEmpty() ? List.of() : GraphQlCall.nodeColumns(layout, sample.columns(located));
         return ParamNames.apartFromFields(
                 located.withColumns(columns),
                 (param, field) -> param.example()

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.fetch.ReplyHead;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.infer.ColumnGuesser;
-import dev.sluice.rest.infer.RowFinder;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.paging.PagingGuesses;
 import dev.sluice.rest.paging.PagingHints;
@@ -70,7 +69,7 @@ record OpenApiOperation(
         if (reply.isValueNode() && !reply.isNull()) {
             return Optional.empty();
         }
-        RowLocation layout = RowFinder.choices(reply, path, List.of()).get(0);
+        RowLocation layout = DescribedRows.find(reply, path);
         JsonNode rows = reply.at(layout.rows());
         if (reply.isEmpty() && schema.path("additionalProperties").has("type")) {
             layout = new RowLocation(JsonNodes.ROOT, RowShape.MAP);

@@ -90,10 +90,15 @@ public final class PagingProof {
     private Result attempt(Paging paging, boolean more, boolean blind) {
         Endpoint paged = endpoint.with(paging);
         PageRequest first = api.firstRequest(paged, sample.values());
-        PageOpener opener =
-                sample.answers(first) ? PageOpener.sending(api).startingWith(sample) : PageOpener.sending(api);
+        boolean isSampled = sample.answers(first);
+        PageOpener opener = isSampled ? PageOpener.sending(api).startingWith(sample) : PageOpener.sending(api);
         try (EndpointPages<String> pages = new EndpointPages<>(
-                api, paged, first, opener, parser -> JsonNodes.text(Json.tree(parser)), execution)) {
+                api,
+                paged,
+                isSampled ? sample.request() : first,
+                opener,
+                parser -> JsonNodes.text(Json.tree(parser)),
+                execution)) {
             Set<String> firstPage = new HashSet<>();
             String record;
             while ((record = pages.next()) != null && pages.pageNumber() == 1) {

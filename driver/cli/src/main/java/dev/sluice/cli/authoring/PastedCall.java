@@ -77,7 +77,12 @@ public record PastedCall(String url, Optional<String> body, Map<String, String> 
                         () -> query.setQueryParameter(name, value)));
         String fixedQuery = query(query.build(), params, credentials);
         RequestSpec.Method method = json.isPresent() ? RequestSpec.Method.POST : RequestSpec.Method.GET;
-        return new RequestSpec(method, path + fixedQuery, json, ParamNames.unique(params), json.isEmpty());
+        return new RequestSpec(
+                method,
+                path + fixedQuery,
+                json,
+                ParamNames.unique(params),
+                json.map(GraphQlCall::onlyReads).orElse(true));
     }
 
     HttpUrl origin() {

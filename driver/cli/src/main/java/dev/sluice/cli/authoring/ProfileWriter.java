@@ -109,6 +109,9 @@ public final class ProfileWriter {
         text(2, "method", Optional.of(request.method()).filter(method -> method != RequestSpec.Method.GET));
         text(2, "path", Optional.of(request.path()));
         request.body().ifPresent(body -> line(2, "body", YamlText.flow(body)));
+        if (request.idempotent() && request.method() != RequestSpec.Method.GET) {
+            line(2, "idempotent", "true");
+        }
         if (!request.params().isEmpty()) {
             line(2, "params", "");
             request.params().forEach(param -> line(3, param.name(), YamlText.flow(param(param))));
