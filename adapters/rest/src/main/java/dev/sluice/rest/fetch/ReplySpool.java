@@ -1,18 +1,16 @@
 package dev.sluice.rest.fetch;
 
 import dev.sluice.http.Reply;
+import dev.sluice.rest.reply.ChunkedInput;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
-import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -33,17 +31,7 @@ public final class ReplySpool implements AutoCloseable {
     private record KeptReply(ReplyHead head, List<Supplier<byte[]>> chunks) {
         InputStream body() {
             Iterator<Supplier<byte[]>> rest = chunks.iterator();
-            return new SequenceInputStream(new Enumeration<InputStream>() {
-                @Override
-                public boolean hasMoreElements() {
-                    return rest.hasNext();
-                }
-
-                @Override
-                public InputStream nextElement() {
-                    return new ByteArrayInputStream(rest.next().get());
-                }
-            });
+            return new ChunkedInput(() -> rest.hasNext() ? rest.next().get() : null);
         }
     }
 
