@@ -5,6 +5,7 @@ import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.ValueRows;
 import dev.sluice.spi.Names;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 
@@ -18,9 +19,9 @@ record BoundFrom(RelNode rel, List<NamedValue> columns, List<NamedTable> tables)
      * What can stand before a column's name and a dot.
      *
      * @param name an alias, or a table's name in full
-     * @param key the positions among the columns of those in the table's primary key
+     * @param key the positions among the columns of those in the table's primary key, which a source may have to be asked for
      */
-    record NamedTable(List<String> name, List<NamedValue> columns, List<Integer> key) {
+    record NamedTable(List<String> name, List<NamedValue> columns, Supplier<List<Integer>> key) {
         /** Whether it is meant by a name that may leave out some schemas, or name some that the FROM clause left out. */
         boolean isCalled(List<String> written) {
             return Iterables.getLast(written).equalsIgnoreCase(Iterables.getLast(name))
@@ -42,7 +43,7 @@ record BoundFrom(RelNode rel, List<NamedValue> columns, List<NamedTable> tables)
     }
 
     /** The same rows as one table, which hides any that they were made of. */
-    BoundFrom called(List<String> name, List<ColumnName> columnNames, List<Integer> key) {
+    BoundFrom called(List<String> name, List<ColumnName> columnNames, Supplier<List<Integer>> key) {
         List<NamedValue> renamed = NamedValue.zip(columnNames, NamedValue.values(columns));
         return new BoundFrom(rel, renamed, List.of(new NamedTable(name, renamed, key)));
     }

@@ -63,7 +63,7 @@ record FromBinder(Environment environment, Environment lateral) {
                 name.size() == 1 ? environment.commonTables().apply(Names.fold(name.get(0))) : Optional.empty();
         if (common.isPresent()) {
             BoundQuery query = common.get().use();
-            return BoundFrom.of(query).called(name, query.names(), List.of());
+            return BoundFrom.of(query).called(name, query.names(), List::of);
         }
         return scan(
                 environment
@@ -84,7 +84,7 @@ record FromBinder(Environment environment, Environment lateral) {
                 .called(
                         List.of(schemas, name),
                         names,
-                        source.table().key().stream().map(columns::indexOf).toList());
+                        () -> source.table().key().stream().map(columns::indexOf).toList());
     }
 
     private BoundFrom aliased(Aliased aliased) {
@@ -94,7 +94,7 @@ record FromBinder(Environment environment, Environment lateral) {
         return input.called(
                 List.of(aliased.name()),
                 ColumnName.renamed(NamedValue.names(input.columns()), aliased.columns(), aliased.name(), aliased.at()),
-                aliased.input() instanceof TableName ? input.tables().get(0).key() : List.of());
+                aliased.input() instanceof TableName ? input.tables().get(0).key() : List::of);
     }
 
     private BoundFrom join(Joined join) {

@@ -60,7 +60,7 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
         RelNode rel = new Expansion(binder.scope().from().rel(), arrays, node.numbered(), false);
         List<ColumnName> columns = names.stream().map(ColumnName::of).toList();
         return BoundFrom.of(new BoundQuery(Rels.project(rel, Rels.fields(rel).subList(1, Rels.width(rel))), columns))
-                .called(List.of(written), columns, List.of());
+                .called(List.of(written), columns, List::of);
     }
 
     /** A source's function hides one of Sluice's that gives a single value, which is of little use here. */

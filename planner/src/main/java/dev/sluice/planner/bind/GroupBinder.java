@@ -102,22 +102,20 @@ final class GroupBinder {
 
     /** The ungrouped columns in use whose table has its primary key in every set. They are grouped by as well. */
     private List<RexNode> dependentColumns(List<RexNode> expressions) {
-        Set<RexNode> determined = new HashSet<>();
+        List<RexNode> ungrouped = expressions.stream()
+                .flatMap(value -> RexTrees.find(value, part -> inputs.containsKey(part) || PendingCall.needsGroups(part) || part instanceof RexInputRef).stream())
+                .filter(part -> part instanceof RexInputRef && !inputs.containsKey(part))
+                .toList();
+        List<RexNode> dependent = new ArrayList<>();
         for (BoundFrom.NamedTable table : scope.from().tables()) {
-            List<RexNode> key = table.key().stream()
-                    .map(i -> table.columns().get(i).value())
-                    .toList();
+            List<RexNode> columns = NamedValue.values(table.columns());
+            List<RexNode> own = ungrouped.stream().filter(columns::contains).toList();
+            List<RexNode> key = own.isEmpty() ? List.of() : table.key().get().stream().map(columns::get).toList();
             if (!key.isEmpty() && sets.stream().allMatch(set -> set.containsAll(key))) {
-                determined.addAll(NamedValue.values(table.columns()));
+                dependent.addAll(own);
             }
         }
-        return expressions.stream()
-                .flatMap(value -> RexTrees.find(
-                        value,
-                        part -> inputs.containsKey(part) || PendingCall.needsGroups(part) || determined.contains(part))
-                        .stream())
-                .filter(part -> determined.contains(part) && !inputs.containsKey(part))
-                .toList();
+        return dependent;
     }
 
     private @Nullable RexNode afterGrouping(RexNode node) {
