@@ -7,7 +7,6 @@ import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.tests.odata.ODataTestService;
-import java.util.stream.Stream;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -40,7 +40,9 @@ class GeneratedQueryTest {
                 Outcome expected = judge.expected(sql);
                 invalid += expected.failed() ? 1 : 0;
                 withRows += expected.rows().isEmpty() ? 0 : 1;
-                Optional<PostgresJudge.Disagreement> fault = contenders(seed).flatMap(name -> judge.judge(name, sql, expected, isOrdered(sql)).stream()).findFirst();
+                Optional<PostgresJudge.Disagreement> fault = contenders(seed)
+                        .flatMap(name -> judge.judge(name, sql, expected, isOrdered(sql)).stream())
+                        .findFirst();
                 if (fault.isPresent()) {
                     faults.add("seed " + seed + ": "
                             + shrink(judge, choices, fault.get()).details());

@@ -84,7 +84,9 @@ record FromBinder(Environment environment, Environment lateral) {
                 .called(
                         List.of(schemas, name),
                         names,
-                        () -> source.table().key().stream().map(columns::indexOf).toList());
+                        () -> source.table().key().stream()
+                                .map(columns::indexOf)
+                                .toList());
     }
 
     private BoundFrom aliased(Aliased aliased) {

@@ -11,13 +11,11 @@ import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -103,14 +101,21 @@ final class GroupBinder {
     /** The ungrouped columns in use whose table has its primary key in every set. They are grouped by as well. */
     private List<RexNode> dependentColumns(List<RexNode> expressions) {
         List<RexNode> ungrouped = expressions.stream()
-                .flatMap(value -> RexTrees.find(value, part -> inputs.containsKey(part) || PendingCall.needsGroups(part) || part instanceof RexInputRef).stream())
+                .flatMap(value -> RexTrees.find(
+                        value,
+                        part -> inputs.containsKey(part)
+                                || PendingCall.needsGroups(part)
+                                || part instanceof RexInputRef)
+                        .stream())
                 .filter(part -> part instanceof RexInputRef && !inputs.containsKey(part))
                 .toList();
         List<RexNode> dependent = new ArrayList<>();
         for (BoundFrom.NamedTable table : scope.from().tables()) {
             List<RexNode> columns = NamedValue.values(table.columns());
             List<RexNode> own = ungrouped.stream().filter(columns::contains).toList();
-            List<RexNode> key = own.isEmpty() ? List.of() : table.key().get().stream().map(columns::get).toList();
+            List<RexNode> key = own.isEmpty()
+                    ? List.of()
+                    : table.key().get().stream().map(columns::get).toList();
             if (!key.isEmpty() && sets.stream().allMatch(set -> set.containsAll(key))) {
                 dependent.addAll(own);
             }

@@ -146,7 +146,10 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
     private AggregateBinding function(List<RexNode> arguments) {
         SqlAggFunction function = WINDOW_FUNCTIONS.get(call.function());
         if (function == null && !Calls.isAggregate(call.function())) {
-            throw new SluiceException(ErrorCode.INVALID_QUERY, "There is no aggregate or window function " + call.function() + "." + Names.suggestion(call.function(), WINDOW_FUNCTIONS.keySet()));
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
+                    "There is no aggregate or window function " + call.function() + "."
+                            + Names.suggestion(call.function(), WINDOW_FUNCTIONS.keySet()));
         }
         if (function == null) {
             return Calls.aggregate(call.function(), arguments);
