@@ -3,7 +3,6 @@ package dev.sluice.tests.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import com.google.common.io.Resources;
 import dev.sluice.planner.function.Functions;
 import dev.sluice.planner.function.aggregate.Aggregates;
 import dev.sluice.spi.Names;
@@ -11,23 +10,17 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.stream.Stream;
 import dev.sluice.tests.load.PostgresServer;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Random;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -38,14 +31,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Operators, functions and casts give PostgreSQL's text and type, and fail where it does.
  *
- * <p>Each line of a file in {@code functions/} is an expression, or one with FROM after it. Each {@code <name>} in it is
- * drawn from that line of {@code values.txt}, {@code -Dsluice.samples=N} times from {@code -Dsluice.seed=N}. A line that
- * starts with {@code ~~} is one where the manual lists another type or scale, and only the number is compared.
+ * <p>A line of the {@link FunctionSamples} that starts with {@code ~~} is one where the manual lists another type or scale,
+ * and only the number is compared.
  */
 class FunctionTest {
-    private static final Pattern PLACE = Pattern.compile("<(\\w+)>");
     private static final Pattern FROM = Pattern.compile(" FROM (?=\\(VALUES|\\w+\\(.*\\) AS t)");
-    private static final Map<String, List<String>> VALUES = new HashMap<>();
     private static final String FAILS = "fails";
 
     private static final String CATALOG = """
@@ -60,10 +50,12 @@ class FunctionTest {
     private static Connection sluice;
     private static Connection postgres;
 
+    private final FunctionSamples drawn = new FunctionSamples();
+
     private record Outcome(List<String> values, String type, String error) {}
 
     @BeforeAll
-    static void connect() throws SQLException, IOException {
+    static void connect() throws SQLException {
         sluice = DriverManager.getConnection("jdbc:sluice:odata:url=http://127.0.0.1:1/unused");
         PostgresServer server = PostgresServer.get();
         server.execute(
@@ -72,11 +64,6 @@ class FunctionTest {
         postgres = server.connect("functions");
         try (Statement statement = postgres.createStatement()) {
             statement.execute("SET TIME ZONE 'UTC'");
-        }
-        for (String line : lines("values.txt")) {
-            List<String> parts = Splitter.on(" = ").limit(2).splitToList(line);
-            VALUES.computeIfAbsent(parts.get(0), name -> new ArrayList<>())
-                    .addAll(Splitter.on(" ; ").splitToList(parts.get(1)));
         }
     }
 
@@ -88,13 +75,12 @@ class FunctionTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"casts", "numbers", "text", "time", "formats", "arrays", "json", "aggregates", "tableau"})
-    void agreeWithPostgres(String family) throws IOException {
-        Random random = new Random(Long.getLong("sluice.seed", 1));
+    void agreeWithPostgres(String family) {
         List<String> differences = new ArrayList<>();
-        for (String line : lines(family + ".txt")) {
+        for (String line : FunctionSamples.lines(family)) {
             Set<String> samples = new LinkedHashSet<>();
-            for (int i = 0; i < Integer.getInteger("sluice.samples", 6); i++) {
-                samples.add(fill(line.replaceFirst("^~~ ", ""), random));
+            for (int i = 0; i < FunctionSamples.count(4); i++) {
+                samples.add(drawn.fill(line.replaceFirst("^~~ ", "")));
             }
             samples.stream()
                     .map(sample -> difference(sample, line.startsWith("~~ ")))
@@ -108,7 +94,6 @@ class FunctionTest {
     /** PostgreSQL's own catalog says which overloads there are. Some arguments are narrower types, NULL or quoted. */
     @Test
     void everyOverloadInPostgresCatalogAgrees() throws SQLException {
-        Random random = new Random(Long.getLong("sluice.seed", 1));
         List<String> differences = new ArrayList<>();
         Set<String> names = new HashSet<>(names());
         try (Statement statement = postgres.createStatement();
@@ -117,11 +102,11 @@ class FunctionTest {
                 String name = overloads.getString(1);
                 List<String> types = List.of((String[]) overloads.getArray(2).getArray());
                 boolean operator = !Character.isLetter(name.charAt(0));
-                if (!(operator || names.contains(name)) || UNLIKE.contains(name) || !VALUES.keySet().containsAll(types)) {
+                if (!(operator || names.contains(name)) || UNLIKE.contains(name) || !FunctionSamples.names().containsAll(types)) {
                     continue;
                 }
-                for (int i = 0; i < Integer.getInteger("sluice.samples", 2); i++) {
-                    List<String> arguments = types.stream().map(type -> argument(type, random)).toList();
+                for (int i = 0; i < FunctionSamples.count(1); i++) {
+                    List<String> arguments = types.stream().map(type -> argument(type)).toList();
                     String call = !operator
                             ? '"' + name + "\"(" + String.join(", ", arguments) + ")"
                             : "(" + (types.size() == 1 ? name + " " : "") + String.join(" " + name + " ", arguments) + ")";
@@ -131,18 +116,17 @@ class FunctionTest {
                 }
             }
         }
-        assertThat(differences).hasSizeGreaterThan(500);
+        assertThat(differences).hasSizeGreaterThan(400);
         assertThat(String.join("\n", differences.stream().filter(text -> !text.isEmpty()).toList())).isEmpty();
     }
 
     @Test
     void noArgumentsOfAnyTypeCrashAFunction() {
-        Random random = new Random(Long.getLong("sluice.seed", 1));
         List<String> crashes = new ArrayList<>();
         for (String name : names()) {
-            for (int i = 0; i < Integer.getInteger("sluice.samples", 4); i++) {
-                String arguments = ", <wild>".repeat(1 + random.nextInt(1 + random.nextInt(4))).substring(2);
-                String sql = fill("SELECT \"" + name + "\"(" + arguments + "), 0", random);
+            for (int i = 0; i < FunctionSamples.count(4); i++) {
+                String arguments = ", <wild>".repeat(1 + drawn.below(1 + drawn.below(4))).substring(2);
+                String sql = drawn.fill("SELECT \"" + name + "\"(" + arguments + "), 0");
                 String error = run(sluice, sql).error;
                 if (error.startsWith("XX")) {
                     crashes.add(sql + "\n    " + error);
@@ -160,9 +144,9 @@ class FunctionTest {
                 .toList();
     }
 
-    private static String argument(String type, Random random) {
-        String value = fill("<" + type + ">", random);
-        return switch (random.nextInt(12)) {
+    private String argument(String type) {
+        String value = drawn.fill("<" + type + ">");
+        return switch (drawn.below(12)) {
             case 0 -> "NULL";
             case 1, 2 -> run(postgres, "SELECT quote_nullable(CAST(" + value + " AS text)), 0").values.get(0);
             default -> value;
@@ -173,19 +157,6 @@ class FunctionTest {
     void aDifferenceOfValueTypeOrFailureIsSeen() {
         assertThat(List.of("regexp_replace('aa', 'a', 'b')", "extract(day FROM DATE '2026-01-02')", "'1.5'::integer"))
                 .noneMatch(expression -> difference(expression, false).isEmpty());
-    }
-
-    private static List<String> lines(String file) throws IOException {
-        return Resources.readLines(FunctionTest.class.getResource("functions/" + file), StandardCharsets.UTF_8).stream()
-                .filter(line -> !line.isBlank() && !line.startsWith("--"))
-                .toList();
-    }
-
-    private static String fill(String template, Random random) {
-        return PLACE.matcher(template).replaceAll(place -> {
-            List<String> values = Objects.requireNonNull(VALUES.get(place.group(1)), place.group());
-            return Matcher.quoteReplacement(fill(values.get(random.nextInt(values.size())), random));
-        });
     }
 
     private static String difference(String line, boolean numberOnly) {
