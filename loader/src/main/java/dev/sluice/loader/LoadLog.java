@@ -125,7 +125,8 @@ final class LoadLog {
     }
 
     Optional<Bookmark> bookmark(LoadTarget target, LoadJob job) {
-        return bookmark(target, job.identity()).or(() -> job.formerIdentity().flatMap(former -> bookmark(target, former)));
+        return bookmark(target, job.identity())
+                .or(() -> job.formerIdentity().flatMap(former -> bookmark(target, former)));
     }
 
     private Optional<Bookmark> bookmark(LoadTarget target, String identity) {
@@ -168,6 +169,13 @@ final class LoadLog {
                 + " AND outcome IN ('running', 'interrupted')";
         workspace.publish(
                 table, () -> new Publication(List.of(), exists() ? List.of(update) : List.of(), Optional.empty()));
+    }
+
+    /** Removes the entry of a load that has not taken effect, after which it never can. */
+    void forget(Workspace workspace, String load) {
+        String delete =
+                "DELETE FROM " + name + " WHERE " + is("id", load) + " AND outcome IN ('running', 'interrupted')";
+        workspace.publish(table, () -> new Publication(List.of(), List.of(delete), Optional.empty()));
     }
 
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */
