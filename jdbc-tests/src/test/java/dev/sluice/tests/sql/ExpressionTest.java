@@ -45,6 +45,7 @@ class ExpressionTest {
             ASCII('é'), CHR(233), STARTS_WITH('abc', 'ab'), ENDS_WITH('abc', 'b'), MD5('a') => 233|é|true|false|0cc175b9c0f1b6a831c399e269772661
             'a.c' LIKE 'a_c', 'É' ILIKE 'é', 'a%' LIKE 'a!%' ESCAPE '!', 'ab' NOT ILIKE 'A%', 'ab' SIMILAR TO '(a|x)b' => true|true|true|false|true
             REGEXP_LIKE('a1', '[0-9]'), REGEXP_EXTRACT('id=42;', 'id=([0-9]+)'), REGEXP_REPLACE('a-b', '(.)-(.)', '\\2$\\1') => true|42|b$a
+            SHA256('a') = SHA256(LOWER('A')), LENGTH(SHA256('a')), CAST('abc' AS CHAR) => true|64|abc
             # Numbers
             12345678901234567890.123456789 + 0.000000001 => 12345678901234567890.123456790
             1.0 / 3, 10.00 / 4, 7 / 2, -7 / 2, 7 % 3, 7.5 % 2, MOD(-7, 3) => 0.33333333333333333333|2.5|3|-3|1|1.5|-1

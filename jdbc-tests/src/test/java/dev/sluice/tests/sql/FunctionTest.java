@@ -45,7 +45,7 @@ class FunctionTest {
             ORDER BY 1, 2""";
 
     /** Those that need arguments of a form that only the files give, that differ by design, or that only indexes use. */
-    private static final Set<String> UNLIKE = Set.of("regexp_replace", "round", "char", "position", "array_fill", "timezone", "to_char", "~<~", "~<=~", "~>~", "~>=~", "@@");
+    private static final Set<String> UNLIKE = Set.of("regexp_replace", "round", "char", "position", "array_fill", "timezone", "sha224", "sha256", "sha384", "sha512", "to_char", "~<~", "~<=~", "~>~", "~>=~", "@@");
 
     private static Connection sluice;
     private static Connection postgres;

@@ -126,9 +126,7 @@ record CastTarget(
             return new CastTarget(Types.TEXT, label, CastTarget::uuid, null);
         }
         if (modifiers.isEmpty()) {
-            return written.equals("char") || written.equals("character")
-                    ? scalar(written, List.of(1))
-                    : new CastTarget(kind.type());
+            return new CastTarget(kind.type());
         }
         int size = modifiers.get(0);
         require(modifiers.size() <= (kind == TypeKind.DECIMAL ? 2 : 1) && size >= 0 && size <= MAX_LENGTH, label);

@@ -103,9 +103,8 @@ public final class TypeParser {
         if (in.peek().kind() != SqlToken.Kind.TEXT) {
             throw in.unexpected();
         }
-        // A cast to CHAR with no length keeps one character, but a literal of it keeps all.
-        boolean whole = type.name().startsWith("char") && type.modifiers().isEmpty();
-        return Optional.of(new Cast(at, new Literal(at, in.next().value()), whole ? TypeName.of("text") : type, false));
+        
+        return Optional.of(new Cast(at, new Literal(at, in.next().value()), type, false));
     }
 
     private static boolean seesWordsThenText(String[] words, int ahead, TokenCursor in) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The aggregates that look at their values in order. Those with WITHIN GROUP are given them so. */
 final class Quantiles {
-    private static final BigDecimal HALF = new BigDecimal("0.5");
+    private static final String EXACT = "decimal|integer|bigint|smallint";
 
     @FunctionalInterface
     private interface Quantile {
@@ -31,7 +31,8 @@ final class Quantiles {
         ordered.define(
                 "PERCENTILE_CONT(double|interval, double[]) $1[]",
                 (arguments, result) -> of(Quantiles::between, false));
-        ordered.define("PERCENTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, false));
+        ordered.define("PERCENTILE_CONT(" + EXACT + ", double) decimal", (arguments, result) -> of(Quantiles::between, false));
+ordered.define("PERCENTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, false));
         ordered.define("PERCENTILE_DISC(any, double[]) $1[]", (arguments, result) -> of(Quantiles::nearest, false));
         ordered.define(
                 "MODE(any) $1", (arguments, result) -> Gathered.present(rows -> commonest(Gathered.values(rows))));
@@ -39,8 +40,8 @@ final class Quantiles {
         plain.define("QUANTILE_CONT(double|interval, double) $1", (arguments, result) -> of(Quantiles::between, true));
         plain.define("QUANTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, true));
         plain.define(
-                "MEDIAN(decimal|integer|bigint|smallint) decimal",
-                (arguments, result) -> Gathered.present(rows -> exactMedian(sorted(rows))));
+                "MEDIAN(" + EXACT + ") decimal",
+                (arguments, result) -> Gathered.present(rows -> between(sorted(rows), 0.5)));
         plain.define(
                 "MEDIAN(double|interval) $1",
                 (arguments, result) -> Gathered.present(rows -> between(sorted(rows), 0.5)));
@@ -81,6 +82,10 @@ final class Quantiles {
         double weight = place - Math.floor(place);
         Object low = Objects.requireNonNull(values.get((int) place));
         Object high = Objects.requireNonNull(values.get((int) Math.ceil(place)));
+        if (low instanceof Number && !(low instanceof Double)) {
+            BigDecimal share = Decimals.of(fraction).multiply(BigDecimal.valueOf(values.size() - 1L)).subtract(BigDecimal.valueOf((long) place));
+            return Decimals.of(Decimals.of(high).subtract(Decimals.of(low)).multiply(share).add(Decimals.of(low)).stripTrailingZeros());
+        }
         if (weight == 0) {
             return low;
         }
@@ -91,12 +96,6 @@ final class Quantiles {
                     end -> ((Interval) end).plus(start.negated()).times(weight).plus(start));
         }
         return (Double) low + weight * ((Double) high - (Double) low);
-    }
-
-    private static BigDecimal exactMedian(List<@Nullable Object> values) {
-        BigDecimal low = Decimals.of(Objects.requireNonNull(values.get((values.size() - 1) / 2)));
-        BigDecimal high = Decimals.of(Objects.requireNonNull(values.get(values.size() / 2)));
-        return Decimals.of(low.add(high).multiply(HALF).stripTrailingZeros());
     }
 
     /** Of values that are equally common, the first. */

@@ -5,12 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Bytes;
 import dev.sluice.planner.eval.Args;
-import dev.sluice.planner.function.overload.Coercions;
+import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.function.overload.Library;
 import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.Conversions;
 import dev.sluice.planner.type.Sizes;
 import dev.sluice.planner.type.TypeKind;
+import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import java.nio.ByteBuffer;
@@ -23,6 +24,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.zip.CRC32;
+import org.apache.calcite.rex.RexCall;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Functions of binary, digests and encodings. Those that text has too work on one character for each byte. */
@@ -69,21 +71,19 @@ public final class BinaryFunctions {
         library.define("CONVERT_FROM(binary, text) text", a -> toText(a.bytes(0), charset(a.text(1))));
     }
 
-    /** The SHA of binary or of a quoted literal is binary, as in PostgreSQL. That of text, which it refuses, is hex. */
+    /** The SHA of binary is binary, as in PostgreSQL. That of text is hex, which ENCODE takes as the binary. */
     private static void defineDigests(Library library) {
         library.define("MD5(text|binary) text", a -> DigestUtils.md5Hex(bytes(a)));
         for (int bits : new int[] {224, 256, 384, 512}) {
             String name = "SHA" + bits;
             library.define(name + "(binary) binary", a -> new DigestUtils("SHA-" + bits).digest(a.bytes(0)));
             library.define(name + "(text) text", a -> new DigestUtils("SHA-" + bits).digestAsHex(a.text(0)));
-            library.form(
-                    name,
-                    1,
-                    1,
-                    a -> TypeKind.of(a.get(0)) == TypeKind.UNKNOWN
-                            ? library.overload(name, Coercions.coerce(a, TypeKind.BINARY.type()))
-                            : null);
+            
         }
+        library.form("ENCODE", 2, 2, a -> {
+            boolean hex = a.get(0) instanceof RexCall call && call.getOperator().getName().startsWith("SHA") && TypeKind.of(call) == TypeKind.TEXT;
+            return hex ? library.call("ENCODE", library.call("DECODE", a.get(0), Literals.of("hex", Types.TEXT)), a.get(1)) : null;
+        });
         library.define("CRC32(binary) bigint", a -> {
             CRC32 sum = new CRC32();
             sum.update(a.bytes(0));
