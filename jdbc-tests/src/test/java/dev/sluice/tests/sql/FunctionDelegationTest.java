@@ -41,7 +41,10 @@ class FunctionDelegationTest {
     void inPostgresAndDuckDb(@TempDir Path folder) throws SQLException, IOException {
         PostgresServer server = PostgresServer.get();
         String database = server.createDatabase();
-        server.execute(database, "CREATE TABLE v AS " + IntStream.range(0, ROWS).mapToObj(this::row).collect(joining(" UNION ALL ")));
+        server.execute(
+                database,
+                "CREATE TABLE v AS "
+                        + IntStream.range(0, ROWS).mapToObj(this::row).collect(joining(" UNION ALL ")));
         Path file = folder.resolve("data.duckdb");
         String url = "jdbc:sluice:config="
                 + Files.writeString(
@@ -83,13 +86,16 @@ class FunctionDelegationTest {
     }
 
     private List<String> differences(Connection safe, Connection off, String table) {
-        List<String> columns = Stream.concat(COLUMNS.stream(), Stream.of("date", "tz")).toList();
+        List<String> columns =
+                Stream.concat(COLUMNS.stream(), Stream.of("date", "tz")).toList();
         List<String> differences = new ArrayList<>();
         for (String family : System.getProperty("sluice.families", "tableau").split(",", -1)) {
             for (String line : FunctionSamples.lines(family)) {
                 for (int i = 0; i < FunctionSamples.count(1); i++) {
-                    String sql = query(drawn.fill(line.replaceFirst("^~~ ", "").replace("<dec>", "<mild>"), columns), table);
-                    String expected = sql.matches("(?s).*[a-z]_[01].*") && isSent(safe, sql) ? outcome(off, sql) : "fails";
+                    String sql =
+                            query(drawn.fill(line.replaceFirst("^~~ ", "").replace("<dec>", "<mild>"), columns), table);
+                    String expected =
+                            sql.matches("(?s).*[a-z]_[01].*") && isSent(safe, sql) ? outcome(off, sql) : "fails";
                     if (!expected.startsWith("fails") && !outcome(safe, sql).equals(expected)) {
                         differences.add(sql + "\n    " + outcome(safe, sql) + "  should be  " + expected);
                     }

@@ -5,7 +5,6 @@ import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,8 @@ final class FunctionSamples {
 
     static List<String> lines(String file) {
         try {
-            return Resources.readLines(FunctionSamples.class.getResource("functions/" + file + ".txt"), StandardCharsets.UTF_8)
+            return Resources.readLines(
+                            FunctionSamples.class.getResource("functions/" + file + ".txt"), StandardCharsets.UTF_8)
                     .stream()
                     .filter(line -> !line.isBlank() && !line.startsWith("--"))
                     .toList();

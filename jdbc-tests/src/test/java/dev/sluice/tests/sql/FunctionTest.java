@@ -6,9 +6,6 @@ import com.google.common.base.Splitter;
 import dev.sluice.planner.function.Functions;
 import dev.sluice.planner.function.aggregate.Aggregates;
 import dev.sluice.spi.Names;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.stream.Stream;
 import dev.sluice.tests.load.PostgresServer;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -17,11 +14,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -45,7 +45,23 @@ class FunctionTest {
             ORDER BY 1, 2""";
 
     /** Those that need arguments of a form that only the files give, that differ by design, or that only indexes use. */
-    private static final Set<String> UNLIKE = Set.of("regexp_replace", "round", "char", "position", "array_fill", "timezone", "sha224", "sha256", "sha384", "sha512", "to_char", "~<~", "~<=~", "~>~", "~>=~", "@@");
+    private static final Set<String> UNLIKE = Set.of(
+            "regexp_replace",
+            "round",
+            "char",
+            "position",
+            "array_fill",
+            "timezone",
+            "sha224",
+            "sha256",
+            "sha384",
+            "sha512",
+            "to_char",
+            "~<~",
+            "~<=~",
+            "~>~",
+            "~>=~",
+            "@@");
 
     private static Connection sluice;
     private static Connection postgres;
@@ -102,14 +118,18 @@ class FunctionTest {
                 String name = overloads.getString(1);
                 List<String> types = List.of((String[]) overloads.getArray(2).getArray());
                 boolean operator = !Character.isLetter(name.charAt(0));
-                if (!(operator || names.contains(name)) || UNLIKE.contains(name) || !FunctionSamples.names().containsAll(types)) {
+                if (!(operator || names.contains(name))
+                        || UNLIKE.contains(name)
+                        || !FunctionSamples.names().containsAll(types)) {
                     continue;
                 }
                 for (int i = 0; i < FunctionSamples.count(1); i++) {
-                    List<String> arguments = types.stream().map(type -> argument(type)).toList();
+                    List<String> arguments =
+                            types.stream().map(type -> argument(type)).toList();
                     String call = !operator
                             ? '"' + name + "\"(" + String.join(", ", arguments) + ")"
-                            : "(" + (types.size() == 1 ? name + " " : "") + String.join(" " + name + " ", arguments) + ")";
+                            : "(" + (types.size() == 1 ? name + " " : "") + String.join(" " + name + " ", arguments)
+                                    + ")";
                     if (run(postgres, "SELECT " + call + ", 0").error.isEmpty()) {
                         differences.add(difference(call, true));
                     }
@@ -117,7 +137,10 @@ class FunctionTest {
             }
         }
         assertThat(differences).hasSizeGreaterThan(400);
-        assertThat(String.join("\n", differences.stream().filter(text -> !text.isEmpty()).toList())).isEmpty();
+        assertThat(String.join(
+                        "\n",
+                        differences.stream().filter(text -> !text.isEmpty()).toList()))
+                .isEmpty();
     }
 
     @Test
@@ -125,7 +148,8 @@ class FunctionTest {
         List<String> crashes = new ArrayList<>();
         for (String name : names()) {
             for (int i = 0; i < FunctionSamples.count(4); i++) {
-                String arguments = ", <wild>".repeat(1 + drawn.below(1 + drawn.below(4))).substring(2);
+                String arguments =
+                        ", <wild>".repeat(1 + drawn.below(1 + drawn.below(4))).substring(2);
                 String sql = drawn.fill("SELECT \"" + name + "\"(" + arguments + "), 0");
                 String error = run(sluice, sql).error;
                 if (error.startsWith("XX")) {
@@ -138,7 +162,8 @@ class FunctionTest {
 
     private static List<String> names() {
         return Stream.concat(
-                        Arrays.stream(Functions.Family.values()).flatMap(family -> Functions.TABLE.names(family).stream()),
+                        Arrays.stream(Functions.Family.values())
+                                .flatMap(family -> Functions.TABLE.names(family).stream()),
                         Aggregates.names().stream().sorted())
                 .map(Names::fold)
                 .toList();
@@ -148,7 +173,10 @@ class FunctionTest {
         String value = drawn.fill("<" + type + ">");
         return switch (drawn.below(12)) {
             case 0 -> "NULL";
-            case 1, 2 -> run(postgres, "SELECT quote_nullable(CAST(" + value + " AS text)), 0").values.get(0);
+            case 1, 2 ->
+                run(postgres, "SELECT quote_nullable(CAST(" + value + " AS text)), 0")
+                        .values
+                        .get(0);
             default -> value;
         };
     }
@@ -186,7 +214,11 @@ class FunctionTest {
         try {
             BigDecimal wanted = new BigDecimal(String.valueOf(expected));
             BigDecimal gap = new BigDecimal(String.valueOf(actual)).subtract(wanted);
-            return gap.abs().compareTo(wanted.abs().add(summed ? BigDecimal.ONE : BigDecimal.ZERO).movePointLeft(13)) <= 0;
+            return gap.abs()
+                            .compareTo(wanted.abs()
+                                    .add(summed ? BigDecimal.ONE : BigDecimal.ZERO)
+                                    .movePointLeft(13))
+                    <= 0;
         } catch (NumberFormatException e) {
             return false;
         }
@@ -205,7 +237,10 @@ class FunctionTest {
             }
             return new Outcome(values, type, "");
         } catch (SQLException e) {
-            return new Outcome(List.of(), FAILS, e.getSQLState() + " " + e.getMessage().lines().findFirst().orElse(""));
+            return new Outcome(
+                    List.of(),
+                    FAILS,
+                    e.getSQLState() + " " + e.getMessage().lines().findFirst().orElse(""));
         }
     }
 }

@@ -103,7 +103,7 @@ public final class TypeParser {
         if (in.peek().kind() != SqlToken.Kind.TEXT) {
             throw in.unexpected();
         }
-        
+
         return Optional.of(new Cast(at, new Literal(at, in.next().value()), type, false));
     }
 

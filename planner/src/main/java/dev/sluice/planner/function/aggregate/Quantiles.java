@@ -31,8 +31,9 @@ final class Quantiles {
         ordered.define(
                 "PERCENTILE_CONT(double|interval, double[]) $1[]",
                 (arguments, result) -> of(Quantiles::between, false));
-        ordered.define("PERCENTILE_CONT(" + EXACT + ", double) decimal", (arguments, result) -> of(Quantiles::between, false));
-ordered.define("PERCENTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, false));
+        ordered.define(
+                "PERCENTILE_CONT(" + EXACT + ", double) decimal", (arguments, result) -> of(Quantiles::between, false));
+        ordered.define("PERCENTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, false));
         ordered.define("PERCENTILE_DISC(any, double[]) $1[]", (arguments, result) -> of(Quantiles::nearest, false));
         ordered.define(
                 "MODE(any) $1", (arguments, result) -> Gathered.present(rows -> commonest(Gathered.values(rows))));
@@ -83,8 +84,14 @@ ordered.define("PERCENTILE_DISC(any, double) $1", (arguments, result) -> of(Quan
         Object low = Objects.requireNonNull(values.get((int) place));
         Object high = Objects.requireNonNull(values.get((int) Math.ceil(place)));
         if (low instanceof Number && !(low instanceof Double)) {
-            BigDecimal share = Decimals.of(fraction).multiply(BigDecimal.valueOf(values.size() - 1L)).subtract(BigDecimal.valueOf((long) place));
-            return Decimals.of(Decimals.of(high).subtract(Decimals.of(low)).multiply(share).add(Decimals.of(low)).stripTrailingZeros());
+            BigDecimal share = Decimals.of(fraction)
+                    .multiply(BigDecimal.valueOf(values.size() - 1L))
+                    .subtract(BigDecimal.valueOf((long) place));
+            return Decimals.of(Decimals.of(high)
+                    .subtract(Decimals.of(low))
+                    .multiply(share)
+                    .add(Decimals.of(low))
+                    .stripTrailingZeros());
         }
         if (weight == 0) {
             return low;

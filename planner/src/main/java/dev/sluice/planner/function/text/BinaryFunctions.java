@@ -78,11 +78,14 @@ public final class BinaryFunctions {
             String name = "SHA" + bits;
             library.define(name + "(binary) binary", a -> new DigestUtils("SHA-" + bits).digest(a.bytes(0)));
             library.define(name + "(text) text", a -> new DigestUtils("SHA-" + bits).digestAsHex(a.text(0)));
-            
         }
         library.form("ENCODE", 2, 2, a -> {
-            boolean hex = a.get(0) instanceof RexCall call && call.getOperator().getName().startsWith("SHA") && TypeKind.of(call) == TypeKind.TEXT;
-            return hex ? library.call("ENCODE", library.call("DECODE", a.get(0), Literals.of("hex", Types.TEXT)), a.get(1)) : null;
+            boolean hex = a.get(0) instanceof RexCall call
+                    && call.getOperator().getName().startsWith("SHA")
+                    && TypeKind.of(call) == TypeKind.TEXT;
+            return hex
+                    ? library.call("ENCODE", library.call("DECODE", a.get(0), Literals.of("hex", Types.TEXT)), a.get(1))
+                    : null;
         });
         library.define("CRC32(binary) bigint", a -> {
             CRC32 sum = new CRC32();
