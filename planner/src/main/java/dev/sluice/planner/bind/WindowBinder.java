@@ -167,9 +167,9 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         return switch (function.getKind()) {
             case ROW_NUMBER, RANK, DENSE_RANK -> typed(function, Types.BIGINT, arguments, 0);
             case PERCENT_RANK, CUME_DIST -> typed(function, Types.DOUBLE, arguments, 0);
-            case NTILE -> typed(function, Types.BIGINT, arguments, 1, Types.BIGINT);
-            case LAG, LEAD -> typed(function, value.get(), arguments, 1, value.get(), Types.BIGINT, value.get());
-            case NTH_VALUE -> typed(function, value.get(), arguments, 2, value.get(), Types.BIGINT);
+            case NTILE -> typed(function, Types.BIGINT, arguments, 1, Types.INTEGER);
+            case LAG, LEAD -> typed(function, value.get(), arguments, 1, value.get(), Types.INTEGER, value.get());
+            case NTH_VALUE -> typed(function, value.get(), arguments, 2, value.get(), Types.INTEGER);
             default -> typed(function, value.get(), arguments, 1, value.get());
         };
     }
@@ -187,10 +187,8 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         return new AggregateBinding(
                 function,
                 IntStream.range(0, arguments.size())
-                        .mapToObj(i -> SqlTypeUtil.isIntType(arguments.get(i).getType())
-                                        && parameters[i].equals(Types.BIGINT)
-                                        && (i == 1 || function.getKind() == SqlKind.NTILE)
-                                ? arguments.get(i)
+                        .mapToObj(i -> parameters[i].equals(Types.INTEGER) && SqlTypeUtil.isIntType(arguments.get(i).getType())
+                                ? Calls.cast(arguments.get(i), "integer", List.of(), 0, false)
                                 : Calls.coerce(arguments.get(i), parameters[i]))
                         .toList(),
                 result);
