@@ -87,7 +87,9 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
         }
         clauses.filter().map(filter -> columns.as(Types.BOOLEAN, filter)).ifPresent(filter -> {
             // The operands are computed for every row, so those that FILTER leaves out must not make one fail.
-            operands.replaceAll(operand -> Failures.cannotFail(operand) ? operand : RexTrees.call("CASE", filter, operand, Calls.untyped(null)));
+            operands.replaceAll(operand -> Failures.cannotFail(operand)
+                    ? operand
+                    : RexTrees.call("CASE", filter, operand, Calls.untyped(null)));
             operands.add(filter);
         });
         PendingCall.AggregateUse use = new PendingCall.AggregateUse(

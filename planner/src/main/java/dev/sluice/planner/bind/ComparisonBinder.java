@@ -20,7 +20,6 @@ import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -78,7 +77,7 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
             ExpressionNode subject,
             List<ExpressionNode> others,
             Function<BiFunction<String, ExpressionNode, RexNode>, RexNode> body) {
-        Map<ExpressionNode, List<RexNode>> bound = new IdentityHashMap<>();
+        IdentityHashMap<ExpressionNode, List<RexNode>> bound = new IdentityHashMap<>();
         if (isRow(subject) && others.stream().anyMatch(ComparisonBinder::isRow)) {
             List<RexNode> fields = fields(subject);
             return body.apply(

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -139,7 +138,7 @@ final class SelectBinder {
                                     value, part -> PendingCall.needsGroups(part) || part instanceof RexOver))
                     .toList());
         }
-        Map<ExpressionNode, RexNode> keys = new IdentityHashMap<>();
+        IdentityHashMap<ExpressionNode, RexNode> keys = new IdentityHashMap<>();
         List<List<RexNode>> sets = groupBy.sets().stream()
                 .map(set -> set.stream()
                         .map(key -> keys.computeIfAbsent(key, this::groupKey))

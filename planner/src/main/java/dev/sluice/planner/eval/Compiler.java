@@ -137,9 +137,7 @@ public final class Compiler {
     }
 
     public static Expr cast(Expr value, RelDataType from, RelDataType to) {
-        return Types.nullable(from).equals(Types.nullable(to))
-                ? value
-                : value.map(Conversions.between(from, to));
+        return Types.nullable(from).equals(Types.nullable(to)) ? value : value.map(Conversions.between(from, to));
     }
 
     public static SluiceException unsupported(String what) {

@@ -28,7 +28,7 @@ public interface Expr {
     }
 
     /** Applies a function to the value, unless it is NULL. */
-    default Expr map(Function<Object, @Nullable Object> function) {
+    default Expr map(Function<Object, ? extends @Nullable Object> function) {
         Expr mapped = row -> {
             Object value = eval(row);
             return value == null ? null : function.apply(value);

@@ -16,7 +16,6 @@ import dev.sluice.planner.algebra.ValueRows;
 import dev.sluice.planner.algebra.Variable;
 import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.function.aggregate.Aggregates;
-import dev.sluice.planner.rewrite.Correlation.Key;
 import dev.sluice.planner.rewrite.Correlation.Keyed;
 import dev.sluice.spi.Execution;
 import java.util.ArrayList;
@@ -239,7 +238,7 @@ final class SubqueryJoins {
             return Rels.mapInputs(rel, input -> fetchRows(input, correlation, values));
         }
         RelNode input = filter.getInput();
-        List<Key> keys = new ArrayList<>();
+        List<Correlation.Key> keys = new ArrayList<>();
         List<RexNode> plain = new ArrayList<>();
         List<RexNode> rest = new ArrayList<>();
         for (RexNode condition : RexTrees.conjuncts(filter.getCondition())) {
@@ -257,7 +256,8 @@ final class SubqueryJoins {
             return rel;
         }
         RelNode keyed = Rels.project(
-                Rels.filter(input, plain), concat(keys.stream().map(Key::inner).toList(), Rels.fields(input)));
+                Rels.filter(input, plain),
+                concat(keys.stream().map(Correlation.Key::inner).toList(), Rels.fields(input)));
         List<Integer> collected =
                 ImmutableBitSet.range(keys.size(), Rels.width(keyed)).asList();
         RelNode groups = Rels.group(
@@ -268,7 +268,13 @@ final class SubqueryJoins {
         Variable fetched = new Variable(Rels.newId(rel), Rels.rowsType(input), "the rows that the join fetched");
         values.put(
                 fetched,
-                join(new Keyed(keysLast, keys.stream().map(Key::outer).toList()), JoinRelType.LEFT)
+                join(
+                                new Keyed(
+                                        keysLast,
+                                        keys.stream()
+                                                .map(Correlation.Key::outer)
+                                                .toList()),
+                                JoinRelType.LEFT)
                         .get(0));
         return Rels.filter(Rels.rowsOf(fetched, rel.getCluster()), rest);
     }

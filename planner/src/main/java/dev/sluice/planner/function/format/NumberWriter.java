@@ -28,7 +28,7 @@ final class NumberWriter {
         this.bare = template.has("FM");
         int width = template.whole() + template.shift();
         BigDecimal number = isFinite(value) ? round(value, template) : null;
-        this.negative = number != null && value instanceof BigDecimal ? number.signum() < 0 : value.doubleValue() < 0;
+        this.negative = (number != null && value instanceof BigDecimal) ? number.signum() < 0 : value.doubleValue() < 0;
         String digits = number == null ? "" : number.abs().toPlainString();
         int point = number == null || number.scale() == 0 ? digits.length() : digits.indexOf('.');
         if (number == null || point > width) {

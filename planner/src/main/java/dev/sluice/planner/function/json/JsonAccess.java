@@ -32,7 +32,7 @@ public final class JsonAccess {
     private static void define(Library library, String type, Function<String, Object> read) {
         String prefix = type.toUpperCase(Locale.ROOT);
         for (boolean asText : new boolean[] {false, true}) {
-            Function<String, @Nullable Object> give = asText ? JsonAccess::text : read::apply;
+            Function<String, @Nullable Object> give = json -> asText ? text(json) : read.apply(json);
             String result = asText ? "text" : type;
             String suffix = asText ? "_TEXT" : "";
             String arrow = asText ? ">>(" : ">(";

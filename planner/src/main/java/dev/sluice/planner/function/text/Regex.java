@@ -41,7 +41,8 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
         }
         int options = Pattern.DOTALL | Pattern.UNIX_LINES | Pattern.UNICODE_CASE;
         int lineOptions = Pattern.DOTALL | Pattern.MULTILINE;
-        for (char flag : flags.toCharArray()) {
+        for (int i = 0; i < flags.length(); i++) {
+            char flag = flags.charAt(i);
             options = switch (flag) {
                 case 'g' -> options;
                 case 'i' -> options | Pattern.CASE_INSENSITIVE;

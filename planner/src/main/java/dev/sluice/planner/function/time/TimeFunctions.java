@@ -24,6 +24,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.TextStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAdjusters;
@@ -90,7 +91,8 @@ public final class TimeFunctions {
     private static LocalDateTime now(Args a) {
         LocalDateTime now = LocalDateTime.ofInstant(a.now(), ZoneOffset.UTC);
         long step = LongMath.pow(10, 9 - Math.max(0, Math.min(a.integer(0, 6), 6)));
-        return now.withNano(0).plusNanos(LongMath.divide(now.getNano(), step, RoundingMode.HALF_UP) * step);
+        return now.withNano(0)
+                .plusNanos(LongMath.divide(now.getLong(ChronoField.NANO_OF_SECOND), step, RoundingMode.HALF_UP) * step);
     }
 
     private static void defineBuilders(Library library) {

@@ -127,6 +127,6 @@ public final class TimeOperators {
         if (order != 0 && end != null && Ordering.compare(a.get(order < 0 ? second : first), end) < 0) {
             return true;
         }
-        return a.orNull(first ^ 1) == null || a.orNull(second ^ 1) == null ? null : Boolean.valueOf(order == 0);
+        return (a.orNull(first ^ 1) == null || a.orNull(second ^ 1) == null) ? null : Boolean.valueOf(order == 0);
     }
 }
