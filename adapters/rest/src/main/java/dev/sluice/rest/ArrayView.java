@@ -201,8 +201,8 @@ final class ArrayView implements Table {
             this.parents = parents;
             // A view has no column for the whole element, so a query for all of its columns would lose a new field.
             boolean readsAll = layout.containsAll(columns);
-            this.decoder =
-                    new RowDecoder(array.children(), layout, inferred && readsAll ? ArrayView::refuseField : null);
+            this.decoder = new RowDecoder(
+                    array.children(), layout, inferred, inferred && readsAll ? ArrayView::refuseField : null);
             this.indexAt = layout.indexOf(index);
             this.sources = layout.stream()
                     .mapToInt(column -> carried.containsKey(column) ? parentLayout.indexOf(theirs(column)) : -1)

@@ -102,6 +102,7 @@ final class EndpointScan implements Scan {
         RowDecoder decoder = new RowDecoder(
                 endpoint.columns(),
                 request.columns(),
+                inference.infersColumns(endpoint),
                 survey.isEmpty() && readsAll && inference.infersColumns(endpoint) ? this::warnOfField : null);
         boolean mayStopEarly = limitVerdict().kind() != Verdict.Kind.DECLINED;
         int ahead = mayStopEarly || !endpoint.request().idempotent()

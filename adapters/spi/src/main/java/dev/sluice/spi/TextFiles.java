@@ -2,6 +2,7 @@ package dev.sluice.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,9 +10,11 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.function.Function;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -29,6 +32,15 @@ public final class TextFiles {
     /** Every character of a UTF-8 file, for writing it back with a change. */
     public static String readVerbatim(Path file) {
         return read(file, bytes -> new InputStreamReader(bytes, UTF_8.newDecoder()));
+    }
+
+    /** Text in this encoding, unless a byte-order mark names another. Bytes that are not such text fail the read. */
+    public static Reader reader(InputStream in, Charset encoding) throws IOException {
+        InputStream bytes = new BufferedInputStream(in);
+        bytes.mark(3);
+        boolean marked = HexFormat.of().formatHex(bytes.readNBytes(3)).matches("efbbbf|(fffe|feff).*");
+        bytes.reset();
+        return marked ? new UnicodeReader(bytes) : new InputStreamReader(bytes, encoding.newDecoder());
     }
 
     private static String read(Path file, Function<InputStream, Reader> decoder) {

@@ -1,6 +1,5 @@
 package dev.sluice.rest.fetch;
 
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,6 +8,8 @@ import dev.sluice.http.Json;
 import dev.sluice.http.JsonTreeReader;
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.Reply;
+import dev.sluice.rest.format.ReplyJson;
+import dev.sluice.rest.format.SampleLimit;
 import dev.sluice.rest.infer.ColumnGuesser;
 import dev.sluice.rest.infer.RowFinder;
 import dev.sluice.rest.json.JsonNodes;
@@ -17,14 +18,17 @@ import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.RowLocation;
 import dev.sluice.rest.profile.RowShape;
+import dev.sluice.rest.reply.ChunkedInput;
 import dev.sluice.rest.reply.RecordReader;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -47,7 +51,12 @@ public final class ReplySample {
 
     /** With no reply, this stands for a status that means no rows. */
     private ReplySample(
-            RestApi api, Map<Param, JsonNode> values, PageRequest first, PageRequest request, @Nullable Reply reply)
+            RestApi api,
+            Endpoint endpoint,
+            Map<Param, JsonNode> values,
+            PageRequest first,
+            PageRequest request,
+            @Nullable Reply reply)
             throws IOException {
         this.api = api;
         this.values = values;
@@ -58,13 +67,13 @@ public final class ReplySample {
 
         ArrayNode holder = JsonNodes.FACTORY.arrayNode();
         boolean more = false;
-        try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
+        try (JsonParser parser = parser(endpoint)) {
             if (parser.nextToken() != null) {
                 JsonTreeReader.abridging(1000, 50_000).read(parser, holder::add);
                 more = parser.nextToken() != null;
             }
-        } catch (JsonParseException e) {
-            throwUnlessAtLimit(e);
+        } catch (SampleLimit e) {
+            // The outline is what has been read so far.
         }
         this.outline = holder.path(0);
         this.lines = more || (reply != null && reply.mediaType().matches(".*(ndjson|jsonl(ines)?)"));
@@ -76,7 +85,7 @@ public final class ReplySample {
         PageRequest request = api.firstPage(endpoint, first, execution);
         HttpClient.BodyReader<ReplySample> reader = reply -> {
             try {
-                ReplySample sample = new ReplySample(api, values, first, request, reply);
+                ReplySample sample = new ReplySample(api, endpoint, values, first, request, reply);
                 sample.records =
                         sample.read(sample.locate(endpoint), record -> {}).records();
                 reply.rows(sample.records);
@@ -86,21 +95,24 @@ public final class ReplySample {
                     throw known;
                 }
                 throw e;
+            } catch (SluiceException e) {
+                throw api.failure(e.code(), e.getMessage(), request);
             }
         };
         try {
             return api.client().fetch(api.http(request, endpoint), execution, reader);
         } catch (RefusalException e) {
             if (endpoint.reply().emptyOn().contains(e.status())) {
-                return blank(api, values, first, request);
+                return blank(api, endpoint, values, first, request);
             }
             throw e;
         }
     }
 
-    private static ReplySample blank(RestApi api, Map<Param, JsonNode> values, PageRequest first, PageRequest request) {
+    private static ReplySample blank(
+            RestApi api, Endpoint endpoint, Map<Param, JsonNode> values, PageRequest first, PageRequest request) {
         try {
-            return new ReplySample(api, values, first, request, null);
+            return new ReplySample(api, endpoint, values, first, request, null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -177,14 +189,13 @@ public final class ReplySample {
     /** Hands over each whole record of the sample, for an endpoint whose layout is known. */
     public ReplySummary read(Endpoint endpoint, Consumer<JsonNode> taker) {
         long count = 0;
-        try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
+        try (JsonParser parser = parser(endpoint)) {
             RecordReader reader = new RecordReader(parser, endpoint);
             try {
                 for (JsonParser record; !head.isBlank() && (record = reader.next()) != null; count++) {
                     taker.accept(Json.tree(record));
                 }
-            } catch (JsonParseException e) {
-                throwUnlessAtLimit(e);
+            } catch (SampleLimit e) {
                 if (count == 0) {
                     throw new SluiceException(
                             ErrorCode.LIMIT_EXCEEDED,
@@ -200,10 +211,15 @@ public final class ReplySample {
         }
     }
 
-    private void throwUnlessAtLimit(JsonParseException e) throws JsonParseException {
-        if (isWhole() || (e.getLocation() != null && e.getLocation().getByteOffset() < MAX_BYTES - 300)) {
-            throw e;
-        }
+    private JsonParser parser(Endpoint endpoint) throws IOException {
+        Iterator<byte[]> once = List.of(bytes).iterator();
+        InputStream body = new ChunkedInput(() -> {
+            if (!once.hasNext() && !isWhole()) {
+                throw new SampleLimit();
+            }
+            return once.hasNext() ? once.next() : null;
+        });
+        return Json.FACTORY.createParser(head.isBlank() ? body : ReplyJson.of(endpoint, head.headers(), body));
     }
 
     /** The sample as a scan's first page. It must be whole. */

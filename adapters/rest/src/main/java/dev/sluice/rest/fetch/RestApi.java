@@ -10,6 +10,7 @@ import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.Profile;
+import dev.sluice.rest.profile.ReplyFormat;
 import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
@@ -31,6 +32,7 @@ import okhttp3.MediaType;
 
 /** A profile joined to an address and credentials. */
 public final class RestApi implements AutoCloseable {
+    private static final String ACCEPT = "application/json, */*;q=0.5";
     private static final int MAX_MESSAGE = 800;
 
     private final HttpClient client;
@@ -47,7 +49,7 @@ public final class RestApi implements AutoCloseable {
         profile.rateLimit().ifPresent(builder::rateLimit);
         client = builder.build();
         firstPause = settings.get(HttpSettings.RETRY_DELAY);
-        headers.put("Accept", "application/json, */*;q=0.5");
+        headers.put("Accept", ACCEPT);
         headers.putAll(profile.headers());
     }
 
@@ -155,9 +157,18 @@ public final class RestApi implements AutoCloseable {
     }
 
     HttpRequest http(PageRequest request, Endpoint endpoint) {
-        return endpoint.request().pagesAreRepeatable()
+        HttpRequest http = endpoint.request().pagesAreRepeatable()
                 ? http(request).repeatable()
                 : http(request).once();
+        return endpoint.reply()
+                .format()
+                .syntax()
+                .filter(syntax -> syntax != ReplyFormat.Syntax.JSON
+                        && ACCEPT.equals(request.headers().get("Accept")))
+                .map(syntax -> http.header(
+                        "Accept",
+                        (syntax == ReplyFormat.Syntax.CSV ? "text/csv" : "application/xml, text/xml") + ", */*;q=0.5"))
+                .orElse(http);
     }
 
     HttpRequest http(PageRequest unfilled) {

@@ -3,6 +3,7 @@ package dev.sluice.rest.fetch;
 import com.fasterxml.jackson.core.JsonParser;
 import dev.sluice.http.Json;
 import dev.sluice.http.Reply;
+import dev.sluice.rest.format.ReplyJson;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.reply.RecordReader;
@@ -109,7 +110,8 @@ public final class RestPage implements AutoCloseable {
     }
 
     private RecordReader start(ReplayedBody from) throws IOException {
-        RecordReader fresh = new RecordReader(Json.FACTORY.createParser(new RecordingInput(from)), endpoint);
+        RecordReader fresh = new RecordReader(
+                Json.FACTORY.createParser(new RecordingInput(ReplyJson.of(endpoint, head.headers(), from))), endpoint);
         for (long skipped = 0; skipped < given; skipped++) {
             JsonParser record = fresh.next();
             if (record == null) {

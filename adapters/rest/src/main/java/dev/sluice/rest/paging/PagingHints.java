@@ -121,11 +121,7 @@ public final class PagingHints {
         if (node.isArray()) {
             for (int i = 0; i < node.size(); i++) {
                 JsonNode element = node.get(i);
-                if (element.path("rel")
-                        .asText(element.path("relation").asText())
-                        .equalsIgnoreCase("next")) {
-                    collect(element, at.appendIndex(i), "next");
-                } else if (enclosesRows(at) && !rows.equals(at + "/")) {
+                if (isNextLink(element) || (enclosesRows(at) && !rows.equals(at + "/"))) {
                     collect(element, at.appendIndex(i), "");
                 }
             }
@@ -143,7 +139,7 @@ public final class PagingHints {
                 if (value.isContainerNode()
                         || !isThing(node)
                         || !own.matches("total|count|next|limit|pages|done|(is)?complete")) {
-                    collect(value, at.appendProperty(key), inherit(word, own));
+                    collect(value, at.appendProperty(key), inherit(isNextLink(node) ? "next" : word, own));
                 }
             });
         }
@@ -159,6 +155,10 @@ public final class PagingHints {
                             : CURSOR.matcher(own).matches() || own.equals("token") ? "nextcursor" : own;
         }
         return parent.equals("total") && own.equals("value") ? parent : own;
+    }
+
+    private static boolean isNextLink(JsonNode node) {
+        return node.path("rel").asText(node.path("relation").asText()).equalsIgnoreCase("next");
     }
 
     private static boolean isThing(JsonNode object) {

@@ -27,6 +27,9 @@ final class EndpointReader {
                 "idempotent",
                 "job",
                 "params",
+                "format",
+                "delimiter",
+                "encoding",
                 "rows",
                 "shape",
                 "allowMissingRows",
@@ -128,6 +131,7 @@ final class EndpointReader {
         RowShape shape = ProfileWords.read(node.get("shape"), RowShape.values()).orElse(RowShape.AUTO);
         Optional<JsonPointer> rows = node.get("rows").parse(ProfileValues::pointer);
         return new ReplySpec(
+                ReplyFormat.read(node),
                 shape == RowShape.AUTO ? rows : Optional.of(rows.orElse(JsonNodes.ROOT)),
                 shape,
                 node.get("allowMissingRows").flag().orElse(false),

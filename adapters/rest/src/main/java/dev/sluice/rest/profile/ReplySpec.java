@@ -14,20 +14,22 @@ import java.util.Optional;
  * @param emptyOn the HTTP statuses that mean no rows
  */
 public record ReplySpec(
+        ReplyFormat format,
         Optional<JsonPointer> rows,
         RowShape shape,
         boolean allowMissing,
         boolean allowErrors,
         Optional<JsonPointer> error,
         List<Integer> emptyOn) {
-    static final ReplySpec UNKNOWN =
-            new ReplySpec(Optional.empty(), RowShape.AUTO, false, false, Optional.empty(), List.of());
+    static final ReplySpec UNKNOWN = new ReplySpec(
+            ReplyFormat.UNSTATED, Optional.empty(), RowShape.AUTO, false, false, Optional.empty(), List.of());
 
     public Optional<RowLocation> layout() {
         return rows.map(pointer -> new RowLocation(pointer, shape));
     }
 
     ReplySpec with(RowLocation layout) {
-        return new ReplySpec(Optional.of(layout.rows()), layout.shape(), allowMissing, allowErrors, error, emptyOn);
+        return new ReplySpec(
+                format, Optional.of(layout.rows()), layout.shape(), allowMissing, allowErrors, error, emptyOn);
     }
 }

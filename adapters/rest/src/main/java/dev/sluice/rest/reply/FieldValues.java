@@ -63,6 +63,17 @@ public final class FieldValues {
         }
     }
 
+    /** Fails if a column of numbers would drop a leading zero or a plus sign from this text. */
+    static void refuseAlteredText(String text, RecordField field) {
+        if (field.type().kind().isNumber() && text.matches("\\s*(\\+|-?0\\d).*")) {
+            throw misfit(
+                    field,
+                    new SluiceException(
+                            ErrorCode.INVALID_VALUE, Values.toSql(text) + " is text, and not a plain number."),
+                    "VARCHAR");
+        }
+    }
+
     /** Reads text as the API writes it. */
     public static Object parse(String text, DataType type, Optional<TimeFormat> format) {
         if (format.isEmpty() || !type.kind().isDated()) {

@@ -76,6 +76,7 @@ public final class RowDecoder {
     }
 
     private final Place root = new Place("", "");
+    private final boolean inferred;
     private final @Nullable Consumer<String> onOtherField;
 
     /**
@@ -84,11 +85,18 @@ public final class RowDecoder {
      * @param layout the columns of a row. Those that are not among the fields are left as they are.
      */
     public RowDecoder(List<RecordField> fields, List<Column> layout) {
-        this(fields, layout, null);
+        this(fields, layout, false, null);
     }
 
-    /** Makes a decoder that also gives the path of each value that no column in the layout takes. */
-    public RowDecoder(List<RecordField> fields, List<Column> layout, @Nullable Consumer<String> onOtherField) {
+    /**
+     * Makes a decoder for fields that may have been inferred.
+     *
+     * @param inferred whether their types are guesses, so that text such as 01581 must not be made a number
+     * @param onOtherField takes the path of each value that no column in the layout takes
+     */
+    public RowDecoder(
+            List<RecordField> fields, List<Column> layout, boolean inferred, @Nullable Consumer<String> onOtherField) {
+        this.inferred = inferred;
         this.onOtherField = onOtherField;
         Map<Column, RecordField> byColumn = new HashMap<>();
         Map<JsonPointer, RecordField> byPath = new HashMap<>();
@@ -139,6 +147,9 @@ public final class RowDecoder {
             readMembers(place, parser, row);
         } else if (place.targets.size() == 1 && place.members.isEmpty()) {
             Target target = place.targets.get(0);
+            if (inferred && parser.hasToken(JsonToken.VALUE_STRING)) {
+                FieldValues.refuseAlteredText(parser.getText(), target.field());
+            }
             row[target.position()] = FieldValues.read(parser, target.field());
         } else {
             readShared(place, Json.text(parser), row);
