@@ -29,6 +29,7 @@
     <module>adapters/redshift</module>
     <module>adapters/duckdb</module>
     <module>adapters/bigquery</module>
+    <module>adapters/mysql</module>
     <module>adapters/sqlite</module>
     <module>planner</module>
     <module>loader</module>
@@ -125,6 +126,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-bigquery</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-mysql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,20 +1,15 @@
 package dev.sluice.loader;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import dev.sluice.database.PrintedValues;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
-import java.io.IOException;
 import java.math.BigDecimal;
 
 /** Converts a value to the type that the {@code types} option gives. Unlike CAST, it never rounds or cuts. */
 final class Conversions {
-    private static final JsonFactory JSON = new JsonFactory();
-
     private Conversions() {}
 
     /** A value that is already of the right kind keeps its size, which {@link LoadField} checks. */
@@ -24,7 +19,7 @@ final class Conversions {
         }
         String text = Values.toText(value);
         if (to.kind().isText()) {
-            return to.kind() == Kind.JSON ? json(text) : text;
+            return to.kind() == Kind.JSON ? JsonText.checked(text) : text;
         }
         Object converted = PrintedValues.parse(text.strip(), to);
         if (converted instanceof Number number
@@ -36,16 +31,5 @@ final class Conversions {
             }
         }
         return converted;
-    }
-
-    private static String json(String text) {
-        try (JsonParser parser = JSON.createParser(text)) {
-            if (parser.nextToken() == null || parser.skipChildren().nextToken() != null) {
-                throw new IOException("not one value");
-            }
-            return text;
-        } catch (IOException e) {
-            throw new SluiceException(ErrorCode.INVALID_VALUE, "The text is not JSON.", e);
-        }
     }
 }

@@ -14,6 +14,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,13 @@ import org.jspecify.annotations.Nullable;
  * skipped is lost. All values here have the column's own type.
  */
 final class IncrementalCursor {
+    /** How many of the highest whole numbers are watched for gaps. */
+    static final int WATCHED_VALUES = 1_000;
+
+    /** Numbers that are further apart do not come from a counter, but are made from a clock, as X's ids are. */
+    private static final long WIDEST_GAP = 1_000_000;
+
+    private final TreeSet<Long> watched = new TreeSet<>();
     private final LoadField field;
     private final DataType type;
     private final Optional<Duration> lookback;
@@ -63,6 +72,8 @@ final class IncrementalCursor {
         Object bound = PrintedValues.parse(logged, type);
         resumedAt = Values.compare(position(highestInTable), position(bound)) < 0 ? floor(highestInTable) : bound;
         highest = resumedAt;
+        // The bound may itself be a gap that is yet to be filled.
+        whole(resumedAt).ifPresent(at -> watched.add(at - 1));
     }
 
     /** Whether the table still has all that the earlier load left in it, as far as its highest value tells. */
@@ -86,17 +97,45 @@ final class IncrementalCursor {
         if (value != null && (highest == null || Values.compare(value, highest) > 0)) {
             highest = value;
         }
+        if (value instanceof Number number
+                && (watched.size() < WATCHED_VALUES || number.longValue() > watched.first())) {
+            whole(value).ifPresent(watched::add);
+            if (watched.size() > WATCHED_VALUES) {
+                watched.pollFirst();
+            }
+        }
+    }
+
+    private static OptionalLong whole(Object value) {
+        boolean whole = value instanceof BigDecimal decimal
+                ? decimal.compareTo(BigDecimal.valueOf(decimal.longValue())) == 0
+                : value instanceof Number;
+        return whole && ((Number) value).longValue() != Long.MIN_VALUE
+                ? OptionalLong.of(((Number) value).longValue())
+                : OptionalLong.empty();
+    }
+
+    /** The lowest number that was passed over, which a transaction that had not yet committed may have taken. */
+    private Optional<Object> lowestGap() {
+        for (Long value : watched) {
+            Long next = watched.higher(value);
+            if (next != null && next - value > 1 && next - value <= WIDEST_GAP) {
+                return Optional.of(floor(value + 1));
+            }
+        }
+        return Optional.empty();
     }
 
     /**
-     * Where the next load may start. A time is held back to this load's start, less its duration, since a row that was
+     * Where the next load may start. A number is held back to the lowest gap below it.
+     * A time is held back to this load's start, less its duration, since a row that was
      * changed meanwhile may have been passed, and a row dated in the future would hide all before it.
      */
     Optional<String> nextBound(Instant start, Duration duration) {
         return Optional.ofNullable(highest)
                 .map(value -> {
                     if (!type.kind().isDated()) {
-                        return value;
+                        return lowestGap().orElse(value);
                     }
                     Object safe = floor(start.minus(duration));
                     return Values.compare(value, safe) > 0 ? safe : value;

@@ -1,5 +1,6 @@
 package dev.sluice.loader;
 
+import dev.sluice.database.StoredColumn;
 import dev.sluice.database.Utc;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.WarehouseLimits;
@@ -34,10 +35,12 @@ final class LoadField {
     private final Warehouse warehouse;
     private final WarehouseLimits limits;
     private final DataType type;
+    private final boolean mayParseJson;
     private final long firstSecond;
     private final long endSecond;
 
     private boolean hasValues;
+    private @Nullable Boolean plainJson;
     private int length;
     private int whole;
     private int scale;
@@ -51,6 +54,8 @@ final class LoadField {
         this.warehouse = warehouse;
         this.limits = warehouse.limits();
         this.type = override.orElseGet(() -> loosen(source.type(), warehouse.limits()));
+        this.mayParseJson =
+                !warehouse.verbatimJson().equals(Optional.of(warehouse.sql().typeName(DataType.JSON)));
         this.firstSecond = startOf(limits.firstYear());
         this.endSecond = startOf(limits.lastYear() + 1);
         if (!type.equals(loosen(type, limits)) && type.kind() == Kind.DECIMAL) {
@@ -110,9 +115,45 @@ final class LoadField {
         return length;
     }
 
-    /** The smallest type for the decimals so far. */
-    DataType measuredDecimal() {
-        return DataType.decimal(Math.max(1, whole + scale), scale);
+    /** Every decimal with as many digits as those so far. */
+    NumberRange digits() {
+        return NumberRange.ofDigits(whole, scale);
+    }
+
+    /** Whether all the JSON was {@linkplain JsonText#isPlain plain}, if that was learnt as the rows passed. */
+    Optional<Boolean> plainJson() {
+        return Optional.ofNullable(plainJson);
+    }
+
+    /** The staged column in SQL. */
+    String stagedName() {
+        return warehouse.sql().quote(staged().name());
+    }
+
+    /** The SQL for the staged value in its own type, which a decimal that is staged as text does not have. */
+    String typed() {
+        return type.equals(DataType.ANY_DECIMAL)
+                ? warehouse.cast(stagedName(), DataType.VARCHAR, columnType())
+                : stagedName();
+    }
+
+    /**
+     * The SQL for the value that a column gets. Between a decimal and a floating-point number it goes by way of text, since
+     * a direct cast may be off in the last digit. A type that Sluice reads as text is given text.
+     */
+    String valueFor(StoredColumn column) {
+        Kind from = type.kind();
+        Kind to = column.type().kind();
+        if (!hasValues) {
+            return warehouse.cast("NULL", column.type(), column);
+        }
+        if (!staged().type().kind().isText()
+                && (to.isText()
+                        || (from.isFloatingPoint() && to == Kind.DECIMAL)
+                        || (from == Kind.DECIMAL && to.isFloatingPoint()))) {
+            return warehouse.cast(warehouse.cast(stagedName(), type, DataType.VARCHAR), DataType.VARCHAR, column);
+        }
+        return warehouse.cast(to.isInteger() ? typed() : stagedName(), staged().type(), column);
     }
 
     /** The type for a new column that holds the values so far. */
@@ -125,7 +166,8 @@ final class LoadField {
         }
         int chosenScale = Math.max(scale, Math.min(USUAL_SCALE, limits.digits() - whole));
         boolean usual = whole + chosenScale <= USUAL_PRECISION;
-        return DataType.decimal(usual ? USUAL_PRECISION : limits.wholeDigits(chosenScale) + chosenScale, chosenScale);
+        return DataType.decimal(
+                usual ? USUAL_PRECISION : limits.wholeDigitsWith(chosenScale) + chosenScale, chosenScale);
     }
 
     /** The value to stage. Throws if the warehouse would not give it back as it is. */
@@ -145,6 +187,9 @@ final class LoadField {
             case JSON -> {
                 checkText((String) value);
                 warehouse.checkJson((String) value);
+                if (mayParseJson && !Boolean.FALSE.equals(plainJson)) {
+                    plainJson = JsonText.isPlain((String) value, limits);
+                }
             }
             case BINARY -> checkSize(((byte[]) value).length, limits.binaryBytes(), "bytes");
             case DATE, TIMESTAMP, INSTANT -> checkYear(value);

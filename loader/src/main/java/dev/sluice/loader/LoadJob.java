@@ -1,7 +1,9 @@
 package dev.sluice.loader;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.loader.LoadOptions.MissingColumns;
 import dev.sluice.spi.Column;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * as rows pass, so it serves one load.
  *
  * @param fields one for each column of the query
- * @param arrangement the fields given to each of the warehouse's {@link Warehouse#arrangements}
+ * @param arrangedBy the fields given to each of the warehouse's {@link Warehouse#arrangements}
  */
 record LoadJob(
         LoadRequest request,
@@ -31,13 +33,14 @@ record LoadJob(
         Settings options,
         List<LoadField> fields,
         Optional<IncrementalCursor> cursor,
-        Map<String, List<LoadField>> arrangement) {
+        Map<String, List<LoadField>> arrangedBy) {
 
     static LoadJob of(LoadRequest request, LoadQuery query, Warehouse warehouse) {
         List<Setting<List<String>>> arrangements =
                 warehouse.arrangements().stream().map(LoadOptions::columns).toList();
         List<Setting<?>> declared = new ArrayList<>(LoadOptions.ALL);
         declared.addAll(arrangements);
+        declared.addAll(warehouse.options());
         Settings options;
         try {
             options = Settings.parse(declared, request.options(), ErrorCode.INVALID_QUERY);
@@ -64,6 +67,7 @@ record LoadJob(
         }
         LoadJob job = new LoadJob(request, query, options, fields, cursor, arrangement);
         job.validate();
+        warehouse.check(job.arrangement(), cursor.isEmpty() ? List.of() : columns(job.keys()));
         return job;
     }
 
@@ -107,6 +111,9 @@ record LoadJob(
         if (cursor.isPresent() && query.isLimited()) {
             throw invalid("INCREMENTAL BY cannot go with LIMIT or OFFSET: the rows left out would never be loaded.");
         }
+        if (!deletesMissing() && options.find(LoadOptions.MAX_DELETED).isPresent()) {
+            throw invalid("max_deleted needs delete_missing.");
+        }
         if (deletesMissing() && keys().isEmpty()) {
             throw invalid("delete_missing needs MERGE ON.");
         }
@@ -136,12 +143,36 @@ record LoadJob(
         return isStaging() || request.mode() instanceof LoadRequest.Replace;
     }
 
+    boolean hasFixedLayout() {
+        return options.get(LoadOptions.LAYOUT) == LoadOptions.LayoutPolicy.FIXED;
+    }
+
+    TableArrangement arrangement() {
+        return new TableArrangement(
+                arrangedBy.keySet().stream()
+                        .collect(
+                                toMap(option -> option, option -> columns(arrangedBy.getOrDefault(option, List.of())))),
+                Optional.of(options));
+    }
+
+    private static List<Column> columns(List<LoadField> fields) {
+        return fields.stream()
+                .map(field -> Column.of(field.name(), field.columnType()))
+                .toList();
+    }
+
+    /** Whether the old rows that the query does not give are to go. */
+    boolean deletes() {
+        return replaces() || deletesMissing();
+    }
+
     boolean deletesMissing() {
         return options.get(LoadOptions.DELETE_MISSING);
     }
 
     MissingColumns missingColumns() {
-        return options.find(LoadOptions.MISSING_COLUMNS).orElse(replaces() ? MissingColumns.DROP : MissingColumns.KEEP);
+        return options.find(LoadOptions.MISSING_COLUMNS)
+                .orElse(isStaging() && !hasFixedLayout() ? MissingColumns.DROP : MissingColumns.KEEP);
     }
 
     /** The mode, as the log has it. */

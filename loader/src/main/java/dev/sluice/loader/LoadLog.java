@@ -10,10 +10,10 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
-import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import java.time.Duration;
@@ -23,9 +23,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -151,9 +151,7 @@ final class LoadLog {
                                 job.options().find(LoadOptions.LOAD_ID).orElse(null),
                                 start.truncatedTo(MICROS),
                                 Outcome.RUNNING.word());
-        workspace.publish(
-                table,
-                () -> new Publication(exists() ? List.of() : List.of(create()), List.of(insert), Optional.empty()));
+        workspace.publish(table, () -> Publication.ofLog(exists() ? List.of() : List.of(create()), List.of(insert)));
     }
 
     /** Ends a load that has not taken effect, after which it never can. Does nothing to one that has. */
@@ -167,8 +165,7 @@ final class LoadLog {
         String update = finish(outcome, duration, bound) + ", error = "
                 + sql.literal(error == null ? null : storable(error)) + " WHERE " + is("id", load)
                 + " AND outcome IN ('running', 'interrupted')";
-        workspace.publish(
-                table, () -> new Publication(List.of(), exists() ? List.of(update) : List.of(), Optional.empty()));
+        workspace.publish(table, () -> Publication.ofLog(List.of(), exists() ? List.of(update) : List.of()));
     }
 
     /** Removes the entry of a load that has not taken effect, after which it never can. */
@@ -216,20 +213,22 @@ final class LoadLog {
         DataType word = warehouse.textType(64);
         return new TableChange.Create(
                 List.of(
-                        Column.of("version", DataType.INTEGER),
-                        Column.of("id", word),
-                        Column.of("target", text),
-                        Column.of("mode", word),
-                        Column.of("job", word),
-                        Column.of("load_id", text),
-                        Column.of("started_at", INSTANT),
-                        Column.of("duration_ms", BIGINT),
-                        Column.of("row_count", BIGINT),
-                        Column.of("bound", text),
-                        Column.of("next_bound", text),
-                        Column.of("outcome", word),
-                        Column.of("error", text)),
-                Map.of(),
+                        warehouse.column("version", DataType.INTEGER),
+                        warehouse.column("id", word),
+                        warehouse.column("target", text),
+                        warehouse.column("mode", word),
+                        warehouse.column("job", word),
+                        warehouse.column("load_id", text),
+                        warehouse.column("started_at", INSTANT),
+                        warehouse.column("duration_ms", BIGINT),
+                        warehouse.column("row_count", BIGINT),
+                        warehouse.column("bound", text),
+                        warehouse.column("next_bound", text),
+                        warehouse.column("outcome", word),
+                        warehouse.column("error", text)),
+                List.of(),
+                1,
+                TableArrangement.NONE,
                 "Sluice's log of loads. INCREMENTAL BY and load_id depend on it.");
     }
 
@@ -239,11 +238,12 @@ final class LoadLog {
     }
 
     private String loaded(LoadTarget target, String loadId) {
-        return is("target", target.label()) + " AND " + is("load_id", loadId) + " AND outcome = 'succeeded'";
+        return isExactly("target", target.label()) + " AND " + isExactly("load_id", loadId)
+                + " AND outcome = 'succeeded'";
     }
 
     private String bookmarks(LoadTarget target) {
-        return is("target", target.label()) + " AND next_bound IS NOT NULL";
+        return isExactly("target", target.label()) + " AND next_bound IS NOT NULL";
     }
 
     private List<String> select(String column, String condition) {
@@ -253,6 +253,15 @@ final class LoadLog {
     /** A count and not EXISTS, which BigQuery can only plan as a join. */
     private String any(String condition) {
         return "(SELECT COUNT(*) FROM " + name + " WHERE " + condition + ") > 0";
+    }
+
+    /** For a name that the user chose, which a dataset's collation might otherwise match in any letter case. */
+    private String isExactly(String column, String value) {
+        List<String> stored = warehouse.keyTerms(column, VARCHAR);
+        List<String> given = warehouse.keyTerms(sql.literal(value), VARCHAR);
+        return IntStream.range(0, stored.size())
+                .mapToObj(i -> stored.get(i) + " = " + given.get(i))
+                .collect(joining(" AND "));
     }
 
     private String is(String column, String value) {

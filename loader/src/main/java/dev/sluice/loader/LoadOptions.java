@@ -17,6 +17,11 @@ final class LoadOptions {
         ERROR
     }
 
+    enum LayoutPolicy {
+        FLEXIBLE,
+        FIXED
+    }
+
     enum MissingColumns {
         KEEP,
         DROP,
@@ -28,6 +33,11 @@ final class LoadOptions {
     static final Setting<Boolean> DELETE_MISSING = Setting.flag(
                     "delete_missing", "delete the rows whose keys the query no longer gives")
             .withDefault("false");
+    static final Setting<Integer> MAX_DELETED =
+            Setting.integer("max_deleted", 0, Integer.MAX_VALUE, "the most rows that delete_missing may remove");
+    static final Setting<LayoutPolicy> LAYOUT = Setting.choice(
+                    "layout", LayoutPolicy.class, "whether the load may alter the table")
+            .withDefault("flexible");
     static final Setting<String> LOAD_ID = Setting.of("load_id", "a name under which the load runs once", text -> {
         if (!text.matches("[^\\p{Cc}\\p{Cs}]{1,200}")) {
             throw new IllegalArgumentException("must be 1 to 200 printable characters");
@@ -42,7 +52,8 @@ final class LoadOptions {
     static final Setting<Map<String, DataType>> TYPES =
             Setting.of("types", "types to load some columns as", LoadOptions::types);
 
-    static final List<Setting<?>> ALL = List.of(FULL, DELETE_MISSING, LOAD_ID, NEW_COLUMNS, MISSING_COLUMNS, TYPES);
+    static final List<Setting<?>> ALL =
+            List.of(FULL, DELETE_MISSING, MAX_DELETED, LAYOUT, LOAD_ID, NEW_COLUMNS, MISSING_COLUMNS, TYPES);
 
     private static final String NAME = "(?:\"((?:[^\"]|\"\")++)\"|([^\\s,\"]++))";
     private static final Pattern TYPED_NAME = Pattern.compile(

@@ -6,11 +6,11 @@ import dev.sluice.database.StoredTable;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.TableChange;
+import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.LoadLog.Bookmark;
 import dev.sluice.loader.LoadLog.Outcome;
-import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
@@ -102,32 +102,44 @@ final class LoadRun {
             log.end(workspace, id, Outcome.SKIPPED, elapsed(), null, null);
             return Outcome.SKIPPED;
         }
-        TableLayout before = new TableLayout(job, target, session.describe(target.table()), warehouse);
-        job.cursor().ifPresent(cursor -> resume(cursor, before, session, log, target));
+        Optional<StoredTable> existing = session.describe(target.table());
+        TableRules rules = rules(workspace, target, existing);
+        TableLayout before =
+                new TableLayout(job, target, existing, rules, warehouse, new StagingTable("", 0, warehouse, session));
+        RowStatements.checkVisible(job, rules, before);
+        String oldRows = RowStatements.subject(warehouse, target.table(), rules) + " WHERE " + rules.everyRow();
+        job.cursor().ifPresent(cursor -> resume(cursor, before, session, log, target, oldRows));
         execution.beginLoad(new Execution.Load(
                 resumedFrom
                         .filter(bookmark -> job.cursor().orElseThrow().resumesAt(bookmark.bound()))
                         .map(Bookmark::start),
                 job.cursor().filter(cursor -> cursorNeverNull).flatMap(IncrementalCursor::bound),
-                earlierRecords(before, session, target)));
-        RowStatements statements = new RowStatements(job, warehouse, session, stage(workspace));
+                earlierRecords(before, session, oldRows)));
+        String table = stage(workspace);
+        // A snapshot of the warehouse itself would hold up a change to the layout of a table that it has read.
+        execution.releaseShared();
+        StagingTable staging = new StagingTable(table, rows, warehouse, session);
+        String staged = new StagedKeys(warehouse, session).distinctRows(job, table);
         publishing = true;
-        workspace.publish(target.table(), () -> publication(session, log, target, statements));
+        workspace.publish(target.table(), () -> publication(workspace, log, target, staging, staged));
         return Outcome.SUCCEEDED;
     }
 
     /** See {@link Execution.Load#earlierRecords}. */
-    private List<String> earlierRecords(TableLayout layout, DatabaseSession session, LoadTarget target) {
-        SqlDialect sql = warehouse.sql();
+    private List<String> earlierRecords(TableLayout layout, DatabaseSession session, String oldRows) { SqlDialect sql = warehouse.sql();
         return job.fields().stream()
                 .filter(field -> !job.keys().isEmpty() && field.source().name().equals(Execution.Load.RECORD_COLUMN))
                 .flatMap(field -> layout.existing(field).stream())
                 .flatMap(record -> layout.unmatched().stream()
                         .map(column -> "SELECT " + sql.readable(sql.quote(record.name()), record.type()) + " FROM "
-                                + sql.from(target.table()) + " WHERE " + sql.quote(column.name()) + " IS NOT NULL AND "
+                                + oldRows + " AND " + sql.quote(column.name()) + " IS NOT NULL AND "
                                 + sql.quote(record.name()) + " IS NOT NULL LIMIT 3"))
                 .flatMap(query -> session.texts(query).stream())
                 .toList();
+    }
+
+    private static TableRules rules(Workspace workspace, LoadTarget target, Optional<StoredTable> existing) {
+        return existing.isPresent() ? workspace.rules(target.table()) : TableRules.NONE;
     }
 
     private void sweep(Workspace workspace, LoadLog log) {
@@ -144,7 +156,12 @@ final class LoadRun {
 
     /** Starts from the job's last bound, if the table still has every column that the job loaded. */
     private void resume(
-            IncrementalCursor cursor, TableLayout layout, DatabaseSession session, LoadLog log, LoadTarget target) {
+            IncrementalCursor cursor,
+            TableLayout layout,
+            DatabaseSession session,
+            LoadLog log,
+            LoadTarget target,
+            String oldRows) {
         Optional<StoredColumn> column = layout.existing(cursor.field()).filter(has -> cursor.comparesWith(has.type()));
         if (job.options().get(LoadOptions.FULL)
                 || column.isEmpty()
@@ -155,17 +172,14 @@ final class LoadRun {
         log.bookmark(target, job).ifPresent(bookmark -> {
             String max = "MAX(" + warehouse.sql().quote(column.get().name()) + ")";
             String query =
-                    "SELECT " + warehouse.sql().readable(max, column.get().type()) + " FROM "
-                            + warehouse.sql().from(target.table());
+                    "SELECT " + warehouse.sql().readable(max, column.get().type()) + " FROM " + oldRows;
             Object highest = session.list(query, List.of(column.get().type())).get(0)[0];
             if (highest != null) {
                 cursor.resume(bookmark.bound(), highest);
                 resumedFrom = Optional.of(bookmark);
-                String nulls = "SELECT COUNT(*) FROM " + warehouse.sql().quote(target.table())
-                        + " AS _sluice_table WHERE _sluice_table."
-                        + warehouse.sql().quote(column.get().name()) + " IS NULL";
-                cursorNeverNull = Long.valueOf(0)
-                        .equals(session.list(nulls, List.of(DataType.BIGINT)).get(0)[0]);
+                cursorNeverNull = session.count(oldRows + " AND "
+                                + warehouse.sql().quote(column.get().name()) + " IS NULL")
+                        == 0;
             }
         });
     }
@@ -201,15 +215,19 @@ final class LoadRun {
         return table;
     }
 
-    private Publication publication(DatabaseSession session, LoadLog log, LoadTarget target, RowStatements staged) {
-        Optional<StoredTable> existing = session.describe(target.table());
-        TableLayout layout = new TableLayout(job, target, existing, warehouse);
-        boolean deletes = job.replaces() || job.deletesMissing();
+    private Publication publication(
+            Workspace workspace, LoadLog log, LoadTarget target, StagingTable staging, String staged) {
+        Optional<StoredTable> existing = workspace.session().describe(target.table());
+        TableRules rules = rules(workspace, target, existing);
+        TableLayout layout = new TableLayout(job, target, existing, rules, warehouse, staging);
+        RowStatements.checkVisible(job, rules, layout);
+        RowStatements dml = new RowStatements(job, staging, staged, target.table(), rules, layout);
+        if (job.deletesMissing() && existing.isPresent()) {
+            dml.checkDeletions();
+        }
+        boolean deletes = job.deletes();
         warnings.clear();
-        if (deletes
-                && rows == 0
-                && existing.isPresent()
-                && session.count(warehouse.sql().quote(target.table())) > 0) {
+        if (deletes && rows == 0 && existing.isPresent() && dml.countOldRows() > 0) {
             warnings.add("The query gave no rows, so " + label(target) + " is now empty.");
         }
         // Each of these leaves the table without something that an incremental job believes it has loaded.
@@ -220,11 +238,15 @@ final class LoadRun {
                 warnings.add("The query lacks " + drop.column().name() + ", so " + label(target) + " has lost it.");
             } else if (change instanceof TableChange.Retype retype) {
                 warnings.add("The column " + retype.column().name() + " of " + label(target) + " has changed from "
-                        + retype.column().type() + " to " + retype.type() + ".");
+                        + retype.column().type() + " to "
+                        + (retype.to().type().equals(retype.column().type())
+                                ? retype.to().declared()
+                                : retype.to().type())
+                        + ".");
             }
         }
 
-        List<String> statements = new ArrayList<>(staged.publish(target.table(), layout.assignments()));
+        List<String> statements = new ArrayList<>();
         job.cursor()
                 .flatMap(cursor -> cursor.nextBound(start, elapsed()))
                 .ifPresent(bound -> statements.add(log.leaveBookmark(id, bound, resumedFrom)));
@@ -232,7 +254,10 @@ final class LoadRun {
             statements.add(log.clearBookmarks(id, target, forgets ? Optional.empty() : Optional.of(job)));
         }
         return new Publication(
-                layout.changes(), statements, Optional.of(() -> log.claim(id, target, job, rows, elapsed(), bound())));
+                layout.changes(),
+                Optional.of(dml.changes()),
+                statements,
+                Optional.of(() -> log.claim(id, target, job, rows, elapsed(), bound())));
     }
 
     /**

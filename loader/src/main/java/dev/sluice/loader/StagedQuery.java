@@ -80,22 +80,19 @@ final class StagedQuery {
         }
         job.cursor().ifPresent(cursor -> {
             LoadField field = cursor.field();
-            String highest = warehouse
-                    .sql()
-                    .readable(
-                            "MAX(" + cast(field, field.columnType()) + ")",
-                            field.source().type());
-            cursor.observe(session.list(
-                            "SELECT " + highest + " FROM " + table,
-                            List.of(field.source().type()))
-                    .get(0)[0]);
+            DataType type = field.source().type();
+            String highest = "SELECT DISTINCT " + field.typed() + " AS v FROM " + table + " WHERE " + field.stagedName()
+                    + " IS NOT NULL ORDER BY 1 DESC LIMIT "
+                    + (type.kind().isDated() ? 1 : IncrementalCursor.WATCHED_VALUES);
+            session.list("SELECT " + warehouse.sql().readable("v", type) + " FROM (" + highest + ") q", List.of(type))
+                    .forEach(value -> cursor.observe(value[0]));
         });
         return rows;
     }
 
     /** The number of values, the longest text, and a decimal's most digits before and after its point. */
     private List<String> figures(LoadField field) {
-        String name = warehouse.sql().quote(field.staged().name());
+        String name = field.stagedName();
         String text = cast(field, DataType.VARCHAR);
         boolean decimal = field.type().kind() == Kind.DECIMAL;
         return List.of(
@@ -111,10 +108,7 @@ final class StagedQuery {
     }
 
     private String cast(LoadField field, DataType type) {
-        return warehouse.cast(
-                warehouse.sql().quote(field.staged().name()),
-                type,
-                warehouse.sql().typeName(type));
+        return warehouse.cast(field.stagedName(), type, type);
     }
 
     private static long figure(@Nullable Object[] row, int index) {

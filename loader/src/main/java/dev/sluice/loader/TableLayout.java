@@ -3,14 +3,14 @@ package dev.sluice.loader;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
 import dev.sluice.database.warehouse.TableChange;
+import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
-import dev.sluice.loader.LoadOptions.MissingColumns;
-import dev.sluice.loader.LoadOptions.NewColumns;
-import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,30 +20,44 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How a table must change to take a job's rows, and the column that each field goes to. Made before any row is read, it
- * raises the errors that need no rows.
+ * How a table must change to take a job's rows, and the column that each field goes to. Only a staging table follows its
+ * query's types. Any other changes just as far as the values need. Made before any row is read, a layout raises the
+ * errors that need no rows.
  */
 final class TableLayout {
     /** In the comment of a table that a load with no mode may replace. Users' tables hold this exact text. */
-    private static final String MARK = "Sluice staging table: a LOAD INTO with no mode replaces its rows.";
+    static final String MARK = "Sluice staging table: a LOAD INTO with no mode replaces its rows.";
 
-    /** A field's column, and the SQL for its value in a row of the staging table. */
-    record Assignment(LoadField field, String column, String value) {}
+    /** A field's column, as it is once the changes are made. */
+    record Assignment(LoadField field, StoredColumn column) {
+        /** The SQL for the column's value in a staged row. */
+        String value() {
+            return field.valueFor(column);
+        }
+    }
 
     private final LoadJob job;
     private final Warehouse warehouse;
+    private final StagedValues values;
     private final Map<LoadField, StoredColumn> matches = new HashMap<>();
     private final Map<String, StoredColumn> unmatched = new LinkedHashMap<>();
     private final List<TableChange> changes = new ArrayList<>();
     private final List<Assignment> assignments = new ArrayList<>();
 
-    TableLayout(LoadJob job, LoadTarget target, Optional<StoredTable> existing, Warehouse warehouse) {
+    TableLayout(
+            LoadJob job,
+            LoadTarget target,
+            Optional<StoredTable> existing,
+            TableRules rules,
+            Warehouse warehouse,
+            StagedValues values) {
         this.job = job;
         this.warehouse = warehouse;
+        this.values = values;
         if (!target.schemaExists()) {
             changes.add(new TableChange.CreateSchema());
         }
-        existing.ifPresentOrElse(this::follow, this::create);
+        existing.ifPresentOrElse(table -> follow(table, rules), this::create);
         // So that a change which the warehouse lacks is refused before any is made.
         changes.forEach(change -> warehouse.statements(target.table(), change));
     }
@@ -67,20 +81,37 @@ final class TableLayout {
     }
 
     private void create() {
-        Map<String, List<Column>> arrangement = new HashMap<>();
-        job.arrangement()
-                .forEach((option, fields) -> arrangement.put(
-                        option, fields.stream().map(TableLayout::column).toList()));
+        job.fields().forEach(field -> assignments.add(new Assignment(field, newColumn(field, field.name()))));
         changes.add(new TableChange.Create(
-                job.fields().stream().map(TableLayout::column).toList(), arrangement, job.isStaging() ? MARK : ""));
-        job.fields().forEach(field -> assign(field, field.name(), field.columnType()));
+                assignments.stream().map(Assignment::column).toList(),
+                job.keys().stream()
+                        .map(key -> measured(assignments.get(key.index())))
+                        .toList(),
+                values.rows(),
+                job.arrangement(),
+                job.isStaging() ? MARK : ""));
     }
 
-    private static Column column(LoadField field) {
-        return Column.of(field.name(), field.columnType());
+    /** A key's column with the length of its longest text, which an index may not have room for. */
+    private StoredColumn measured(Assignment key) {
+        return key.field().type().kind().isText()
+                ? warehouse.column(
+                        key.column().name(), DataType.varchar(key.field().length()))
+                : key.column();
     }
 
-    private void follow(StoredTable table) {
+    private StoredColumn newColumn(LoadField field, String name) {
+        StoredColumn column = warehouse.column(name, field.columnType());
+        if (field.type().kind() != Kind.JSON
+                || !field.hasValues()
+                || fit().find(column, field).isPresent()) {
+            return column;
+        }
+        return new StoredColumn(
+                column.column(), warehouse.verbatimJson().orElseThrow(() -> misfit(field, column)), column.form());
+    }
+
+    private void follow(StoredTable table, TableRules rules) {
         if (table.info().kind() != TableInfo.Kind.TABLE) {
             throw LoadJob.invalid(table.info().name() + " is a view, which cannot be loaded.");
         }
@@ -102,62 +133,107 @@ final class TableLayout {
                     .map(unmatched::remove);
             match.ifPresentOrElse(column -> keep(field, column), () -> add(field));
         }
-        if (job.missingColumns() == MissingColumns.ERROR && !unmatched.isEmpty()) {
+        if (job.missingColumns() == LoadOptions.MissingColumns.ERROR && !unmatched.isEmpty()) {
             throw LoadJob.invalid("The query lacks " + String.join(", ", unmatched.keySet())
                     + ", which the table has, and missing_columns is 'error'.");
         }
-        if (job.missingColumns() == MissingColumns.DROP) {
+        if (job.missingColumns() == LoadOptions.MissingColumns.DROP) {
             unmatched.values().forEach(column -> changes.add(new TableChange.Drop(column)));
+        }
+        changes.stream()
+                .filter(change -> !(change instanceof TableChange.Comment))
+                .findFirst()
+                .ifPresent(change -> checkAllowed(change, rules));
+    }
+
+    private void checkAllowed(TableChange change, TableRules rules) {
+        if (job.hasFixedLayout()) {
+            throw LoadJob.invalid("The load would have to " + describe(change) + ", and layout is 'fixed'.");
+        }
+        if (rules.has(TableRules.Trait.HAS_HEIRS)) {
+            throw LoadJob.invalid(
+                    "The load would have to " + describe(change)
+                            + ", which would also change the tables that inherit from this one. Alter it yourself, or change the query.");
         }
     }
 
+    private static String describe(TableChange change) {
+        if (change instanceof TableChange.Add add) {
+            return "add the column " + add.column().name();
+        }
+        if (change instanceof TableChange.Widen widen) {
+            return "widen the column " + widen.column().name() + " from "
+                    + widen.column().declared() + " to " + widen.to().declared();
+        }
+        return change instanceof TableChange.Retype retype
+                ? "change the type of the column " + retype.column().name()
+                : "drop the column " + ((TableChange.Drop) change).column().name();
+    }
+
     private void add(LoadField field) {
-        if (job.options().get(LoadOptions.NEW_COLUMNS) == NewColumns.ERROR) {
+        if (job.options().get(LoadOptions.NEW_COLUMNS) == LoadOptions.NewColumns.ERROR) {
             throw LoadJob.invalid("The query gives " + field.source().name()
                     + ", which the table lacks, and new_columns is 'error'.");
         }
-        changes.add(new TableChange.Add(column(field)));
-        assign(field, field.name(), field.columnType());
+        StoredColumn column = newColumn(field, field.name());
+        changes.add(new TableChange.Add(column));
+        assignments.add(new Assignment(field, column));
     }
 
     private void keep(LoadField field, StoredColumn column) {
         matches.put(field, column);
-        Optional<DataType> common = new Widening(warehouse).common(column, field);
-        boolean rounds =
-                column.form() == StoredColumn.Form.COARSE && field.type().kind() != DataType.Kind.DATE;
-        boolean dictated = job.replaces()
+        // NULL suits any type, and a source that sent only NULLs may have had to guess one.
+        StoredColumn result = field.hasValues() ? changed(field, column) : column;
+        if (field.hasValues()
+                && result.form() == StoredColumn.Form.CONVERTED
+                && result.type().kind() == Kind.VARCHAR) {
+            values.altered(field, result).ifPresent(value -> {
+                throw new SluiceException(
+                        ErrorCode.OUT_OF_RANGE,
+                        "The column " + column.name() + " is " + column.declared() + ", which would cut or round "
+                                + Values.toSql(value) + ". Change the value in the query, or widen the column.");
+            });
+        }
+        assignments.add(new Assignment(field, result));
+    }
+
+    private StoredColumn changed(LoadField field, StoredColumn column) {
+        Optional<StoredColumn> fitting = fit().find(column, field);
+        boolean dictated = follows()
                 && field.isOverridden()
                 && !warehouse
                         .sql()
                         .typeName(field.columnType())
                         .equals(warehouse.sql().typeName(column.type()));
-        if (common.isPresent() && (rounds || !common.get().equals(column.type()))) {
-            changes.add(new TableChange.Widen(column, common.get()));
-            assign(field, column.name(), common.get());
-        } else if (common.isPresent() && !dictated) {
-            assign(field, column.name(), column.type(), column.declared());
-        } else if (!field.hasValues()) {
-            // NULL suits any type, and a source that sent only NULLs may have had to guess one.
-            String nothing = warehouse.cast("NULL", column.type(), column.declared());
-            assignments.add(new Assignment(field, warehouse.sql().quote(column.name()), nothing));
-        } else if (job.replaces()) {
-            changes.add(new TableChange.Retype(column, field.columnType()));
-            assign(field, column.name(), field.columnType());
-        } else {
-            throw new SluiceException(
-                    ErrorCode.INVALID_VALUE,
-                    "The column " + column.name() + " is " + column.declared() + " and the query gives "
-                            + field.columnType() + ". Changing it could lose data: CAST it in the query, or convert"
-                            + " it with OPTIONS (types = '" + field.source().name() + " " + column.type() + "').");
+        if (fitting.isPresent() && !fitting.get().equals(column)) {
+            changes.add(new TableChange.Widen(column, fitting.get()));
+        } else if (follows() && (fitting.isEmpty() || dictated)) {
+            fitting = Optional.of(newColumn(field, column.name()));
+            changes.add(new TableChange.Retype(column, fitting.get()));
         }
+        return fitting.orElseThrow(() -> misfit(field, column));
     }
 
-    private void assign(LoadField field, String column, DataType type) {
-        assign(field, column, type, warehouse.sql().typeName(type));
+    private boolean follows() {
+        return job.isStaging() && !job.hasFixedLayout();
     }
 
-    private void assign(LoadField field, String column, DataType type, String typeName) {
-        String staged = warehouse.sql().quote(field.staged().name());
-        assignments.add(new Assignment(field, warehouse.sql().quote(column), warehouse.cast(staged, type, typeName)));
+    private ColumnFit fit() {
+        return new ColumnFit(warehouse, values, follows());
+    }
+
+    private static SluiceException misfit(LoadField field, StoredColumn column) {
+        String start = "The column " + column.name() + " is " + column.declared();
+        if (column.type().kind() == Kind.JSON && field.type().kind().isText()) {
+            return new SluiceException(
+                    ErrorCode.INVALID_VALUE,
+                    start
+                            + ", which cannot hold one of the values: it is not JSON, or it repeats a member's name, or it has a character or a number that the type lacks. Load it into a text column, with OPTIONS (types = '"
+                            + field.source().name() + " VARCHAR').");
+        }
+        return new SluiceException(
+                ErrorCode.INVALID_VALUE,
+                start + ", and the query gives " + field.columnType()
+                        + " values that it cannot hold as they are. Changing it could lose data: CAST or ROUND them in the query, or alter the table.");
     }
 }

@@ -3,8 +3,12 @@ package dev.sluice.bigquery;
 import dev.sluice.database.Database;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.sql.SqlDialect;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.engine.Engine;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A project's datasets, of which one is the default. Jobs run in that one's location. */
@@ -46,5 +50,10 @@ final class BigQueryDatabase implements Database {
             location = known;
         }
         return new BigQuerySession(new BigQueryJobs(api, billingProject, known, execution), dataset, options);
+    }
+
+    @Override
+    public RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution) {
+        return open(execution).read(query, types);
     }
 }

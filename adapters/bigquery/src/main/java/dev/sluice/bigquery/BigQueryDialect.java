@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** GoogleSQL, in which NaN is unequal to itself, a cast takes no precision, and NUMERIC rounds at nine places. */
 final class BigQueryDialect extends SqlDialect {
     BigQueryDialect() {
-        super(Feature.EXPRESSIONS, Feature.LIMIT, Feature.CASE_MAPPING);
+        super(Feature.ALL_TYPES, Feature.EXPRESSIONS, Feature.FULL_JOIN, Feature.LIMIT, Feature.CASE_MAPPING);
     }
 
     @Override
@@ -157,8 +157,13 @@ final class BigQueryDialect extends SqlDialect {
     }
 
     @Override
-    protected String inUtc(String sql, DataType to) throws Declined {
-        return cast(sql, to);
+    protected String inUtc(String sql, DataType to) {
+        return convertInUtc(sql, to);
+    }
+
+    /** Converts to or from TIMESTAMP. A cast would use the project's default time zone. */
+    static String convertInUtc(String sql, DataType to) {
+        return BigQueryTypes.name(to) + "(" + sql + ", 'UTC')";
     }
 
     @Override

@@ -8,6 +8,7 @@ import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.JobConfigurationQuery;
 import com.google.api.services.bigquery.model.JobReference;
 import com.google.api.services.bigquery.model.JobStatistics2;
+import com.google.api.services.bigquery.model.TableReference;
 import dev.sluice.database.warehouse.StagedFile;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /**
@@ -48,6 +50,24 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
 
     /** Returns the finished job, or throws its error. */
     Job run(JobConfiguration configuration, Optional<StagedFile> upload) {
+        return succeeded(runPatiently(configuration, upload));
+    }
+
+    /**
+     * Runs a query whose rows are wanted. One that is too large for a table of BigQuery's own, which costs nothing to
+     * find out, runs again into the table that is then supplied.
+     */
+    Job select(JobConfiguration configuration, Supplier<TableReference> roomier) {
+        Job job = runPatiently(configuration, Optional.empty());
+        ErrorProto error = job.getStatus().getErrorResult();
+        if (error == null || !"responseTooLarge".equals(error.getReason())) {
+            return succeeded(job);
+        }
+        configuration.getQuery().setDestinationTable(roomier.get()).setWriteDisposition("WRITE_EMPTY");
+        return run(configuration, Optional.empty());
+    }
+
+    private Job runPatiently(JobConfiguration configuration, Optional<StagedFile> upload) {
         GoogleBackoff backoff = new GoogleBackoff(PATIENCE, execution);
         while (true) {
             Job job = runOnce(configuration, upload);
@@ -59,7 +79,7 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
             boolean mayPass = PASSING_REASONS.contains(reason)
                     || CONCURRENT.matcher(String.valueOf(error.getMessage())).find();
             if (!mayPass || !backoff.retry("BigQuery is busy")) {
-                throw failure(job, error);
+                return job;
             }
         }
     }
@@ -90,7 +110,10 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
     private static SluiceException failure(Job job, ErrorProto error) {
         return new SluiceException(
                 code(String.valueOf(error.getReason())),
-                "BigQuery's job " + job.getJobReference().getJobId() + " failed: " + error.getMessage());
+                "BigQuery's job " + job.getJobReference().getJobId() + " failed: " + error.getMessage()
+                        + ("billingNotEnabled".equals(error.getReason())
+                                ? " A load needs DML, which BigQuery's sandbox lacks. Enable billing for the project."
+                                : ""));
     }
 
     private static ErrorCode code(String reason) {

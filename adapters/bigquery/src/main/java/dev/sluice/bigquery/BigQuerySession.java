@@ -11,7 +11,9 @@ import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableConstraints;
 import com.google.api.services.bigquery.model.TableFieldSchema;
 import com.google.api.services.bigquery.model.TableList;
+import com.google.api.services.bigquery.model.TableReference;
 import com.google.api.services.bigquery.model.TableSchema;
+import dev.sluice.database.Database;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.Flattening;
 import dev.sluice.database.NativeSql;
@@ -19,16 +21,20 @@ import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
 import dev.sluice.database.TableName;
+import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Engine;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the catalogue through the REST API, which costs nothing, and rows through query jobs. */
@@ -36,6 +42,7 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
         implements DatabaseSession {
     static final int NOT_FOUND = 404;
     private static final long PAGE = 1_000;
+    private static final Duration RESULT_LIFE = Duration.ofDays(1);
 
     @Override
     public List<String> schemas() {
@@ -113,9 +120,16 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
         return new BigQueryResult(jobs, jobs.query(sql)).rows(types);
     }
 
-    @Override
-    public RowStream read(Engine.Statement query, List<DataType> types, int maxRows) {
-        Job job = jobs.run(options.standard(query), Optional.empty());
+    /** As {@link Database#read}. */
+    RowStream read(Engine.Statement query, List<DataType> types) {
+        String name =
+                Warehouse.RESERVED + "_result_" + UUID.randomUUID().toString().replace("-", "");
+        Job job = jobs.select(options.standard(query), () -> {
+            ScratchTables scratch = new ScratchTables(jobs.api(), defaultSchema);
+            TableReference table = scratch.create(name, List.of(), RESULT_LIFE, jobs.execution());
+            jobs.execution().shared(name, Execution.Registration.class, statement -> () -> scratch.dropOrLeave(name));
+            return table;
+        });
         BigQueryResult result = new BigQueryResult(jobs, job);
         return options.exports()
                 .filter(exports -> exports.suits(result))

@@ -7,6 +7,7 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.StagingArea;
+import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.WarehouseLimits;
@@ -18,22 +19,25 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** BigQuery as a warehouse. */
 final class BigQueryWarehouse extends Warehouse {
-    private static final String PARTITION_BY = "partition_by";
+    static final String PARTITION_BY = "partition_by";
 
+    static final Setting<BigQueryPartitioning.Period> PARTITION_PERIOD =
+            Setting.choice("partition_period", BigQueryPartitioning.Period.class, "how much time each partition holds");
     private static final String CLUSTER_BY = "cluster_by";
+    private static final int MOST_CLUSTERED = 4;
 
     /** Under the 16 MB of an Avro block. */
     private static final int MAX_VALUE_BYTES = 15_000_000;
@@ -60,6 +64,7 @@ final class BigQueryWarehouse extends Warehouse {
     public WarehouseLimits limits() {
         return new WarehouseLimits(
                 76,
+                38,
                 38,
                 1,
                 9999,
@@ -141,28 +146,71 @@ final class BigQueryWarehouse extends Warehouse {
     }
 
     @Override
-    protected String arrange(Map<String, List<Column>> arrangement) {
-        List<Column> partition = arrangement.getOrDefault(PARTITION_BY, List.of());
-        List<Column> cluster = arrangement.getOrDefault(CLUSTER_BY, List.of());
-        String clauses = "";
-        if (!partition.isEmpty()) {
-            Kind kind = partition.get(0).type().kind();
-            if (partition.size() > 1 || !kind.isDated()) {
-                throw new SluiceException(ErrorCode.INVALID_QUERY, "partition_by takes one date or timestamp column.");
-            }
-            clauses = " PARTITION BY " + (kind == Kind.DATE ? names(partition) : "DATE(" + names(partition) + ")");
-        }
-        if (cluster.size() > 4) {
-            throw new SluiceException(ErrorCode.INVALID_QUERY, "cluster_by takes at most four columns.");
-        }
-        return clauses + (cluster.isEmpty() ? "" : " CLUSTER BY " + names(cluster));
+    public List<Setting<?>> options() {
+        return List.of(PARTITION_PERIOD);
     }
 
     @Override
-    public String cast(String expression, DataType type, String typeName) {
-        return type.kind() == Kind.JSON
-                ? "PARSE_JSON(" + expression + ")"
-                : super.cast(expression, type, BigQueryTypes.unsized(typeName));
+    public void check(TableArrangement arrangement, List<Column> rankedBy) {
+        List<Column> partition = arrangement.of(PARTITION_BY);
+        List<Column> cluster = arrangement.of(CLUSTER_BY);
+        if (partition.size() > 1
+                || partition.stream().anyMatch(column -> !column.type().kind().isDated())) {
+            throw new SluiceException(ErrorCode.INVALID_QUERY, "partition_by takes one date or timestamp column.");
+        }
+        if (cluster.size() > MOST_CLUSTERED || !cluster.stream().allMatch(BigQueryWarehouse::canCluster)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
+                    "cluster_by takes at most four columns, and none that is floating-point, binary, a time of day or JSON.");
+        }
+        if (rankedBy.stream().anyMatch(column -> column.type().kind().isFloatingPoint())) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
+                    "In BigQuery, INCREMENTAL BY cannot go with a floating-point key. CAST the key in the query.");
+        }
+    }
+
+    private static boolean canCluster(Column column) {
+        Kind kind = column.type().kind();
+        return !kind.isFloatingPoint() && kind != Kind.BINARY && kind != Kind.TIME && kind != Kind.JSON;
+    }
+
+    /** BigQuery has no indexes, so a merge finds its rows by the clustering. */
+    @Override
+    protected String arrange(TableChange.Create create) {
+        List<Column> key = StoredColumn.shown(create.key()).stream()
+                .filter(BigQueryWarehouse::canCluster)
+                .limit(MOST_CLUSTERED)
+                .toList();
+        List<Column> cluster = create.arrangement().columns().getOrDefault(CLUSTER_BY, key);
+        return BigQueryPartitioning.of(create)
+                        .map(partitioning -> " PARTITION BY " + partitioning.clause())
+                        .orElse("")
+                + (cluster.isEmpty() ? "" : " CLUSTER BY " + names(cluster));
+    }
+
+    @Override
+    public Optional<String> verbatimJson() {
+        return Optional.empty();
+    }
+
+    /** A dataset can give all of its text a collation that ignores case. */
+    @Override
+    protected String exactText(String expression) {
+        return "COLLATE(" + expression + ", '')";
+    }
+
+    /** {@link #checkJson} has refused any number that would change, and the exact mode refuses some that would not. */
+    @Override
+    public String cast(String expression, DataType from, StoredColumn to) {
+        Kind kind = to.type().kind();
+        if (kind == Kind.JSON) {
+            return "PARSE_JSON(" + expression + ", wide_number_mode => 'round')";
+        }
+        boolean changesZone = kind.isDated() && (kind == Kind.INSTANT) != (from.kind() == Kind.INSTANT);
+        return changesZone
+                ? BigQueryDialect.convertInUtc(expression, to.type())
+                : "CAST(" + expression + " AS " + BigQueryTypes.unsized(to.declared()) + ")";
     }
 
     @Override
@@ -173,17 +221,19 @@ final class BigQueryWarehouse extends Warehouse {
                     "There is no dataset " + table.schema().name() + ". Create it in the location of the default one.");
         }
         if (change instanceof TableChange.Create create) {
-            return List.of(createTable(table, create)
+            return List.of(createTable(table, create, "")
+                    + arrange(create)
                     + (create.comment().isEmpty() ? "" : " " + description(create.comment())));
         }
         if (change instanceof TableChange.Comment comment) {
             return List.of(alter(table) + "SET " + description(comment.comment()));
         }
         if (change instanceof TableChange.Retype retype) {
-            throw cannotChange(retype.column(), retype.type());
+            throw cannotChange(retype.column(), retype.to().type());
         }
-        if (change instanceof TableChange.Widen widen && widen.type().kind().isDated()) {
-            throw cannotChange(widen.column(), widen.type());
+        if (change instanceof TableChange.Widen widen
+                && widen.to().type().kind().isDated()) {
+            throw cannotChange(widen.column(), widen.to().type());
         }
         return super.statements(table, change);
     }

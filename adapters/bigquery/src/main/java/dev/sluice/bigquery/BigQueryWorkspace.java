@@ -8,8 +8,10 @@ import com.google.api.services.bigquery.model.TableReference;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.RowChanges;
 import dev.sluice.database.warehouse.StagingArea;
 import dev.sluice.database.warehouse.TableChange;
+import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.spi.Column;
@@ -22,7 +24,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Stages rows as Avro in a table that expires, and publishes them with a script. */
 final class BigQueryWorkspace implements Workspace {
@@ -60,7 +64,7 @@ final class BigQueryWorkspace implements Workspace {
         ChildTask<?> heartbeat = Workspace.heartbeat(() -> scratch.renew(table, HOLD_LIFE));
         release = () -> {
             heartbeat.close();
-            scratch.drop(table);
+            scratch.dropOrLeave(table);
         };
     }
 
@@ -123,6 +127,7 @@ final class BigQueryWorkspace implements Workspace {
     @Override
     public void publish(TableName table, Supplier<Publication> plan) {
         Publication publication = plan.get();
+        checkPartitions(table, publication);
         try {
             prepare(table, publication.changes());
         } catch (SluiceException e) {
@@ -147,6 +152,28 @@ final class BigQueryWorkspace implements Workspace {
                 }
             }
         }
+    }
+
+    @Override
+    public TableRules rules(TableName table) {
+        return new TableRules(
+                Set.of(),
+                List.of(),
+                Set.of(),
+                Set.of(),
+                session.find(table).map(BigQueryPartitioning::everyRow).orElse("TRUE"));
+    }
+
+    private void checkPartitions(TableName table, Publication publication) {
+        publication
+                .rows()
+                .ifPresent(rows -> publication.changes().stream()
+                        .flatMap(change -> change instanceof TableChange.Create create
+                                ? BigQueryPartitioning.of(create).stream()
+                                : Stream.empty())
+                        .findFirst()
+                        .or(() -> session.find(table).flatMap(BigQueryPartitioning::of))
+                        .ifPresent(partitioning -> partitioning.check(rows, session)));
     }
 
     private void prepare(TableName table, List<TableChange> changes) {
@@ -181,7 +208,9 @@ final class BigQueryWorkspace implements Workspace {
 
     /** A lone statement needs no transaction, and then BigQuery queues it behind others instead of aborting it. */
     private void commit(Publication publication) {
-        List<String> script = new ArrayList<>(publication.statements());
+        List<String> script =
+                new ArrayList<>(publication.rows().map(RowChanges::statements).orElse(List.of()));
+        script.addAll(publication.logStatements());
         publication.claim().ifPresent(claim -> {
             script.add(claim.get());
             script.add("IF @@row_count <> 1 THEN RAISE USING MESSAGE = "
@@ -198,10 +227,6 @@ final class BigQueryWorkspace implements Workspace {
 
     @Override
     public void close() {
-        try {
-            release.run();
-        } catch (SluiceException ignored) {
-            // The hold expires by itself.
-        }
+        release.run();
     }
 }

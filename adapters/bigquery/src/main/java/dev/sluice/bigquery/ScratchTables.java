@@ -7,6 +7,7 @@ import com.google.api.services.bigquery.model.TableReference;
 import com.google.api.services.bigquery.model.TableSchema;
 import dev.sluice.database.SchemaName;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.SluiceException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,7 +21,9 @@ record ScratchTables(GoogleApi api, SchemaName dataset) {
                 .setProjectId(dataset.catalog())
                 .setDatasetId(dataset.name())
                 .setTableId(name);
-        Table table = expiring(life).setTableReference(reference).setSchema(new TableSchema().setFields(fields));
+        Table table = expiring(life)
+                .setTableReference(reference)
+                .setSchema(fields.isEmpty() ? null : new TableSchema().setFields(fields));
         api.callUnless(EXISTS, execution, () -> tables().insert(dataset.catalog(), dataset.name(), table));
         return reference;
     }
@@ -34,6 +37,14 @@ record ScratchTables(GoogleApi api, SchemaName dataset) {
                 BigQuerySession.NOT_FOUND,
                 Execution.detached(),
                 () -> tables().delete(dataset.catalog(), dataset.name(), name));
+    }
+
+    void dropOrLeave(String name) {
+        try {
+            drop(name);
+        } catch (SluiceException ignored) {
+            // It expires by itself.
+        }
     }
 
     private static Table expiring(Duration life) {

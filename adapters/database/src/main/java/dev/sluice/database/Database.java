@@ -1,7 +1,11 @@
 package dev.sluice.database;
 
 import dev.sluice.database.sql.SqlDialect;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.RowStream;
+import dev.sluice.spi.engine.Engine;
+import java.util.List;
 
 /** Something that runs SQL. Making one does not contact it. Safe for many threads. */
 public interface Database extends AutoCloseable {
@@ -17,6 +21,14 @@ public interface Database extends AutoCloseable {
 
     /** A session for reading, whose calls end when the execution is stopped. */
     DatabaseSession open(Execution execution);
+
+    /**
+     * Streams a user's rows, from a query whose columns are written by {@link SqlDialect#readable}. It cannot write, and
+     * all that one statement reads comes from one snapshot.
+     *
+     * @param maxRows for a dialect with no LIMIT; 0 for all
+     */
+    RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution);
 
     /** A session that can write, and that leaves nothing behind for a later one. */
     default DatabaseSession openForWriting(Execution execution) {

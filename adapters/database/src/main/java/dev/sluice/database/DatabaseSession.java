@@ -58,13 +58,6 @@ public interface DatabaseSession extends AutoCloseable {
     /** Streams a result whose columns are written by {@link SqlDialect#readable}. Close it before the next call. */
     RowStream query(String sql, List<DataType> types);
 
-    /**
-     * As {@link #query}, for a user's rows: it takes arguments, may be long, and cannot write.
-     *
-     * @param maxRows for a dialect with no LIMIT; 0 for all
-     */
-    RowStream read(Engine.Statement query, List<DataType> types, int maxRows);
-
     /** What a statement would give, if the database can tell without running it. Throws if it finds a mistake. */
     Optional<PreparedQuery> describe(NativeSql sql);
 

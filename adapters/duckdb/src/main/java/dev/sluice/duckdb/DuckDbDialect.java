@@ -11,8 +11,10 @@ import dev.sluice.database.jdbc.TypeNames;
 import dev.sluice.database.sql.SqlTerm;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Declined;
+import dev.sluice.spi.engine.Engine;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -52,7 +54,9 @@ final class DuckDbDialect extends JdbcDialect {
 
     DuckDbDialect() {
         super(
+                Feature.ALL_TYPES,
                 Feature.EXPRESSIONS,
+                Feature.FULL_JOIN,
                 Feature.DEFAULT_FRAME,
                 Feature.INTERSECT_ALL,
                 Feature.LIMIT,
@@ -101,6 +105,12 @@ final class DuckDbDialect extends JdbcDialect {
     @Override
     public boolean mayHaveEffects(Set<String> functions, DatabaseSession session) {
         return !Collections.disjoint(functions, WITH_EFFECTS);
+    }
+
+    @Override
+    protected RowStream read(JdbcSession session, Engine.Statement query, List<DataType> types, int maxRows)
+            throws SQLException {
+        return new DuckDbRows(session, this, query, types);
     }
 
     /** Until a statement other than a query has run, the driver reports a column of its own for it. */

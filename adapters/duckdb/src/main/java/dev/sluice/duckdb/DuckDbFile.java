@@ -3,10 +3,14 @@ package dev.sluice.duckdb;
 import dev.sluice.database.Database;
 import dev.sluice.database.jdbc.JdbcDialect;
 import dev.sluice.database.jdbc.JdbcSession;
+import dev.sluice.database.jdbc.JdbcSnapshot;
 import dev.sluice.database.jdbc.SqlErrors;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.engine.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +47,11 @@ record DuckDbFile(Path path, Duration timeout, String memoryLimit, boolean wareh
     }
 
     @Override
+    public RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution) {
+        return JdbcSnapshot.of(this, execution).read(this::open, query, types, maxRows);
+    }
+
+    @Override
     public boolean exists() {
         return !warehouse || Files.exists(path);
     }
@@ -65,6 +74,7 @@ record DuckDbFile(Path path, Duration timeout, String memoryLimit, boolean wareh
     /** Creates a warehouse's file if there is none. */
     @Override
     public JdbcSession openForWriting(Execution execution) {
+        JdbcSnapshot.of(this, execution).endIfIdle();
         if (warehouse) {
             createFolder();
         }

@@ -1,13 +1,17 @@
 package dev.sluice.postgres;
 
+import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcLogin;
+import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.jdbc.TypeNames;
 import dev.sluice.database.sql.PredicateWriter;
 import dev.sluice.database.sql.SqlTerm;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.Filter;
+import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Declined;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -26,15 +30,24 @@ final class PostgresDialect extends PostgresFamilyDialect {
     private static final TypeNames TYPES =
             new TypeNames(Map.of("text", "varchar", "bpchar", "character", "jsonb", "json", "bytea", "blob"));
 
+    private static final String RELATIONS =
+            " FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace";
+
     private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     /** In any other encoding, bytes are not in the order of code points, and a literal may have no equivalent. */
     private volatile boolean utf8 = true;
 
+    /** TRIM_SCALE came in PostgreSQL 13. */
+    private volatile boolean trimsScale = true;
+
     PostgresDialect() {
         super(
                 TYPES,
+                Feature.ALL_TYPES,
                 Feature.EXPRESSIONS,
+                Feature.FULL_JOIN,
+                Feature.INTERLEAVED_RESULTS,
                 Feature.DEFAULT_FRAME,
                 Feature.INTERSECT_ALL,
                 Feature.LIMIT,
@@ -64,8 +77,20 @@ final class PostgresDialect extends PostgresFamilyDialect {
             statement.execute(
                     "SET TIME ZONE 'UTC'; SET default_transaction_isolation = 'read committed'; SET lock_timeout = "
                             + millis);
-            try (ResultSet encoding = statement.executeQuery("SHOW server_encoding")) {
-                utf8 = encoding.next() && encoding.getString(1).equals("UTF8");
+            try (ResultSet server = statement.executeQuery(
+                    "SELECT current_setting('server_encoding'), current_setting('server_version_num')")) {
+                utf8 = server.next() && server.getString(1).equals("UTF8");
+                trimsScale = server.getInt(2) >= 130_000;
+            }
+        }
+    }
+
+    @Override
+    public void begin(Connection connection, boolean readOnly) throws SQLException {
+        super.begin(connection, readOnly);
+        if (readOnly) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
             }
         }
     }
@@ -103,11 +128,27 @@ final class PostgresDialect extends PostgresFamilyDialect {
                 : super.wider(column, leaf);
     }
 
+    @Override
+    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
+        return listTables(
+                session,
+                "SELECT c.relname, c.relkind IN ('v', 'm'), pg_catalog.obj_description(c.oid, 'pg_class')" + RELATIONS
+                        + " WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname = " + text(schema.name())
+                        + " ORDER BY 1");
+    }
+
     /** A domain is shown as the type under it. */
     @Override
-    protected String columnType() {
-        return "CASE t.typtype WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod)"
-                + " ELSE pg_catalog.format_type(a.atttypid, a.atttypmod) END";
+    protected List<StoredColumn> columns(JdbcSession session, TableName table) {
+        String query =
+                "SELECT a.attname, CASE t.typtype WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod)"
+                        + " ELSE pg_catalog.format_type(a.atttypid, a.atttypmod) END, NOT a.attnotnull" + RELATIONS
+                        + " JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid"
+                        + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
+                        + " WHERE a.attnum > 0 AND NOT a.attisdropped AND n.nspname = "
+                        + text(table.schema().name())
+                        + " AND c.relname = " + text(table.name()) + " ORDER BY a.attnum";
+        return listColumns(session, query, TYPES);
     }
 
     @Override
@@ -117,7 +158,12 @@ final class PostgresDialect extends PostgresFamilyDialect {
 
     @Override
     public String typeName(DataType type) {
-        return type.equals(DataType.VARCHAR) ? "TEXT" : type.kind() == Kind.BINARY ? "BYTEA" : super.typeName(type);
+        return switch (type.kind()) {
+            case VARCHAR -> type.equals(DataType.VARCHAR) ? "TEXT" : type.toString();
+            case JSON -> "JSONB";
+            case BINARY -> "BYTEA";
+            default -> super.typeName(type);
+        };
     }
 
     @Override
@@ -142,6 +188,9 @@ final class PostgresDialect extends PostgresFamilyDialect {
 
     @Override
     protected String quotient(SqlTerm left, SqlTerm right) throws Declined {
+        if (!trimsScale) {
+            return super.quotient(left, right);
+        }
         String places = "GREATEST(" + QUOTIENT_SCALE + ", SCALE(" + cast(left.sql(), DataType.ANY_DECIMAL) + "))";
         return "TRIM_SCALE(ROUND(ROUND(" + cast(left.sql(), DataType.ANY_DECIMAL) + ", " + places + " + 40) / " + right
                 + ", " + places + "))";

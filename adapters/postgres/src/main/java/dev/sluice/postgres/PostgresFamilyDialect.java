@@ -5,16 +5,12 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcDialect;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.jdbc.TypeNames;
-import dev.sluice.database.sql.SqlDialect;
-import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.TableInfo;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
@@ -27,11 +23,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The catalogue, names and ways of the driver that PostgreSQL shares with its descendant, Redshift. */
+/** The schemas, names and ways of the driver that PostgreSQL shares with its descendant, Redshift. */
 public abstract class PostgresFamilyDialect extends JdbcDialect {
-    private static final String RELATIONS =
-            " FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace";
-
     private static final Pattern CAPITALS = Pattern.compile("[A-Z]+");
 
     private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
@@ -41,11 +34,6 @@ public abstract class PostgresFamilyDialect extends JdbcDialect {
     protected PostgresFamilyDialect(TypeNames types, Feature... features) {
         super(features);
         this.types = types;
-    }
-
-    /** The SQL for the name of the type {@code t} of the attribute {@code a}. */
-    protected String columnType() {
-        return "pg_catalog.format_type(a.atttypid, a.atttypmod)";
     }
 
     /** A statement that is prepared on the server would have its values sent in binary, and not as they are printed. */
@@ -74,26 +62,6 @@ public abstract class PostgresFamilyDialect extends JdbcDialect {
     protected List<String> schemas(JdbcSession session) {
         return session.texts("SELECT nspname FROM pg_catalog.pg_namespace"
                 + " WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1");
-    }
-
-    @Override
-    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
-        return listTables(
-                session,
-                "SELECT c.relname, c.relkind IN ('v', 'm'), pg_catalog.obj_description(c.oid, 'pg_class')" + RELATIONS
-                        + " WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname = " + text(schema.name())
-                        + " ORDER BY 1");
-    }
-
-    @Override
-    protected List<StoredColumn> columns(JdbcSession session, TableName table) {
-        String query = "SELECT a.attname, " + columnType() + ", NOT a.attnotnull" + RELATIONS
-                + " JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid"
-                + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
-                + " WHERE a.attnum > 0 AND NOT a.attisdropped AND n.nspname = "
-                + text(table.schema().name())
-                + " AND c.relname = " + text(table.name()) + " ORDER BY a.attnum";
-        return listColumns(session, query, types);
     }
 
     @Override
@@ -147,15 +115,10 @@ public abstract class PostgresFamilyDialect extends JdbcDialect {
         return SYSTEM_COLUMNS.contains(folded) || ownSystemColumns.contains(folded) ? folded + "_" : folded;
     }
 
-    /** A temporary table is in the catalogue, for all to see, for as long as its connection lives. */
-    public static boolean isHeld(DatabaseSession session, SqlDialect sql, String load) {
-        return session.count("pg_catalog.pg_class WHERE relname = " + sql.text(Warehouse.holdTable(load))) > 0;
-    }
-
     /** The driver ignores a statement's cancel between fetches, so the connection's is used, or else it is cut. */
     @Override
-    protected final void cancel(Statement statement) throws SQLException {
-        Connection connection = statement.getConnection();
+    protected final void cancel(Connection connection, Statement statement) throws SQLException {
+
         if (!cancelQuery(connection)) {
             statement.cancel();
             connection.abort(Runnable::run);

@@ -4,11 +4,21 @@ import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.warehouse.JdbcWorkspace;
 import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.RowChanges;
+import dev.sluice.database.warehouse.TableChange;
+import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType.Kind;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.SluiceException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.postgresql.PGConnection;
 
@@ -17,8 +27,30 @@ final class PostgresWorkspace extends JdbcWorkspace {
     /** The first half of each advisory lock's key: "Slui" in ASCII. */
     private static final int LOCKS = 0x536c7569;
 
+    private String load = "";
+
     PostgresWorkspace(JdbcSession session, Warehouse warehouse) {
         super(session, warehouse);
+    }
+
+    /** The key of the advisory lock that shows a load to be running. */
+    static long holdKey(String load) {
+        return Long.parseLong(load.substring(0, 15), 16);
+    }
+
+    @Override
+    public void hold(String load) {
+        this.load = load;
+        execute("SELECT pg_advisory_lock(" + holdKey(load) + "::bigint)");
+    }
+
+    @Override
+    public TableRules rules(TableName table) {
+        return describe(table).rules();
+    }
+
+    private PostgresTable describe(TableName table) {
+        return new PostgresTable(session(), warehouse.sql(), table);
     }
 
     @Override
@@ -43,5 +75,68 @@ final class PostgresWorkspace extends JdbcWorkspace {
                             + table.toString().hashCode() + ")");
             apply(table, plan.get());
         });
+    }
+
+    @Override
+    protected void apply(TableName table, TableChange change) {
+        if (change instanceof TableChange.Widen widen && widen.to().type().kind() == Kind.VARCHAR) {
+            String collation = describe(table)
+                    .collation(warehouse.sql().text(widen.column().name()));
+            warehouse.statements(table, change).forEach(sql -> execute(sql + collation));
+        } else {
+            super.apply(table, change);
+        }
+    }
+
+    @Override
+    protected void write(TableName table, RowChanges rows) {
+        PostgresTable target = describe(table);
+        TableRules rules = rows.rules();
+        if (rows.audit().isPresent()) {
+            execute("LOCK TABLE " + (rules.has(TableRules.Trait.HAS_HEIRS) ? "ONLY " : "")
+                    + warehouse.sql().quote(table) + " IN SHARE ROW EXCLUSIVE MODE");
+        }
+        if (!rules.keys().isEmpty()) {
+            // The planner looks rows up by an index only if it knows how few are staged. One column's figures will do.
+            execute("ANALYZE " + warehouse.sql().quote(Warehouse.stagingTable(load)) + " (" + Warehouse.RESERVED
+                    + "_1)");
+        }
+        Optional<Runnable> check = rows.audit().map(Supplier::get);
+        for (String sql : rows.statements()) {
+            boolean deletes = sql.startsWith("DELETE");
+            if ((rules.has(TableRules.Trait.REFERRED_TO) && !sql.startsWith("INSERT"))
+                    || (rules.has(TableRules.Trait.INTERCEPTED) && deletes)) {
+                executeAlone(sql, target, deletes);
+            } else {
+                execute(sql);
+            }
+        }
+        if (check.isPresent()) {
+            // A deferred trigger would otherwise run after the check.
+            execute("SET CONSTRAINTS ALL IMMEDIATE");
+            check.get().run();
+        }
+        target.advanceSequences(rows);
+    }
+
+    /** Runs a DELETE or an UPDATE, and throws if it has reached the rows of another table. A trigger may still add some. */
+    private void executeAlone(String sql, PostgresTable target, boolean deletes) {
+        Map<String, Long> before = target.rowsChangedElsewhere(!deletes);
+        execute(sql);
+        Set<String> changed = new TreeSet<>();
+        target.rowsChangedElsewhere(!deletes).forEach((name, count) -> {
+            if (!count.equals(before.get(name))) {
+                changed.add(name);
+            }
+        });
+        if (!changed.isEmpty()) {
+            throw new SluiceException(
+                    ErrorCode.BAD_KEY,
+                    "The load would change rows of " + String.join(", ", changed)
+                            + ", which depend on rows that it would "
+                            + (deletes
+                                    ? "delete. Have the query give those rows with the table's key, or change the other table first."
+                                    : "give another key. Change the other table first."));
+        }
     }
 }

@@ -1,33 +1,63 @@
 package dev.sluice.redshift;
 
 import com.amazon.redshift.RedshiftConnection;
+import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcLogin;
+import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.jdbc.TypeNames;
 import dev.sluice.database.sql.PredicateWriter;
 import dev.sluice.database.sql.SqlTerm;
 import dev.sluice.postgres.PostgresFamilyDialect;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
+import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.Values;
 import dev.sluice.spi.engine.Declined;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Redshift's SQL and its driver. Comparisons ignore trailing blanks, and may ignore case. */
 final class RedshiftDialect extends PostgresFamilyDialect {
     static final int MAX_VARCHAR = 65_535;
     static final int MAX_VARBYTE = 1_024_000;
 
+    /** An external table's types have Hive's names. */
+    private static final TypeNames TYPES = new TypeNames(Map.of(
+            "text",
+            "varchar",
+            "bpchar",
+            "character",
+            "super",
+            "json",
+            "varbyte",
+            "blob",
+            "string",
+            "varchar",
+            "char",
+            "character",
+            "int",
+            "integer",
+            "float",
+            "real",
+            "double",
+            "double precision"));
+
     RedshiftDialect() {
         super(
-                new TypeNames(Map.of("text", "varchar", "bpchar", "character", "super", "json", "varbyte", "blob")),
+                TYPES,
+                Feature.ALL_TYPES,
                 Feature.EXPRESSIONS,
+                Feature.FULL_JOIN,
                 Feature.LIMIT,
                 Feature.COMMITTING_PROCEDURES);
     }
@@ -129,5 +159,46 @@ final class RedshiftDialect extends PostgresFamilyDialect {
         return unit.equals("month")
                 ? "DATEADD(month, " + amount + ", " + timestamp + ")"
                 : super.add(unit, amount, timestamp);
+    }
+
+    @Override
+    public String limit(OptionalLong rows, long offset) throws Declined {
+        if (rows.orElse(0) > Integer.MAX_VALUE || offset > Integer.MAX_VALUE) {
+            throw new Declined("Redshift's LIMIT ends at " + Integer.MAX_VALUE);
+        }
+        return rows.isPresent() ? super.limit(rows, offset) : " LIMIT ALL OFFSET " + offset;
+    }
+
+    /** Unlike {@code pg_class}, this has external tables. */
+    @Override
+    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
+        return listTables(
+                session,
+                "SELECT table_name, table_type = 'VIEW', remarks FROM svv_tables" + within(schema) + " ORDER BY 1");
+    }
+
+    /** Unlike {@code pg_attribute}, this has the columns of external tables and late-binding views. */
+    @Override
+    protected List<StoredColumn> columns(JdbcSession session, TableName table) {
+        String query =
+                "SELECT column_name, data_type, is_nullable, character_maximum_length, numeric_precision, numeric_scale FROM svv_columns"
+                        + within(table.schema()) + " AND table_name = " + text(table.name())
+                        + " ORDER BY ordinal_position";
+        return session.list(query, Collections.nCopies(6, DataType.VARCHAR)).stream()
+                .map(row -> {
+                    String type = String.valueOf(row[1]);
+                    String size = type.matches("(var)?char[a-z ]*") && row[3] != null
+                            ? "(" + row[3] + ")"
+                            : type.matches("numeric|decimal") && row[4] != null
+                                    ? "(" + row[4] + "," + row[5] + ")"
+                                    : "";
+                    return TYPES.column(
+                            String.valueOf(row[0]), type + size, !"NO".equalsIgnoreCase(String.valueOf(row[2])));
+                })
+                .toList();
+    }
+
+    private String within(SchemaName schema) {
+        return " WHERE table_catalog = current_database() AND table_schema = " + text(schema.name());
     }
 }

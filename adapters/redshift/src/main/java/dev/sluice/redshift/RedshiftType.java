@@ -15,8 +15,7 @@ import java.util.Optional;
 
 /** Redshift: {@code type: redshift} as a warehouse, and {@code jdbc:redshift} as a source. */
 public final class RedshiftType implements DatabaseType {
-    private static final Setting<String> URL =
-            JdbcLogin.urlSetting("redshift", url -> JdbcLogin.checkUrl("redshift", url));
+    private static final Setting<String> URL = JdbcLogin.urlSetting("redshift", url -> checked(url));
     static final Setting<StagingArea.Location> STAGING = StagingArea.Location.setting(
                     "s3", "where rows are staged, as s3://bucket/prefix")
             .asRequired();
@@ -62,11 +61,16 @@ public final class RedshiftType implements DatabaseType {
 
     @Override
     public void checkUrl(String url) {
-        JdbcLogin.checkUrl("redshift", url);
+        checked(url);
     }
 
     @Override
     public Database connect(JdbcLogin login) {
         return new DatabaseServer(login, new RedshiftDialect());
+    }
+
+    /** With {@code iam}, the driver gets a password from AWS, and the host may be a cluster's name and region. */
+    private static String checked(String url) {
+        return JdbcLogin.checkUrl(url.startsWith("jdbc:redshift:iam:") ? "redshift:iam" : "redshift", url);
     }
 }

@@ -5,6 +5,7 @@ import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.DatabaseServer;
 import dev.sluice.database.warehouse.StagingArea;
+import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.WarehouseLimits;
@@ -18,7 +19,7 @@ import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Settings;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Redshift as a warehouse. */
@@ -49,6 +50,7 @@ final class RedshiftWarehouse extends Warehouse {
         return new WarehouseLimits(
                 38,
                 38,
+                37,
                 1,
                 9999,
                 RedshiftDialect.MAX_VARCHAR,
@@ -63,9 +65,10 @@ final class RedshiftWarehouse extends Warehouse {
         return new RedshiftWorkspace(server.openForWriting(execution), this, staging, access);
     }
 
+    /** A temporary table is in the catalogue, for all to see, for as long as its connection lives. */
     @Override
     public boolean isHeld(DatabaseSession session, String load) {
-        return PostgresFamilyDialect.isHeld(session, sql(), load);
+        return session.count("pg_catalog.pg_class WHERE relname = " + sql().text(holdTable(load))) > 0;
     }
 
     @Override
@@ -82,13 +85,6 @@ final class RedshiftWarehouse extends Warehouse {
     protected void close() {
         store.close();
         server.close();
-    }
-
-    /** Whether the change only makes a VARCHAR longer, which cannot be done inside a transaction. */
-    static boolean lengthens(TableChange change) {
-        return change instanceof TableChange.Widen widen
-                && widen.column().form() == StoredColumn.Form.SAME
-                && widen.type().kind() == Kind.VARCHAR;
     }
 
     @Override
@@ -117,58 +113,46 @@ final class RedshiftWarehouse extends Warehouse {
     }
 
     @Override
-    protected String arrange(Map<String, List<Column>> arrangement) {
-        List<Column> distKey = arrangement.getOrDefault(DIST_KEY, List.of());
-        List<Column> sortKey = arrangement.getOrDefault(SORT_KEY, List.of());
-        if (distKey.size() > 1) {
+    public void check(TableArrangement arrangement, List<Column> rankedBy) {
+        if (arrangement.of(DIST_KEY).size() > 1) {
             throw new SluiceException(ErrorCode.INVALID_QUERY, "dist_key takes one column.");
         }
+    }
+
+    /** Redshift has no indexes, so a merge finds its rows by the sort key. */
+    @Override
+    protected String arrange(TableChange.Create create) {
+        List<Column> distKey = create.arrangement().of(DIST_KEY);
+        List<Column> sortKey = create.arrangement()
+                .columns()
+                .getOrDefault(
+                        SORT_KEY,
+                        StoredColumn.shown(create.key()).stream()
+                                .filter(column -> column.type().kind() != Kind.BINARY)
+                                .toList());
         return (distKey.isEmpty() ? "" : " DISTKEY (" + names(distKey) + ")")
                 + (sortKey.isEmpty() ? "" : " SORTKEY (" + names(sortKey) + ")");
     }
 
     @Override
-    public String cast(String expression, DataType type, String typeName) {
-        return type.kind() == Kind.JSON ? "JSON_PARSE(" + expression + ")" : super.cast(expression, type, typeName);
+    public Optional<String> verbatimJson() {
+        return Optional.empty();
     }
 
-    /** Comparisons ignore trailing blanks. */
     @Override
-    public List<String> keyTerms(String expression, DataType type) {
-        return type.kind() == Kind.VARCHAR
-                ? List.of(expression, "OCTET_LENGTH(" + expression + ")")
-                : List.of(expression);
+    public String cast(String expression, DataType from, StoredColumn to) {
+        return to.type().kind() == Kind.JSON ? "JSON_PARSE(" + expression + ")" : super.cast(expression, from, to);
+    }
+
+    /** Comparisons ignore trailing blanks, and may ignore case. */
+    @Override
+    protected String exactText(String expression) {
+        return "COLLATE(CAST(" + expression + " AS VARCHAR(65535)) || CHR(1), 'case_sensitive')";
     }
 
     /** DELETE takes no alias. */
     @Override
     public String subject(TableName table) {
         return sql().quote(table);
-    }
-
-    /** ALTER COLUMN changes only a VARCHAR's size. For any other change a new column takes the old one's name. */
-    @Override
-    public List<String> statements(TableName table, TableChange change) {
-        if (change instanceof TableChange.Widen widen) {
-            String column = sql().quote(widen.column().name());
-            if (lengthens(widen)) {
-                return List.of(alter(table) + "ALTER COLUMN " + column + " TYPE " + sql().typeName(widen.type()));
-            }
-            return replace(table, widen.column(), widen.type(), column);
-        }
-        if (change instanceof TableChange.Retype retype) {
-            return replace(table, retype.column(), retype.type(), "NULL");
-        }
-        return super.statements(table, change);
-    }
-
-    private List<String> replace(TableName table, StoredColumn old, DataType type, String value) {
-        Column added = Column.of(Warehouse.RESERVED + "_new", type);
-        String name = sql().quote(added.name());
-        return List.of(
-                alter(table) + "ADD COLUMN " + definition(added),
-                "UPDATE " + sql().quote(table) + " SET " + name + " = " + cast(value, type, sql().typeName(type)),
-                alter(table) + "DROP COLUMN " + sql().quote(old.name()),
-                alter(table) + "RENAME COLUMN " + name + " TO " + sql().quote(old.name()));
     }
 }

@@ -6,9 +6,11 @@ import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.JdbcWorkspace;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.StagingArea;
+import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.run.ChildTask;
@@ -30,6 +32,11 @@ final class RedshiftWorkspace extends JdbcWorkspace {
         this.sql = warehouse.sql();
         this.staging = staging;
         this.access = access;
+    }
+
+    @Override
+    public void hold(String load) {
+        createTemporary(Warehouse.holdTable(load), List.of(Column.of("held", DataType.BOOLEAN)));
     }
 
     @Override
@@ -69,7 +76,13 @@ final class RedshiftWorkspace extends JdbcWorkspace {
      */
     @Override
     public void publish(TableName table, Supplier<Publication> plan) {
-        plan.get().changes().stream().filter(RedshiftWarehouse::lengthens).forEach(change -> apply(table, change));
+        // All are planned first, so that none is made if one cannot be.
+        List<RedshiftColumnChange> changes = plan.get().changes().stream()
+                .flatMap(change -> RedshiftColumnChange.of(table, change, session(), warehouse).stream())
+                .toList();
+        changes.stream()
+                .filter(change -> !change.inTransaction())
+                .forEach(change -> change.statements().forEach(this::execute));
         TableName log = session().defaultSchema().table(Warehouse.LOG);
         boolean logExists = session().describe(log).isPresent();
         session().inTransaction(() -> {
@@ -78,5 +91,11 @@ final class RedshiftWorkspace extends JdbcWorkspace {
             }
             apply(table, plan.get());
         });
+    }
+
+    @Override
+    protected void apply(TableName table, TableChange change) {
+        RedshiftColumnChange.of(table, change, session(), warehouse)
+                .ifPresentOrElse(own -> own.statements().forEach(this::execute), () -> super.apply(table, change));
     }
 }

@@ -68,6 +68,8 @@ public final class Execution {
     private final Instant start;
     private final Map<String, String> statedValues;
     private final AtomicReference<@Nullable Load> load;
+    private final Execution statement;
+    private final Map<Object, Registration> shared;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Queue<Runnable> stopActions = new ConcurrentLinkedQueue<>();
     private volatile @Nullable SluiceException stopReason;
@@ -82,6 +84,8 @@ public final class Execution {
         this.start = Instant.now();
         this.statedValues = new ConcurrentHashMap<>();
         this.load = new AtomicReference<>();
+        this.statement = this;
+        this.shared = new ConcurrentHashMap<>();
     }
 
     private Execution(Execution parent, Listener listener) {
@@ -90,6 +94,8 @@ public final class Execution {
         this.start = parent.start;
         this.statedValues = parent.statedValues;
         this.load = parent.load;
+        this.statement = parent.statement;
+        this.shared = parent.shared;
     }
 
     /** An execution that reports to nobody and that nobody else can stop, for cleaning up after one that was stopped. */
@@ -147,6 +153,19 @@ public final class Execution {
     /** Starts work on another thread, and gives it a {@link #child} of this execution. */
     public <T> ChildTask<T> fork(Function<Execution, T> work) {
         return ChildTask.start(this, work);
+    }
+
+    /**
+     * Something that all parts of the statement share until its rows end, such as a database's snapshot. The first call with
+     * a key makes it, from the whole statement's execution.
+     */
+    public <T extends Registration> T shared(Object key, Class<T> type, Function<Execution, T> maker) {
+        return type.cast(shared.computeIfAbsent(key, any -> maker.apply(statement)));
+    }
+
+    /** Closes what is {@link #shared}, once the statement has no more rows to read. */
+    public void releaseShared() {
+        shared.keySet().forEach(key -> Optional.ofNullable(shared.remove(key)).ifPresent(Registration::close));
     }
 
     public MemoryPool memory() {

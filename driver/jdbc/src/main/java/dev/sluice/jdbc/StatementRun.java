@@ -92,6 +92,7 @@ final class StatementRun {
                 rows = null;
             }
         } finally {
+            execution.releaseShared();
             busy.unlock();
         }
     }

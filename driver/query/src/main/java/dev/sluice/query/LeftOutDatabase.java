@@ -10,13 +10,16 @@ import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.WarehouseLimits;
 import dev.sluice.database.warehouse.Workspace;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.SourceType;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.engine.Engine;
 import java.util.List;
 import java.util.Optional;
 
@@ -116,6 +119,11 @@ public abstract class LeftOutDatabase implements DatabaseType, SourceType, Datab
 
     @Override
     public DatabaseSession open(Execution execution) {
+        throw refusal();
+    }
+
+    @Override
+    public RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution) {
         throw refusal();
     }
 

@@ -7,6 +7,7 @@ import static dev.sluice.spi.DataType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.tests.Cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -115,6 +116,80 @@ class DuckDbLoadTest extends WarehouseSuite {
             load("MERGE ON (id)");
             assertRefused("APPEND").hasMessageContainingAll("primary key", "is unchanged");
             assertRows("1|b|5");
+        }
+
+        @Test
+        void aTableThatOthersReferToIsReplacedByItsKey() throws Exception {
+            own(
+                    "CREATE TABLE $table (id INT PRIMARY KEY, name VARCHAR UNIQUE, note VARCHAR); CREATE TABLE $table_child (id INT REFERENCES $table (id));"
+                            + " INSERT INTO $table VALUES (1, 'a', 'old'), (2, 'b', 'old'); INSERT INTO $table_child VALUES (1)");
+            feed.columns("id", BIGINT, "name", VARCHAR, "note", VARCHAR).values(1L, "a", "new", 3L, "c", "new");
+            load("REPLACE");
+            assertRows("1|a|new", "3|c|new");
+            feed.values();
+            assertRefused("REPLACE").hasMessageContaining("foreign key");
+        }
+
+        @Test
+        void aKeyThatIgnoresCaseIsMatchedExactly() throws Exception {
+            own("CREATE TABLE $table (id BIGINT, name VARCHAR COLLATE NOCASE); INSERT INTO $table VALUES (1, 'a')");
+            feed.values(2L, "A");
+            load("MERGE ON (name)");
+            assertRows("1|a", "2|A");
+        }
+
+        @Test
+        void aSequenceAndAGeneratedColumnKeepWorking() throws Exception {
+            own(
+                    "CREATE SEQUENCE $table_s; CREATE TABLE $table (id INT PRIMARY KEY DEFAULT nextval('$table_s'), \"two x\" INT GENERATED ALWAYS AS (id * 2))");
+            feed.columns("id", BIGINT, "two x", BIGINT).values(50L, 100L);
+            load("REPLACE");
+            own("INSERT INTO $table DEFAULT VALUES");
+            assertRows("50|100", "51|102");
+            feed.values(7L, 15L);
+            assertRefused("APPEND").hasMessageContaining("other values");
+        }
+
+        @ParameterizedTest
+        @CsvSource(delimiter = '|', textBlock = """
+                DECIMAL(5,1)[]    | [1, 2.5]     | [1.25]
+                INTEGER[]         | [1,2]        | [1.5]
+                STRUCT(a FLOAT)   | {a: 0.1}     | {a: 0.123456789}
+                DATE[]            | [2020-01-01] | [2020-01-01 12:00:00]
+                """)
+        void nothingIsRoundedInsideANestedType(String type, String fits, String rounds) throws Exception {
+            own("CREATE TABLE $table (v " + type + ")");
+            feed.columns("v", VARCHAR).values(fits);
+            assertThat(load("APPEND")).isEqualTo(1);
+            feed.values(rounds);
+            assertRefused("APPEND").hasMessageContainingAll("cut or round", rounds);
+        }
+
+        @Test
+        void aTableMadeByMergeHasItsKey() throws Exception {
+            feed.values(1L, "a");
+            load("MERGE ON (id)");
+            assertThat(
+                            own(
+                                    "SELECT constraint_text FROM duckdb_constraints() WHERE table_name = '$table' AND constraint_type = 'PRIMARY KEY'"))
+                    .isEqualTo("PRIMARY KEY(id)");
+        }
+
+        @Test
+        void wideRowsStreamThroughASmallHeap() throws Exception {
+            own("CREATE VIEW $table AS SELECT repeat('x', 100000) || range AS wide FROM range(2000)");
+            Path config = Files.writeString(
+                    folder.resolve("wide.yaml"),
+                    "version: 1\nwarehouses:\n" + Client.yaml("wh", warehouse.settings()) + "    pushdown: 'off'\n");
+            Cli sum = Cli.fork(
+                    "128m",
+                    "sql",
+                    "-c",
+                    config.toString(),
+                    "--format",
+                    "csv",
+                    "SELECT SUM(CHAR_LENGTH(wide)) FROM wh." + table);
+            assertThat(sum.out()).as(sum.err()).contains("200006890");
         }
 
         @Test

@@ -177,6 +177,24 @@ abstract class IncrementalCases extends LoadCases {
     }
 
     @Test
+    void aSerialIdThatCommitsLateIsStillRead() throws Exception {
+        String mode = "MERGE ON (id) INCREMENTAL BY id";
+        feed.columns("id", BIGINT).values(1L, 2L, 4L);
+        load(mode);
+        feed.values(1L, 2L, 4L, 5L);
+        assertThat(load(mode)).isEqualTo(2);
+        feed.values(1L, 2L, 3L, 4L, 5L);
+        assertThat(load(mode)).isEqualTo(3);
+        assertRows("1", "2", "3", "4", "5");
+        assertThat(load(mode)).isEqualTo(1);
+
+        // A gap is given up once a thousand values have come after it.
+        feed.generate(1_001, i -> new Object[] {i + 7L});
+        load(mode);
+        assertThat(load(mode)).isEqualTo(1);
+    }
+
+    @Test
     void refusesWhatWouldSkipRows() {
         assertThatThrownBy(() -> load(MERGE, "SELECT * FROM feed LIMIT 5")).hasMessageContaining("LIMIT");
         assertRefused(MERGE + " OPTIONS (delete_missing = true)").hasMessageContaining("full = true");

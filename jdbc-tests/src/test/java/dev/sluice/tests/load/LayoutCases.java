@@ -10,6 +10,7 @@ import static dev.sluice.spi.DataType.VARCHAR;
 import static dev.sluice.spi.DataType.decimal;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.spi.DataType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -31,9 +32,9 @@ abstract class LayoutCases extends LoadCases {
         load("APPEND");
         assertRows("1|a|null", "2|null|Oulu");
 
-        load("REPLACE OPTIONS (missing_columns = 'keep')");
-        assertRows("2|null|Oulu");
         load("REPLACE");
+        assertRows("2|null|Oulu");
+        load("REPLACE OPTIONS (missing_columns = 'drop')");
         assertThat(client.warnings()).singleElement().asString().contains("name");
         assertRows("2|Oulu");
 
@@ -55,6 +56,53 @@ abstract class LayoutCases extends LoadCases {
         load("APPEND");
         assertThat(client.query("SELECT id, price, n, name FROM wh." + table))
                 .containsExactly("1|99.990|5.0|a", "20000000000|0.001|0.5|" + longName, "3|7.000|null|null");
+    }
+
+    @Test
+    void onlyAStagingTableFollowsItsQuery() throws Exception {
+        feed.values(1L, "a");
+        load("");
+        feed.columns("id", BIGINT).values(2L);
+        load("");
+        assertRows("2");
+        feed.columns("id", VARCHAR).values("two");
+        assertRefused("REPLACE").hasMessageContainingAll("column id", "lose data");
+        assertRows("2");
+    }
+
+    @Test
+    void valuesAndNotTypesDecideWhetherAColumnWidens() throws Exception {
+        feed.columns("id", INTEGER, "price", decimal(12, 2), "ratio", DOUBLE, "day", DATE, "code", VARCHAR);
+        load("APPEND");
+        feed.columns("id", BIGINT, "price", DOUBLE, "ratio", decimal(20, 3), "day", TIMESTAMP, "code", BIGINT)
+                .values(1L, 7.49, new BigDecimal("0.100"), LocalDateTime.of(2020, 1, 2, 0, 0), 5L);
+        load("REPLACE OPTIONS (layout = 'fixed')");
+        feed.columns("id", VARCHAR, "price", VARCHAR, "day", VARCHAR).values("2", "0.5", "2020-01-03");
+        load("APPEND OPTIONS (layout = 'fixed')");
+        assertRows("1|7.49|0.1|2020-01-02|5", "2|0.50|null|2020-01-03|null");
+
+        feed.values("007", null, null);
+        assertRefused("APPEND").hasMessageContaining("column id");
+        feed.columns("price", DOUBLE).values(0.1 + 0.2);
+        assertRefused("APPEND").hasMessageContainingAll("column price", "ROUND");
+        feed.columns("ratio", BIGINT).values(9_007_199_254_740_993L);
+        assertRefused("APPEND").hasMessageContaining("column ratio");
+        feed.columns("price", ANY_DECIMAL).values(new BigDecimal("0.125"));
+        assertRefused("APPEND OPTIONS (layout = 'fixed')").hasMessageContainingAll("widen the column price", "'fixed'");
+        feed.columns("other", BIGINT).values(1L);
+        assertRefused("APPEND OPTIONS (layout = 'fixed')").hasMessageContaining("add the column other");
+        assertThat(rows()).hasSize(2);
+    }
+
+    @Test
+    void jsonNeverLosesARepeatedMember() throws Exception {
+        feed.columns("j", DataType.JSON).values("{\"a\":1,\"a\":2}");
+        if (warehouse.type().matches("redshift|bigquery")) {
+            assertRefused("").hasMessageContaining("repeats a member's name");
+        } else {
+            load("");
+            assertRows("{\"a\":1,\"a\":2}");
+        }
     }
 
     @Test

@@ -87,6 +87,21 @@ abstract class ModeCases extends LoadCases {
     }
 
     @Test
+    void deleteMissingRefusesToRemoveMostOfATable() throws Exception {
+        String mode = "MERGE ON (id) OPTIONS (delete_missing = true";
+        feed.generate(200, i -> new Object[] {(long) i, "a"});
+        load(mode + ")");
+        assertThatThrownBy(() -> load(mode + ")", "SELECT * FROM feed WHERE id < 99"))
+                .hasMessageContainingAll("101 of the table's 200 rows", "max_deleted = 101", "is unchanged");
+        load(mode + ")", "SELECT * FROM feed WHERE id < 100");
+        assertThatThrownBy(() -> load(mode + ", max_deleted = 9)", "SELECT * FROM feed WHERE id < 90"))
+                .hasMessageContaining("more than max_deleted");
+        load(mode + ", max_deleted = 90)", "SELECT * FROM feed WHERE id < 10");
+        load(mode + ")", "SELECT * FROM feed WHERE id < 1");
+        assertRows("0|a");
+    }
+
+    @Test
     void mergeTellsKeysApartByCaseAndTrailingBlanks() throws Exception {
         feed.values(1L, "a", 1L, "A");
         load("MERGE ON (id, name)");

@@ -45,6 +45,30 @@ public final class RedshiftStandIn {
                 CREATE FUNCTION redshift.padded_equal(varchar, varchar) RETURNS boolean
                     LANGUAGE sql IMMUTABLE AS 'SELECT rtrim($1) = rtrim($2)';
                 CREATE OPERATOR redshift.= (FUNCTION = redshift.padded_equal, LEFTARG = varchar, RIGHTARG = varchar);
+                CREATE TABLE redshift.facts (relation oid, name text, fact text);
+                CREATE VIEW redshift.svv_tables AS SELECT table_catalog, table_schema, table_name,
+                    CASE WHEN table_name ~ '^external_' THEN 'EXTERNAL TABLE' ELSE table_type END AS table_type,
+                    obj_description(to_regclass(quote_ident(table_schema) || '.' || quote_ident(table_name))) AS remarks
+                  FROM information_schema.tables;
+                CREATE VIEW redshift.svv_columns AS SELECT table_catalog, table_schema, table_name, column_name, ordinal_position,
+                    is_nullable, COALESCE(domain_name::text, data_type) AS data_type, character_maximum_length, numeric_precision, numeric_scale
+                  FROM information_schema.columns;
+                CREATE VIEW redshift.svv_redshift_columns AS SELECT table_catalog AS database_name, table_schema AS schema_name,
+                    table_name, column_name, column_default, COALESCE(f.encoding, 'lzo') AS encoding, false AS distkey, f.keys AS sortkey
+                  FROM information_schema.columns, LATERAL (
+                    SELECT MIN(NULLIF(fact, 'key')) AS encoding, COUNT(*) FILTER (WHERE fact = 'key') AS keys FROM redshift.facts
+                    WHERE relation = to_regclass(quote_ident(table_schema) || '.' || quote_ident(table_name)) AND name = column_name) f;
+                CREATE FUNCTION redshift.check_alter(t oid, c text, verb text) RETURNS void LANGUAGE plpgsql AS $$
+                  DECLARE a pg_attribute; facts text[];
+                  BEGIN
+                    SELECT * INTO a FROM pg_attribute WHERE attrelid = t AND attname = c;
+                    facts := ARRAY(SELECT fact FROM redshift.facts WHERE relation = t AND name = c);
+                    ASSERT NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = t AND contype IN ('p', 'u', 'f') AND a.attnum = ANY (conkey)),
+                      'other objects depend on the column';
+                    ASSERT verb = 'ALTER' OR NOT facts && '{key}', 'cannot drop a distkey or sortkey column';
+                    ASSERT verb = 'DROP' OR NOT (a.atthasdef OR facts && '{bytedict,runlength,text255,text32k}'),
+                      'cannot alter a column with a default or with that encoding';
+                  END $$;
                 ALTER DATABASE %1$s SET search_path = public, redshift;
                 ALTER DATABASE %1$s SET standard_conforming_strings = off;
                 """.formatted(database));

@@ -68,6 +68,15 @@ abstract class TransformCases extends LoadCases {
     }
 
     @Test
+    void aGapInTheIdsIsSeenInTheWarehouseToo() throws SQLException {
+        String query = "SELECT id FROM " + sales + " WHERE name IS NULL OR price < 2";
+        load("MERGE ON (id) INCREMENTAL BY id", query);
+        client.update("LOAD INTO " + sales + " MERGE ON (id) SELECT 2 AS id, 1.5 AS price");
+        load("MERGE ON (id) INCREMENTAL BY id", query);
+        assertRows("1", "2", "3");
+    }
+
+    @Test
     void whatTheWarehouseCannotMatchPassesThroughSluice() throws SQLException {
         String query = "SELECT INITCAP(name) AS name FROM " + sales + " WHERE id = 1";
         assertThat(client.query("EXPLAIN " + statement("", query)))

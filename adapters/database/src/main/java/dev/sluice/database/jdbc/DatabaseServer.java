@@ -1,12 +1,16 @@
 package dev.sluice.database.jdbc;
 
 import dev.sluice.database.Database;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Secret;
+import dev.sluice.spi.engine.Engine;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Supplier;
@@ -33,6 +37,11 @@ public final class DatabaseServer implements Database {
     }
 
     @Override
+    public RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution) {
+        return JdbcSnapshot.of(this, execution).read(this::open, query, types, maxRows);
+    }
+
+    @Override
     public JdbcSession open(Execution execution) {
         Connection connection = takeIdle();
         if (connection != null && !isValid(connection)) {
@@ -45,6 +54,7 @@ public final class DatabaseServer implements Database {
     /** A session on a connection of its own, so that its temporary tables and locks end with it. */
     @Override
     public JdbcSession openForWriting(Execution execution) {
+        JdbcSnapshot.of(this, execution).endIfIdle();
         return new JdbcSession(connect(), dialect, execution, JdbcSession::discard);
     }
 

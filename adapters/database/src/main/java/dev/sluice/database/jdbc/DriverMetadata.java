@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@link DatabaseMetaData}. Drivers take names as patterns and escape them in their own ways, so a name is sent as it
- * is and the answer is sifted. Where a database has no schemas, the schema's name is empty.
+ * is and the answer is sifted. Where a server has databases and no schemas, each database counts as a schema.
+ * Where it has neither, the schema's name is empty.
  */
 record DriverMetadata(Connection connection) {
     private static final Pattern NOT_TABLES = Pattern.compile("system|index|sequence|type|temporary");
@@ -38,16 +39,23 @@ record DriverMetadata(Connection connection) {
 
     private record KeyColumn(int position, String column, String name, String target, String targetColumn) {}
 
+    SchemaName defaultSchema() throws SQLException {
+        String name = byCatalog()
+                ? connection.getCatalog()
+                : driver().supportsSchemasInDataManipulation() ? connection.getSchema() : "";
+        return new SchemaName("", requireNonNullElse(name, ""));
+    }
+
     List<String> schemas() throws SQLException {
-        return list(driver().getSchemas(), row -> row.getString("TABLE_SCHEM")).stream()
+        return list(byCatalog() ? driver().getCatalogs() : driver().getSchemas(), row -> row.getString(1)).stream()
                 .filter(name -> !name.equalsIgnoreCase("information_schema"))
                 .distinct()
                 .toList();
     }
 
     List<TableInfo> tables(SchemaName schema) throws SQLException {
-        return list(driver().getTables(connection.getCatalog(), name(schema), "%", null), row -> {
-            boolean inSchema = isIn(schema, row.getString("TABLE_SCHEM"));
+        return list(driver().getTables(catalog(schema), name(schema), "%", null), row -> {
+            boolean inSchema = isIn(schema, row, "TABLE_");
             String name = row.getString("TABLE_NAME");
             String type = Names.fold(text(row, "TABLE_TYPE"));
             TableInfo.Kind kind = type.contains("view") ? TableInfo.Kind.VIEW : TableInfo.Kind.TABLE;
@@ -59,18 +67,18 @@ record DriverMetadata(Connection connection) {
 
     <T> List<T> columns(TableName table, MetadataRowReader<T> reader) throws SQLException {
         ResultSet alike = driver().getColumns(
-                        connection.getCatalog(),
+                        catalog(table.schema()),
                         name(table.schema()),
                         table.name().replace('\\', '_'),
                         "%");
         return list(alike, row -> {
-            boolean inSchema = isIn(table.schema(), row.getString("TABLE_SCHEM"));
+            boolean inSchema = isIn(table.schema(), row, "TABLE_");
             return inSchema && table.name().equals(row.getString("TABLE_NAME")) ? reader.read(row) : null;
         });
     }
 
     List<String> key(TableName table) throws SQLException {
-        ResultSet parts = driver().getPrimaryKeys(connection.getCatalog(), name(table.schema()), table.name());
+        ResultSet parts = driver().getPrimaryKeys(catalog(table.schema()), name(table.schema()), table.name());
         return list(parts, row -> Map.entry(row.getInt("KEY_SEQ"), row.getString("COLUMN_NAME"))).stream()
                 .sorted(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue)
@@ -78,7 +86,7 @@ record DriverMetadata(Connection connection) {
     }
 
     List<DatabaseSession.Reference> references(TableName table) throws SQLException {
-        ResultSet parts = driver().getImportedKeys(connection.getCatalog(), name(table.schema()), table.name());
+        ResultSet parts = driver().getImportedKeys(catalog(table.schema()), name(table.schema()), table.name());
         Map<String, List<KeyColumn>> keys = list(parts, row -> keyColumn(table.schema(), row)).stream()
                 .sorted(Comparator.comparingInt(KeyColumn::position))
                 .collect(groupingBy(part -> part.name() + " " + part.target(), TreeMap::new, Collectors.toList()));
@@ -96,8 +104,8 @@ record DriverMetadata(Connection connection) {
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first));
     }
 
-    private static @Nullable KeyColumn keyColumn(SchemaName schema, ResultSet row) throws SQLException {
-        if (!isIn(schema, row.getString("PKTABLE_SCHEM"))) {
+    private @Nullable KeyColumn keyColumn(SchemaName schema, ResultSet row) throws SQLException {
+        if (!isIn(schema, row, "PKTABLE_")) {
             return null;
         }
         return new KeyColumn(
@@ -112,12 +120,20 @@ record DriverMetadata(Connection connection) {
         return connection.getMetaData();
     }
 
-    private static boolean isIn(SchemaName schema, @Nullable String reported) {
-        return schema.name().isEmpty() || schema.name().equals(reported);
+    private boolean byCatalog() throws SQLException {
+        return !driver().supportsSchemasInDataManipulation() && driver().supportsCatalogsInDataManipulation();
     }
 
-    private static @Nullable String name(SchemaName schema) {
-        return schema.name().isEmpty() ? null : schema.name();
+    private boolean isIn(SchemaName schema, ResultSet row, String prefix) throws SQLException {
+        return schema.name().isEmpty() || schema.name().equals(row.getString(prefix + (byCatalog() ? "CAT" : "SCHEM")));
+    }
+
+    private @Nullable String catalog(SchemaName schema) throws SQLException {
+        return byCatalog() ? schema.name() : connection.getCatalog();
+    }
+
+    private @Nullable String name(SchemaName schema) throws SQLException {
+        return schema.name().isEmpty() || byCatalog() ? null : schema.name();
     }
 
     static String text(ResultSet row, String column) throws SQLException {

@@ -1,6 +1,5 @@
 package dev.sluice.database.jdbc;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.database.DatabaseSession;
@@ -14,9 +13,11 @@ import dev.sluice.database.sql.SqlTerm;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Filter.Operator;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.TextValues;
 import dev.sluice.spi.Values;
@@ -49,6 +50,8 @@ public class GenericDialect extends JdbcDialect {
     /** Text that no character set changes, and that is not empty, which some databases take for NULL. */
     private static final Pattern PLAIN = Pattern.compile("[ -~]+");
 
+    private static final Pattern NO_TIME_OF_DAY = Pattern.compile("-|(2[4-9]|[3-9]\\d|\\d{3,}):");
+
     /** What encloses a name; empty if nothing can. */
     private volatile String quote = "\"";
 
@@ -56,7 +59,11 @@ public class GenericDialect extends JdbcDialect {
     private volatile Set<String> builtIn = Set.of();
 
     public GenericDialect() {
-        super(Feature.JDBC_ESCAPES);
+        this(Feature.JDBC_ESCAPES);
+    }
+
+    protected GenericDialect(Feature... features) {
+        super(features);
     }
 
     @Override
@@ -75,9 +82,7 @@ public class GenericDialect extends JdbcDialect {
 
     @Override
     protected SchemaName defaultSchema(JdbcSession session) throws SQLException {
-        boolean named = session.connection().getMetaData().supportsSchemasInDataManipulation();
-        return new SchemaName(
-                "", named ? requireNonNullElse(session.connection().getSchema(), "") : "");
+        return new DriverMetadata(session.connection()).defaultSchema();
     }
 
     @Override
@@ -228,6 +233,10 @@ public class GenericDialect extends JdbcDialect {
     public void begin(Connection connection, boolean readOnly) throws SQLException {
         if (readOnly) {
             hintReadOnly(connection, true);
+            // No lower level promises that two queries see the same rows.
+            if (connection.getMetaData().supportsTransactionIsolationLevel(Connection.TRANSACTION_SERIALIZABLE)) {
+                connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+            }
         }
         if (connection.getMetaData().supportsTransactions()) {
             connection.setAutoCommit(false);
@@ -251,15 +260,30 @@ public class GenericDialect extends JdbcDialect {
     @Override
     public Getter getter(ResultSet results, int index, DataType type) throws SQLException {
         if (isTemporal(type)) {
-            return temporalGetter(results, index, type);
+            Getter getter = temporalGetter(results, index, type);
+            return () -> checked(getter.get(), results, index);
         }
         if (type.kind().isNumber() || type.kind() == DataType.Kind.BOOLEAN) {
             return () -> {
                 Object value = results.getObject(index);
+                if (value instanceof Boolean && type.kind().isNumber()) {
+                    value = results.getLong(index);
+                }
                 return value == null ? null : TextValues.parse(value.toString(), type);
             };
         }
         return super.getter(results, index, type);
+    }
+
+    /** A driver may turn a date that does not exist into NULL, and a duration into a time of day. Its text then tells. */
+    private static @Nullable Object checked(@Nullable Object value, ResultSet results, int index) throws SQLException {
+        String text = value == null || value instanceof LocalTime ? results.getString(index) : null;
+        if (text != null && (value == null || NO_TIME_OF_DAY.matcher(text).lookingAt())) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_VALUE,
+                    text + " is not a real date or time of day. Read it as text, with native_query.");
+        }
+        return value;
     }
 
     /** Takes one of {@link Types}, and the database's own name for the type. Any that Sluice lacks is shown as text. */
@@ -276,8 +300,11 @@ public class GenericDialect extends JdbcDialect {
     private static @Nullable DataType type(int code, String declared, int precision, int scale) {
         boolean unsigned = declared.contains("unsigned");
         return switch (code) {
-            case Types.BOOLEAN -> DataType.BOOLEAN;
-            case Types.BIT -> precision <= 1 ? DataType.BOOLEAN : null;
+            // A driver may call a one-digit integer a boolean.
+            case Types.BOOLEAN, Types.BIT ->
+                declared.contains("int")
+                        ? DataType.SMALLINT
+                        : code == Types.BOOLEAN || precision <= 1 ? DataType.BOOLEAN : null;
             case Types.TINYINT -> DataType.SMALLINT;
             case Types.SMALLINT -> unsigned ? DataType.INTEGER : DataType.SMALLINT;
             case Types.INTEGER -> unsigned ? DataType.BIGINT : DataType.INTEGER;

@@ -42,7 +42,7 @@ final class JdbcCall implements AutoCloseable {
         if (maxRows > 0) {
             running.setMaxRows(maxRows);
         } else {
-            running.setFetchSize(JdbcRows.FIRST_FETCH_ROWS);
+            dialect.setFetchSize(running, JdbcRows.FIRST_FETCH_ROWS);
         }
         execution.checkRunning();
         boolean hasRows =
@@ -97,7 +97,7 @@ final class JdbcCall implements AutoCloseable {
         Statement running = statement;
         try {
             if (running != null) {
-                dialect.cancel(running);
+                dialect.cancel(connection, running);
             }
         } catch (SQLException ignored) {
             // The statement has ended, or will be stopped at its next check.

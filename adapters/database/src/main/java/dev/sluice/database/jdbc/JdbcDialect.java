@@ -10,7 +10,9 @@ import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.engine.Engine;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.PreparedStatement;
@@ -77,12 +79,26 @@ public abstract class JdbcDialect extends SqlDialect {
         return true;
     }
 
+    /** Streams a scan's rows, in the transaction that is open. */
+    protected RowStream read(JdbcSession session, Engine.Statement query, List<DataType> types, int maxRows)
+            throws SQLException {
+        return session.stream(query, types, maxRows);
+    }
+
+    /** Asks for a result to be streamed, so many rows at a time. */
+    protected void setFetchSize(Statement statement, int rows) throws SQLException {
+        statement.setFetchSize(rows);
+    }
+
+    /** Called before a result is closed with rows unread. */
+    protected void abandon(Connection connection, Statement statement) throws SQLException {}
+
     /** Stops a statement from another thread, whether it is still running or is fetching its next rows. */
-    protected void cancel(Statement statement) throws SQLException {
+    protected void cancel(Connection connection, Statement statement) throws SQLException {
         statement.cancel();
     }
 
-    /** Leaves auto-commit. */
+    /** Leaves auto-commit. All the queries of a read-only transaction must see one snapshot. */
     public void begin(Connection connection, boolean readOnly) throws SQLException {
         if (readOnly) {
             connection.setReadOnly(true);

@@ -1,6 +1,5 @@
 package dev.sluice.database.jdbc;
 
-import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
@@ -8,6 +7,7 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.run.RowSize;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ final class JdbcRows implements RowStream {
             session.execution().checkRunning();
             if (!results.next()) {
                 ended = true;
-                checkWhole();
+                session.checkWhole();
                 return null;
             }
             @Nullable Object[] row = new Object[getters.size()];
@@ -59,10 +59,16 @@ final class JdbcRows implements RowStream {
                     row[i] = getters.get(i).get();
                 } catch (SluiceException e) {
                     throw e.in("column " + results.getMetaData().getColumnLabel(i + 1));
+                } catch (DateTimeException e) {
+                    throw new SluiceException(
+                                    ErrorCode.INVALID_VALUE,
+                                    "A value is not a real date or time (" + e.getMessage() + ").",
+                                    e)
+                            .in("column " + results.getMetaData().getColumnLabel(i + 1));
                 }
             }
             long size = RowSize.of(row);
-            if (size > widest) {
+            if (size > widest && results.getStatement().getFetchSize() >= 0) {
                 widest = size;
                 results.setFetchSize((int) Math.min(mostFetchRows, 1 + FETCH_BYTES / widest));
             }
@@ -72,25 +78,17 @@ final class JdbcRows implements RowStream {
         }
     }
 
-    private void checkWhole() {
-        session.execution().checkRunning();
-        if (session.dialect().has(SqlDialect.Feature.SILENT_LATE_ERRORS)) {
-            try {
-                session.execute("SELECT 1");
-            } catch (SluiceException e) {
-                throw new SluiceException(
-                        ErrorCode.REMOTE_ERROR,
-                        "The query failed part of the way through its result, and the database's driver does not say"
-                                + " why. Run it in the database to see.",
-                        e);
-            }
-        }
-    }
-
     @Override
     public void close() {
         if (!closed) {
             closed = true;
+            try {
+                if (!ended) {
+                    session.dialect().abandon(session.connection(), results.getStatement());
+                }
+            } catch (SQLException ignored) {
+                // Closing the statement still ends the result.
+            }
             onClose.run();
         }
     }

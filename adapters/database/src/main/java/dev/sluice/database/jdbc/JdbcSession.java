@@ -5,7 +5,9 @@ import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredTable;
 import dev.sluice.database.TableName;
+import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
@@ -50,6 +52,22 @@ public final class JdbcSession implements DatabaseSession {
     public SluiceException failure(SQLException e) {
         execution.checkRunning();
         return SqlErrors.translate(e);
+    }
+
+    /** Throws if a result that has just ended was cut short. */
+    public void checkWhole() {
+        execution.checkRunning();
+        if (dialect.has(SqlDialect.Feature.SILENT_LATE_ERRORS)) {
+            try {
+                execute("SELECT 1");
+            } catch (SluiceException e) {
+                throw new SluiceException(
+                        ErrorCode.REMOTE_ERROR,
+                        "The query failed part of the way through its result, and the database's driver does not say"
+                                + " why. Run it in the database to see.",
+                        e);
+            }
+        }
     }
 
     @Override
@@ -124,12 +142,7 @@ public final class JdbcSession implements DatabaseSession {
 
     @Override
     public RowStream query(String sql, List<DataType> types) {
-        return stream(new Engine.Statement(sql, List.of()), types, false, 0);
-    }
-
-    @Override
-    public RowStream read(Engine.Statement query, List<DataType> types, int maxRows) {
-        return stream(query, types, true, maxRows);
+        return stream(new Engine.Statement(sql, List.of()), types, 0);
     }
 
     @Override
@@ -202,9 +215,9 @@ public final class JdbcSession implements DatabaseSession {
     }
 
     /** Runs in a transaction, without which some drivers hold the whole result in memory. */
-    private RowStream stream(Engine.Statement query, List<DataType> types, boolean readOnly, int maxRows) {
+    RowStream stream(Engine.Statement query, List<DataType> types, int maxRows) {
         try {
-            Transaction transaction = begin(readOnly);
+            Transaction transaction = begin(false);
             JdbcCall call = call(query);
             Runnable end = () -> {
                 try (transaction) {

@@ -4,20 +4,21 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.sql.SqlDialect;
-import dev.sluice.spi.DataType;
-import dev.sluice.spi.RowStream;
 import dev.sluice.spi.engine.Engine;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Describes and runs the statements that users write in a database's own SQL. */
 record NativeStatements(JdbcSession session) {
     /** The type of the cursor through which a procedure can return rows. */
     private static final String CURSOR = "refcursor";
+
+    private static final int FETCH_ROWS = 1_000;
 
     Optional<DatabaseSession.PreparedQuery> describe(NativeSql sql) throws SQLException {
         List<StoredColumn> columns = declaredColumns(sql);
@@ -68,19 +69,36 @@ record NativeStatements(JdbcSession session) {
             int cursor = cursor(columns(results.getMetaData()));
             String name = cursor >= 0 && results.next() ? results.getString(cursor + 1) : null;
             if (name != null) {
-                String fetch = "FETCH ALL FROM " + session.dialect().quote(name);
+
                 if (results.next()) {
                     throw new SQLException("The statement returns several cursors, and a table can show only one.");
                 }
-                return result(new NativeSql(new Engine.Statement(fetch, List.of())));
+                return fetchAll(name);
             }
-            List<StoredColumn> columns = columns(results.getMetaData());
-            List<DataType> types = columns.stream().map(StoredColumn::type).toList();
-            try (RowStream rows = new JdbcRows(session, results, types, () -> {})) {
-                RowSpool spool = new RowSpool(rows);
-                return new DatabaseSession.StoredResult(columns, spool.size(), spool::rows);
+            return keep(results, new RowSpool());
+        }
+    }
+
+    /** Reads a cursor a part at a time, since some databases have no FETCH ALL. */
+    private DatabaseSession.StoredResult fetchAll(String cursor) throws SQLException {
+        Engine.Statement fetch = new Engine.Statement(
+                "FETCH FORWARD " + FETCH_ROWS + " FROM " + session.dialect().quote(cursor), List.of());
+        RowSpool spool = new RowSpool();
+        for (long before = 0; ; before = spool.size()) {
+            try (JdbcCall call = session.call(fetch)) {
+                DatabaseSession.StoredResult result = keep(Objects.requireNonNull(call.run(0)), spool);
+                if (spool.size() - before < FETCH_ROWS) {
+                    return result;
+                }
             }
         }
+    }
+
+    private DatabaseSession.StoredResult keep(ResultSet results, RowSpool spool) throws SQLException {
+        List<StoredColumn> columns = columns(results.getMetaData());
+        spool.addAll(new JdbcRows(
+                session, results, columns.stream().map(StoredColumn::type).toList(), () -> {}));
+        return new DatabaseSession.StoredResult(columns, spool.size(), spool::rows);
     }
 
     private List<StoredColumn> columns(ResultSetMetaData result) throws SQLException {

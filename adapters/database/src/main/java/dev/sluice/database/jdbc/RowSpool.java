@@ -34,9 +34,9 @@ final class RowSpool {
     private final List<@Nullable Object[]> last = new ArrayList<>();
     private @Nullable FileChannel file;
     private long size;
+    private long bytes;
 
-    RowSpool(RowStream rows) {
-        long bytes = 0;
+    void addAll(RowStream rows) {
         for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
             if (bytes > BATCH_BYTES) {
                 writeBatch();

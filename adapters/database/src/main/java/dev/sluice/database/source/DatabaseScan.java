@@ -16,6 +16,7 @@ import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.Verdict;
+import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Engine;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -72,6 +73,10 @@ final class DatabaseScan implements Scan {
         boolean sameOrder = request.limit().stream()
                 .flatMap(limit -> limit.order().stream())
                 .allMatch(key -> conditions.sortKey(key).isPresent());
+        if (request.limit().isPresent()
+                && limitClause(request.limit().get().rows()).isEmpty()) {
+            return Verdict.declined("the database takes no such limit");
+        }
         return sameOrder ? Verdict.exact() : Verdict.declined("the database may order these values otherwise");
     }
 
@@ -108,7 +113,10 @@ final class DatabaseScan implements Scan {
             @Override
             public OptionalLong fetch(Execution execution) {
                 try (RowStream rows = read(request(), List.of(DataType.BIGINT), 0, execution)) {
-                    return OptionalLong.of((Long) requireNonNull(requireNonNull(rows.next())[0]));
+                    long count = (Long) requireNonNull(requireNonNull(rows.next())[0]);
+                    // A result that is read to its end need not be cancelled.
+                    rows.next();
+                    return OptionalLong.of(count);
                 }
             }
         });
@@ -128,14 +136,23 @@ final class DatabaseScan implements Scan {
 
     private String select() {
         return table.select(columns()) + " FROM " + from
-                + sentLimit().map(this::limitClause).orElse("");
+                + sentLimit().map(this::orderAndLimit).orElse("");
     }
 
-    private String limitClause(ScanRequest.Limit limit) {
+    private String orderAndLimit(ScanRequest.Limit limit) {
         String order = limit.order().stream()
                 .map(key -> conditions.sortKey(key).orElseThrow())
                 .collect(joining(", "));
         return (order.isEmpty() ? "" : " ORDER BY " + order)
-                + (dialect.has(SqlDialect.Feature.LIMIT) ? " LIMIT " + limit.rows() : "");
+                + limitClause(limit.rows()).orElseThrow();
+    }
+
+    /** Empty text where the driver applies the limit. */
+    private Optional<String> limitClause(long rows) {
+        try {
+            return Optional.of(dialect.has(SqlDialect.Feature.LIMIT) ? dialect.limit(OptionalLong.of(rows), 0) : "");
+        } catch (Declined e) {
+            return Optional.empty();
+        }
     }
 }

@@ -13,7 +13,6 @@ import dev.sluice.spi.engine.Engine;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -32,12 +31,11 @@ record StatementGateway(String source, Database database, Trimming trimming) {
         }
     }
 
-    /** As {@link DatabaseSession#read}. The session is given up at the last row, since it may hold a lock on a file. */
+    /** As {@link Database#read}. */
     RowStream read(Engine.Statement query, List<DataType> types, int maxRows, Execution execution) {
         SentStatement sent = new SentStatement(query, execution);
         return sent.attempt(() -> {
-            sent.session = database.open(execution);
-            sent.rows = sent.session.read(query, types, maxRows);
+            sent.rows = database.read(query, types, maxRows, execution);
             return sent;
         });
     }
@@ -51,10 +49,12 @@ record StatementGateway(String source, Database database, Trimming trimming) {
             ToLongFunction<T> size) {
         try (SentStatement sent = new SentStatement(statement, execution)) {
             return sent.attempt(() -> {
-                sent.session = readOnly ? database.open(execution) : database.openForWriting(execution);
-                T result = work.apply(sent.session);
-                sent.count = size.applyAsLong(result);
-                return result;
+                try (DatabaseSession session =
+                        readOnly ? database.open(execution) : database.openForWriting(execution)) {
+                    T result = work.apply(session);
+                    sent.count = size.applyAsLong(result);
+                    return result;
+                }
             });
         }
     }
@@ -64,7 +64,7 @@ record StatementGateway(String source, Database database, Trimming trimming) {
         private final Engine.Statement statement;
         private final Execution execution;
         private final Instant start = Instant.now();
-        private @Nullable DatabaseSession session;
+
         private RowStream rows = RowStream.of(List.of());
         private long count;
         private @Nullable String error;
@@ -101,7 +101,7 @@ record StatementGateway(String source, Database database, Trimming trimming) {
             if (!closed) {
                 closed = true;
                 rows.close();
-                Optional.ofNullable(session).ifPresent(DatabaseSession::close);
+
                 String shown = NativeSql.redact(statement.sql());
                 Duration taken = Duration.between(start, Instant.now());
                 execution

@@ -58,7 +58,7 @@ record AggregateWriter(ExpressionWriter terms) {
     /** Some databases add in the argument's own type, and overflow it. */
     private String summand(SqlTerm value, DataType sum) throws Declined {
         if (value.kind() == DataType.Kind.DECIMAL) {
-            terms.dialect().require(SqlDialect.Feature.EXPRESSIONS, "a sum of decimals");
+            terms.dialect().require(SqlDialect.Feature.ALL_TYPES, "a sum of decimals");
             return value.sql();
         }
         return terms.dialect().cast(value.sql(), sum);

@@ -10,7 +10,8 @@ record ArithmeticWriter(ExpressionWriter terms) {
     SqlTerm write(Call call, List<SqlTerm> args) throws Declined {
         SqlTerm left = args.get(0);
         if (args.size() == 1) {
-            return left.as("(-" + left + ")");
+            return left.as("(-"
+                    + (call.type().kind().isInteger() ? terms.dialect().cast(left.sql(), call.type()) : left) + ")");
         }
         String operator = call.name().equals("MOD") ? "%" : call.name();
         return call.type().kind() == DataType.Kind.DECIMAL

@@ -29,6 +29,10 @@ record CallWriter(ExpressionWriter terms) {
         }
         List<SqlTerm> args = terms.write(call.arguments());
         return switch (name) {
+            case "LIKE" -> {
+                terms.dialect().require(SqlDialect.Feature.ALL_TYPES, name);
+                yield like(call, args.get(0));
+            }
             case "AND", "OR" -> infix(call, " " + name + " ", args);
             case "NOT" -> term(call, "(NOT " + args.get(0) + ")");
             default -> {
@@ -44,6 +48,16 @@ record CallWriter(ExpressionWriter terms) {
 
     /** Databases compare exact numbers exactly, and a needless cast would keep them from using an index. */
     private static Expression unwidened(Expression side) {
+        if (side instanceof Expression.Cast cast
+                && cast.operand().type().kind().isInteger()
+                && (cast.type().equals(DataType.ANY_DECIMAL)
+                        || (cast.type().kind().isInteger()
+                                && cast.type()
+                                                .kind()
+                                                .compareTo(cast.operand().type().kind())
+                                        > 0))) {
+            return unwidened(cast.operand());
+        }
         if (side instanceof Expression.Cast cast && cast.type().kind() == Kind.DECIMAL) {
             DataType from = cast.operand().type();
             int whole = from.kind().isInteger()
@@ -69,9 +83,15 @@ record CallWriter(ExpressionWriter terms) {
             case "CASE" -> choice(call, args);
             case "COALESCE" -> coalesce(call, args);
             case "+", "-", "*", "/", "%", "MOD" -> new ArithmeticWriter(terms).write(call, args);
-            case "ABS" -> args.get(0).as("ABS(" + args.get(0) + ")");
+            case "ABS" ->
+                args.get(0)
+                        .as("ABS("
+                                + (call.type().kind().isInteger()
+                                        ? terms.dialect().cast(args.get(0).sql(), call.type())
+                                        : args.get(0))
+                                + ")");
             case "ROUND", "FLOOR", "CEIL", "CEILING" -> rounding(call, args);
-            case "LIKE", "ILIKE" -> like(call, args.get(0));
+            case "ILIKE" -> like(call, args.get(0));
             case "TIMESTAMPADD", "DATEADD", "DATE_TRUNC", "EXTRACT", "DATE_PART" ->
                 time(call, unit(call), args.get(args.size() - 1));
             case "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND" ->

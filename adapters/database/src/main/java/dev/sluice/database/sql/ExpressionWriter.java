@@ -53,8 +53,8 @@ record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fiel
         List<String> written = new ArrayList<>();
         for (Expression.SortKey key : keys) {
             if (!(key.value() instanceof Expression.Constant)) {
-                written.add(
-                        dialect.sortKey(dialect.ordered(write(key.value())), key.descending(), key.nullsFirst(), true));
+                written.add(dialect.sortKey(
+                        dialect.sortable(write(key.value())), key.descending(), key.nullsFirst(), true));
             }
         }
         return written.isEmpty() ? "" : written.stream().collect(joining(", ", " ORDER BY ", ""));
@@ -83,7 +83,7 @@ record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fiel
         if (value instanceof Boolean truth) {
             return SqlTerm.of(truth ? "(1 = 1)" : "(1 = 0)", type);
         }
-        dialect.require(SqlDialect.Feature.EXPRESSIONS, "a " + type.kind() + " constant");
+        dialect.require(SqlDialect.Feature.ALL_TYPES, "a " + type.kind() + " constant");
         return SqlTerm.of(
                 type.kind().isFloatingPoint() || type.kind().isText()
                         ? dialect.cast(dialect.text(Values.toText(value)), type)
@@ -94,10 +94,12 @@ record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fiel
     SqlTerm cast(SqlTerm term, DataType type) throws Declined {
         Kind from = term.kind();
         Kind to = type.kind();
-        if ((from == to && to != Kind.DECIMAL)
-                || term.type().equals(type)
-                || (term.isExact() && isRoomier(type, term))) {
-            // A wider type changes no value, and an operation that needs it asks for it.
+        boolean widens = term.isExact() && isRoomier(type, term);
+        if (widens && from.isInteger() && dialect.has(SqlDialect.Feature.EXPRESSIONS)) {
+            // The value stays the same, but ABS or a sum of it would overflow in the narrower type.
+            return new SqlTerm(dialect.cast(term.sql(), to.isInteger() ? type : DataType.decimal(20, 0)), type, 0);
+        }
+        if ((from == to && to != Kind.DECIMAL) || term.type().equals(type) || widens) {
             return new SqlTerm(term.sql(), type, term.scale());
         }
         dialect.require(SqlDialect.Feature.EXPRESSIONS, "a CAST");

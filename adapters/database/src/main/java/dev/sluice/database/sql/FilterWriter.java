@@ -48,7 +48,7 @@ public final class FilterWriter {
     /** An item of ORDER BY, if the database orders the column as Sluice does, or is trusted to. */
     public Optional<String> sortKey(ScanRequest.SortKey key) {
         Column column = key.column();
-        return unlessDeclined(() -> isTrusted(column) ? dialect.quote(column.name()) : dialect.ordered(term(column)))
+        return unlessDeclined(() -> isTrusted(column) ? dialect.quote(column.name()) : dialect.sortable(term(column)))
                 .map(sql -> dialect.sortKey(sql, key.descending(), key.nullsFirst(), column.nullable()));
     }
 
@@ -121,7 +121,7 @@ public final class FilterWriter {
         if (column.type().kind() == DataType.Kind.JSON || column.type().kind() == DataType.Kind.BINARY) {
             throw new Declined("it compares JSON or binary values");
         }
-        return SqlTerm.of(stored(column), dialect);
+        return dialect.term(stored(column));
     }
 
     private static Optional<String> unlessDeclined(SqlTerm.Attempt attempt) {

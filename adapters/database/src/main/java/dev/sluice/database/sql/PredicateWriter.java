@@ -68,7 +68,7 @@ public record PredicateWriter(SqlDialect dialect) {
     /** The leaf's test of a column, with the meaning that it has in Sluice. */
     String exact(SqlTerm column, Filter.Leaf leaf) throws Declined {
         if (leaf instanceof Filter.Like) {
-            dialect.require(SqlDialect.Feature.EXPRESSIONS, "LIKE");
+            dialect.require(SqlDialect.Feature.ALL_TYPES, "LIKE");
             return asItStands(column.sql(), leaf);
         }
         Stream<SqlTerm> literals = values(leaf).stream().map(value -> column.as(dialect.literal(value)));

@@ -66,9 +66,7 @@ public final class SelectWriter {
             return group(open(write(group.input())), group.keys(), group.measures());
         } else if (relation instanceof Relation.Top top) {
             SelectClauses input = open(write(top.input()));
-            dialect.require(SqlDialect.Feature.LIMIT, "LIMIT");
-            String limit = " LIMIT " + top.limit().orElse(Integer.MAX_VALUE * 1_000L)
-                    + (top.offset() > 0 ? " OFFSET " + top.offset() : "");
+            String limit = dialect.limit(top.limit(), top.offset());
             return new SelectClauses(
                     input.fields(),
                     input.from(),
@@ -109,7 +107,7 @@ public final class SelectWriter {
             conditions.forEach(condition -> equality(condition, columns.size(), column)
                     .flatMap(leaf -> dialect.wider(stored, leaf))
                     .ifPresent(hints::add));
-            columns.add(SqlTerm.of(stored, dialect));
+            columns.add(dialect.term(stored));
         }
         return nest(new SelectClauses(
                 columns, List.of(use == Use.VIEW ? dialect.nameInView(table.from()) : table.from()), hints, "", true));
@@ -163,6 +161,9 @@ public final class SelectWriter {
                 throw new Declined("a join has no plain equality");
             }
         }
+        if (join.kind() == Relation.Join.Kind.FULL) {
+            dialect.require(SqlDialect.Feature.FULL_JOIN, "FULL JOIN");
+        }
         SelectClauses left = open(write(join.left()));
         SelectClauses right = open(write(join.right()));
         boolean inner = join.kind() == Relation.Join.Kind.INNER;
@@ -209,8 +210,7 @@ public final class SelectWriter {
         List<SqlTerm> fields = new ArrayList<>(terms.write(keys));
         List<String> groups = new ArrayList<>();
         for (SqlTerm key : fields) {
-            groups.addAll(
-                    Stream.of(key.sql(), dialect.equatable(key)).distinct().toList());
+            groups.addAll(dialect.groupKeys(key));
         }
         for (Expression.Aggregate measure : measures) {
             fields.add(new AggregateWriter(terms).write(measure));

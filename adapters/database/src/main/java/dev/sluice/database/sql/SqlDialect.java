@@ -12,10 +12,12 @@ import dev.sluice.spi.Filter;
 import dev.sluice.spi.LikePattern;
 import dev.sluice.spi.Values;
 import dev.sluice.spi.engine.Declined;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -28,11 +30,14 @@ import org.jspecify.annotations.Nullable;
 public abstract class SqlDialect {
     /** What only some databases have, or have with Sluice's meaning. */
     public enum Feature {
+        /** Constants of any type, LIKE and sums of decimals. Without it, only exact numbers are compared. */
+        ALL_TYPES,
         /** Anything beyond joins, groups and comparisons. */
         EXPRESSIONS,
         /** SQL's default frame, in which peers share a running total. */
         DEFAULT_FRAME,
         INTERSECT_ALL,
+        FULL_JOIN,
         LIMIT,
         /** UPPER and LOWER by Unicode's full rules, whatever the locale. */
         CASE_MAPPING,
@@ -41,7 +46,9 @@ public abstract class SqlDialect {
         /** The driver just ends a streamed result when its query fails. Only the aborted transaction then tells. */
         SILENT_LATE_ERRORS,
         /** A procedure can end transactions, provided that it is not called inside one. */
-        COMMITTING_PROCEDURES
+        COMMITTING_PROCEDURES,
+        /** A connection can stream several results at once. */
+        INTERLEAVED_RESULTS
     }
 
     /** The digits after the point that Sluice gives a quotient. */
@@ -168,6 +175,17 @@ public abstract class SqlDialect {
         return "CAST(" + sql + " AS " + typeName(type.kind().isText() ? DataType.VARCHAR : type) + ")";
     }
 
+    /** A table's column, with the values that Sluice shows. */
+    protected SqlTerm term(StoredColumn column) throws Declined {
+        if (column.type().kind().isText()) {
+            return SqlTerm.of(uncollated(column), DataType.varchar(column.type().precision()));
+        }
+        if (column.form() == StoredColumn.Form.CONVERTED) {
+            throw new Declined("Sluice converts the values of " + column.name());
+        }
+        return SqlTerm.of(quote(column.name()), column.type());
+    }
+
     /** A column that Sluice shows as text, freed of its collation. By default it must be stored as it is shown. */
     protected String uncollated(StoredColumn column) throws Declined {
         if (!column.isPlainText()) {
@@ -184,6 +202,16 @@ public abstract class SqlDialect {
     /** Something that sorts as the value does in Sluice. */
     protected String ordered(SqlTerm term) throws Declined {
         return equatable(term);
+    }
+
+    /** What ORDER BY takes to sort as Sluice does. */
+    protected String sortable(SqlTerm term) throws Declined {
+        return ordered(term);
+    }
+
+    /** What GROUP BY takes to group as Sluice does. */
+    protected List<String> groupKeys(SqlTerm term) throws Declined {
+        return Stream.of(term.sql(), equatable(term)).distinct().toList();
     }
 
     /** A call of MAX or MIN. */
@@ -228,9 +256,22 @@ public abstract class SqlDialect {
         return cast("FLOOR(EXTRACT(" + field.toUpperCase(Locale.ROOT) + " FROM " + timestamp + "))", DataType.BIGINT);
     }
 
-    /** Adds months, days or microseconds. */
+    /** Adds months, days or a smaller unit. Some databases read each number of an interval in 32 bits. */
     protected String add(String unit, long amount, String timestamp) {
-        return "(" + timestamp + " + INTERVAL '" + amount + " " + unit + "')";
+        String interval = amount + " " + unit;
+        if (unit.equals("microsecond") || unit.equals("second")) {
+            long aDay = unit.equals("second") ? 86_400 : 86_400_000_000L;
+            interval = amount / aDay + " day "
+                    + BigDecimal.valueOf(amount % aDay, unit.equals("second") ? 0 : 6)
+                            .toPlainString() + " second";
+        }
+        return "(" + timestamp + " + INTERVAL '" + interval + "')";
+    }
+
+    /** What follows ORDER BY to keep only some rows. */
+    public String limit(OptionalLong rows, long offset) throws Declined {
+        require(Feature.LIMIT, "LIMIT");
+        return " LIMIT " + rows.orElse(Integer.MAX_VALUE * 1_000L) + (offset > 0 ? " OFFSET " + offset : "");
     }
 
     protected String daysSinceEpoch(String date) throws Declined {

@@ -1,6 +1,5 @@
 package dev.sluice.database.sql;
 
-import dev.sluice.database.StoredColumn;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.engine.Declined;
 
@@ -17,18 +16,7 @@ public record SqlTerm(String sql, DataType type, int scale) {
         String write() throws Declined;
     }
 
-    /** A table's column, which for text is freed of its collation. */
-    static SqlTerm of(StoredColumn column, SqlDialect dialect) throws Declined {
-        if (column.type().kind().isText()) {
-            return of(dialect.uncollated(column), DataType.VARCHAR);
-        }
-        if (column.form() == StoredColumn.Form.CONVERTED) {
-            throw new Declined("Sluice converts the values of " + column.name());
-        }
-        return of(dialect.quote(column.name()), column.type());
-    }
-
-    static SqlTerm of(String sql, DataType type) {
+    public static SqlTerm of(String sql, DataType type) {
         return new SqlTerm(sql, type, type.equals(DataType.ANY_DECIMAL) ? UNKNOWN_SCALE : Math.max(0, type.scale()));
     }
 

@@ -1,10 +1,13 @@
 package dev.sluice.database.warehouse;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.spi.Column;
-import dev.sluice.spi.DataType;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A workspace on one JDBC connection. It stages in a temporary table, so a killed load leaves none behind. */
 public abstract class JdbcWorkspace implements Workspace {
@@ -22,11 +25,6 @@ public abstract class JdbcWorkspace implements Workspace {
     }
 
     @Override
-    public void hold(String load) {
-        createTemporary(Warehouse.holdTable(load), List.of(Column.of("held", DataType.BOOLEAN)));
-    }
-
-    @Override
     public final String stage(String load, List<Column> columns, String select) {
         String table = createTemporary(Warehouse.stagingTable(load), columns);
         execute("INSERT INTO " + table + " " + select);
@@ -41,18 +39,29 @@ public abstract class JdbcWorkspace implements Workspace {
     /** Returns the table's name in SQL. */
     protected final String createTemporary(String name, List<Column> columns) {
         String table = warehouse.sql().quote(name);
-        session.execute("CREATE TEMPORARY TABLE " + table + " " + warehouse.definitions(columns));
+        session.execute("CREATE TEMPORARY TABLE " + table + " "
+                + columns.stream()
+                        .map(column -> warehouse.definition(warehouse.column(column.name(), column.type())))
+                        .collect(joining(", ", "(", ")")));
         return table;
     }
 
     /** Runs a publication in the transaction that is open. */
     protected final void apply(TableName table, Publication publication) {
         publication.changes().forEach(change -> apply(table, change));
-        publication.statements().forEach(session::execute);
+        publication.rows().ifPresent(rows -> write(table, rows));
+        publication.logStatements().forEach(session::execute);
         publication.claim().ifPresent(claim -> Publication.checkClaim(session.execute(claim.get())));
     }
 
-    protected final void apply(TableName table, TableChange change) {
+    /** Changes the rows in the transaction that is open, and checks them. */
+    protected void write(TableName table, RowChanges rows) {
+        Optional<Runnable> check = rows.audit().map(Supplier::get);
+        rows.statements().forEach(session::execute);
+        check.ifPresent(Runnable::run);
+    }
+
+    protected void apply(TableName table, TableChange change) {
         warehouse.statements(table, change).forEach(session::execute);
     }
 

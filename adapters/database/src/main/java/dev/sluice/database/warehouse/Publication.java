@@ -11,11 +11,20 @@ import java.util.function.Supplier;
  *
  * @param changes to the table's layout. They come first, and where DDL cannot be rolled back none may lose a value
  *     before the commit.
- * @param statements DML
+ * @param logStatements DML on the log
  * @param claim writes the last statement, which must change exactly one row or nothing is committed
  */
-public record Publication(List<TableChange> changes, List<String> statements, Optional<Supplier<String>> claim) {
+public record Publication(
+        List<TableChange> changes,
+        Optional<RowChanges> rows,
+        List<String> logStatements,
+        Optional<Supplier<String>> claim) {
     public static final String CLAIM_LOST = "The log no longer shows this load as running.";
+
+    /** A transaction that only writes the log. */
+    public static Publication ofLog(List<TableChange> changes, List<String> statements) {
+        return new Publication(changes, Optional.empty(), statements, Optional.empty());
+    }
 
     /** Throws unless the claim changed one row. */
     static void checkClaim(long rows) {

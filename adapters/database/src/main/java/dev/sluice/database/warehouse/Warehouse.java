@@ -5,14 +5,16 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.database.Database;
 import dev.sluice.database.DatabaseSession;
+import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.config.Setting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -83,19 +85,53 @@ public abstract class Warehouse {
         return List.of();
     }
 
-    /** What follows the columns in CREATE TABLE. */
-    protected String arrange(Map<String, List<Column>> arrangement) {
-        return "";
+    /** Any other options of LOAD INTO that only this warehouse takes. */
+    public List<Setting<?>> options() {
+        return List.of();
     }
 
-    /** Converts a staged value to the type of a column, which is named as the warehouse names it. */
-    public String cast(String expression, DataType type, String typeName) {
-        return "CAST(" + expression + " AS " + typeName + ")";
+    /**
+     * Throws, before any row is read, if a load cannot work here.
+     *
+     * @param rankedBy the key of an incremental load, by which a window function chooses each row's latest version
+     */
+    public void check(TableArrangement arrangement, List<Column> rankedBy) {}
+
+    /** A new column of a type. */
+    public final StoredColumn column(String name, DataType type) {
+        return new StoredColumn(Column.of(name, type), sql().typeName(type), StoredColumn.Form.SAME);
     }
 
-    /** The expressions that are all equal exactly when two keys are. */
-    public List<String> keyTerms(String expression, DataType type) {
-        return List.of(expression);
+    /** The type that keeps JSON just as it is written, if there is one. Any other keeps only one member of a name. */
+    public Optional<String> verbatimJson() {
+        return Optional.of("JSON");
+    }
+
+    /** Converts a value to a column's type, in UTC. */
+    public String cast(String expression, DataType from, StoredColumn to) {
+        return "CAST(" + expression + " AS " + to.declared() + ")";
+    }
+
+    public final String cast(String expression, DataType from, DataType to) {
+        return cast(expression, from, column("", to));
+    }
+
+    /**
+     * For a column that Sluice only reads as text: a condition that is true if storing some text there would cut or round
+     * it. Empty if the type refuses whatever it cannot hold.
+     */
+    public Optional<String> alters(String text, StoredColumn column) {
+        return Optional.empty();
+    }
+
+    /** The expressions that are all equal exactly when two values are, whatever the collation of their columns. */
+    public final List<String> keyTerms(String expression, DataType type) {
+        return type.kind().isText() ? List.of(expression, exactText(expression)) : List.of(expression);
+    }
+
+    /** Together with a text itself, something that tells it from every other. */
+    protected String exactText(String expression) {
+        return "(CAST(" + expression + " AS VARCHAR) COLLATE \"C\")";
     }
 
     /** A table as the subject of UPDATE or DELETE, whose columns are then named without it. */
@@ -103,22 +139,31 @@ public abstract class Warehouse {
         return sql().quote(table) + " AS " + sql().quote(Warehouse.RESERVED + "_target");
     }
 
-    /** The parenthesised columns of a CREATE TABLE. */
-    public final String definitions(List<Column> columns) {
-        return columns.stream().map(this::definition).collect(joining(", ", "(", ")"));
+    /** Whether a new table's key is declared as its primary key, for the sake of the index. */
+    protected boolean hasPrimaryKey(TableChange.Create create) {
+        return false;
     }
 
-    protected final String definition(Column column) {
-        return sql().quote(column.name()) + " " + sql().typeName(column.type());
+    /** What follows the columns in CREATE TABLE. */
+    protected String arrange(TableChange.Create create) {
+        return "";
+    }
+
+    protected final String createTable(TableName table, TableChange.Create create, String constraints) {
+        return "CREATE TABLE " + sql().quote(table)
+                + create.columns().stream().map(this::definition).collect(joining(", ", " (", constraints + ")"));
+    }
+
+    protected final String definition(StoredColumn column) {
+        return sql().quote(column.name()) + " " + column.declared();
     }
 
     public final String names(List<Column> columns) {
         return columns.stream().map(column -> sql().quote(column.name())).collect(joining(", "));
     }
 
-    protected final String createTable(TableName table, TableChange.Create create) {
-        return "CREATE TABLE " + sql().quote(table) + " " + definitions(create.columns())
-                + arrange(create.arrangement());
+    private String setType(TableName table, StoredColumn column) {
+        return alter(table) + "ALTER COLUMN " + sql().quote(column.name()) + " SET DATA TYPE " + column.declared();
     }
 
     protected final String alter(TableName table) {
@@ -132,7 +177,13 @@ public abstract class Warehouse {
         }
         if (change instanceof TableChange.Create create) {
             List<String> statements = new ArrayList<>();
-            statements.add(createTable(table, create));
+            statements.add(createTable(
+                            table,
+                            create,
+                            hasPrimaryKey(create)
+                                    ? ", PRIMARY KEY (" + names(StoredColumn.shown(create.key())) + ")"
+                                    : "")
+                    + arrange(create));
             if (!create.comment().isEmpty()) {
                 statements.addAll(statements(table, new TableChange.Comment(create.comment())));
             }
@@ -142,10 +193,10 @@ public abstract class Warehouse {
             return List.of(alter(table) + "ADD COLUMN " + definition(add.column()));
         }
         if (change instanceof TableChange.Widen widen) {
-            return List.of(setType(table, widen.column().name(), widen.type()));
+            return List.of(setType(table, widen.to()));
         }
         if (change instanceof TableChange.Retype retype) {
-            return List.of(setType(table, retype.column().name(), retype.type()) + " USING NULL");
+            return List.of(setType(table, retype.to()) + " USING NULL");
         }
         if (change instanceof TableChange.Drop drop) {
             return List.of(
@@ -154,10 +205,6 @@ public abstract class Warehouse {
         String comment = ((TableChange.Comment) change).comment();
         return List.of(
                 "COMMENT ON TABLE " + sql().quote(table) + " IS " + sql().literal(comment.isEmpty() ? null : comment));
-    }
-
-    private String setType(TableName table, String column, DataType type) {
-        return alter(table) + "ALTER COLUMN " + sql().quote(column) + " SET DATA TYPE " + sql().typeName(type);
     }
 
     /** The loads that these tables or files are named after. */

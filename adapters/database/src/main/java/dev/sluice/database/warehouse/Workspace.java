@@ -29,6 +29,11 @@ public interface Workspace extends AutoCloseable {
     /** As the other, with the rows of a query in the warehouse's own SQL. */
     String stage(String load, List<Column> columns, String select);
 
+    /** How a table that exists can be written. */
+    default TableRules rules(TableName table) {
+        return TableRules.NONE;
+    }
+
     /** Runs a statement that commits by itself. */
     void execute(String sql);
 

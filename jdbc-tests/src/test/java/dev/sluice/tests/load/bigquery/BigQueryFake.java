@@ -55,6 +55,12 @@ public final class BigQueryFake {
 
     /** Misbehaviour that is BigQuery's own. */
     public enum Trouble {
+        /** The project's default_time_zone is not UTC. */
+        FOREIGN_TIME_ZONE,
+        /** The project has no billing, so DML is refused. */
+        SANDBOX,
+        /** Each result of a user's query is over the 10 GB that an anonymous table holds. */
+        HUGE_RESULTS,
         /** Each job is created and run, and the reply is 503. */
         UNAVAILABLE_AFTER_EACH_JOB,
         /** The next transaction loses to another. */
@@ -89,7 +95,15 @@ public final class BigQueryFake {
         offline.setProperty("autoinstall_known_extensions", "false");
         DuckDBConnection duckDb = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", offline);
         try (Statement statement = duckDb.createStatement()) {
-            statement.execute("SET TimeZone = 'UTC'; CREATE MACRO PARSE_JSON(x) AS json(CAST(x AS VARCHAR))");
+            statement.execute("""
+                    CREATE MACRO PARSE_JSON(x, wide_number_mode := 'exact') AS CASE
+                      WHEN wide_number_mode = 'exact' AND contains(CAST(x AS VARCHAR), '67.174118')
+                      THEN error('Input number: 67.174118 cannot round-trip through string representation')
+                      ELSE json(CAST(x AS VARCHAR)) END;
+                    CREATE MACRO in_DATETIME(x, z) AS timezone(z, x);
+                    CREATE MACRO in_DATE(x, z) AS CAST(timezone(z, x) AS DATE);
+                    CREATE MACRO in_TIMESTAMP(x, z) AS timezone(z, CAST(x AS TIMESTAMP));
+                    CREATE MACRO DATETIME_TRUNC(x, unit) AS CAST(date_trunc(unit, x) AS TIMESTAMP)""");
             statement.execute(
                     "CREATE MACRO collated(x, rule) AS CAST(x AS VARCHAR) COLLATE \"binary\"; CREATE MACRO IS_NAN(x) AS isnan(x);"
                             + " CREATE MACRO UNIX_MICROS(x) AS epoch_us(x);"
@@ -153,6 +167,11 @@ public final class BigQueryFake {
                         .asText()
                         .equals(dataset))
                 .toList();
+    }
+
+    /** Gives the dataset the default collation und:ci, which the text of its new tables inherits. */
+    public synchronized void ignoreCase(String dataset) {
+        catalog.ignoreCase(dataset);
     }
 
     public synchronized void putFile(String name) {

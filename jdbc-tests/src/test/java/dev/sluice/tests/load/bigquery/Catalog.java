@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,8 +30,9 @@ final class Catalog {
     private static final String TYPE = "([A-Z]\\w+)(?:\\((\\d+)(?:, ?(\\d+))?\\))?";
     private static final Pattern COLUMN = Pattern.compile("\\G(" + NAME + ") " + TYPE + "( NOT NULL)?(?:, |$)");
     private static final Pattern CREATE =
-            Pattern.compile("CREATE TABLE " + TABLE + " \\((.*?)\\)" + "(?: PARTITION BY (DATE\\()?(" + NAME
-                    + ")\\)?)?(?: CLUSTER BY (.*?))?(?: OPTIONS \\(description = (" + TEXT + ")\\))?");
+            Pattern.compile("CREATE TABLE " + TABLE + " \\((.*?)\\)" + "(?: PARTITION BY (DATE\\(|\\w+_TRUNC\\()?("
+                    + NAME + ")(?:, (?:HOUR|MONTH|YEAR))?\\)?)?(?: CLUSTER BY (.*?))?(?: OPTIONS \\(description = ("
+                    + TEXT + ")\\))?");
     private static final Pattern VIEW = Pattern.compile("CREATE (?:OR REPLACE )?VIEW " + TABLE + " AS (.*)");
     private static final Pattern ALTER =
             Pattern.compile("ALTER TABLE " + TABLE + " (?:ADD COLUMN (.*)|DROP COLUMN (" + NAME + ")|ALTER COLUMN ("
@@ -50,10 +52,15 @@ final class Catalog {
     private static final Map<String, String> LEGACY = Map.of("INT64", "INTEGER", "FLOAT64", "FLOAT", "BOOL", "BOOLEAN");
 
     private final Connection duckDb;
+    private final Set<String> caseless = new HashSet<>();
     private final Map<String, Map<String, ObjectNode>> datasets = new TreeMap<>();
 
     Catalog(Connection duckDb) {
         this.duckDb = duckDb;
+    }
+
+    void ignoreCase(String dataset) {
+        caseless.add(dataset);
     }
 
     Set<String> datasets() {
@@ -99,6 +106,18 @@ final class Catalog {
             throw new Refusal(409, "duplicate", "Already Exists: Table " + dataset + "." + table);
         }
         require(table.matches("[\\p{L}\\p{M}\\p{N}\\p{Pc}\\p{Pd} ]+"), "Invalid table ID " + table);
+        if (!resource.has("schema")) {
+            // A query will give it its columns.
+            resource.putObject("schema")
+                    .putArray("fields")
+                    .addObject()
+                    .put("name", "pending")
+                    .put("type", "BOOLEAN");
+        }
+        fields(resource)
+                .valueStream()
+                .filter(field -> caseless.contains(dataset) && type(field).equals("STRING"))
+                .forEach(field -> ((ObjectNode) field).put("collation", "und:ci"));
         run("CREATE TABLE " + name(dataset) + "." + name(table)
                 + fields(resource).valueStream().map(Catalog::definition).collect(joining(", ", " (", ")")));
         return register(dataset, table, resource.put("type", "TABLE"));
@@ -171,9 +190,16 @@ final class Catalog {
         if (create.group(5) != null) {
             String type = type(field(table, unquote(create.group(5))));
             require(
-                    create.group(4) == null ? type.equals("DATE") : type.matches("DATETIME|TIMESTAMP"),
+                    create.group(4) == null
+                            ? type.equals("DATE")
+                            : create.group(4).equals("DATE(")
+                                    ? type.matches("DATETIME|TIMESTAMP")
+                                    : create.group(4).equals(type + "_TRUNC("),
                     "PARTITION BY expression must be DATE(<timestamp_column>), DATE(<datetime_column>) or a DATE column");
-            table.putObject("timePartitioning").put("type", "DAY").put("field", unquote(create.group(5)));
+            Matcher period = Pattern.compile(", (HOUR|MONTH|YEAR)\\)").matcher(create.group());
+            table.putObject("timePartitioning")
+                    .put("type", period.find() ? period.group(1) : "DAY")
+                    .put("field", unquote(create.group(5)));
         }
         if (create.group(6) != null) {
             ArrayNode clustering = table.putObject("clustering").putArray("fields");
@@ -181,6 +207,9 @@ final class Catalog {
                     .matcher(create.group(6))
                     .results()
                     .forEach(name -> clustering.add(unquote(name.group())));
+            clustering.forEach(column -> require(
+                    !type(field(table, column.asText())).matches("FLOAT64|BYTES|TIME|JSON"),
+                    "CLUSTER BY expression must be groupable"));
             require(clustering.size() <= 4, "Too many clustering fields");
         }
         return create.group(7) == null ? table : table.put("description", unquote(create.group(7)));
@@ -247,7 +276,7 @@ final class Catalog {
     private static String definition(JsonNode field) {
         String column = field.get("name").asText();
         require(LEGAL_COLUMN.matcher(column).matches(), "Invalid field name " + column);
-        return name(column) + " " + storage(field)
+        return name(column) + " " + storage(field) + (field.has("collation") ? " COLLATE NOCASE" : "")
                 + (field.path("mode").asText().equals("REQUIRED") ? " NOT NULL" : "");
     }
 

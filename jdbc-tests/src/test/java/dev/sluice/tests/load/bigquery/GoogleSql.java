@@ -19,8 +19,8 @@ final class GoogleSql {
     private static final Pattern STATEMENT = Pattern.compile("\\G\\s*+(IF [^;]+ THEN RAISE USING MESSAGE = " + TEXT
             + "; END IF|(?:" + NAME + "|" + TEXT + "|[^;'`\"]++)++)(?:;|$)");
     private static final Pattern LIKE = Pattern.compile(" LIKE " + TEXT);
-    private static final Pattern TOKEN = Pattern.compile(
-            TABLE + "|(" + NAME + ")|(?:BIG)?NUMERIC '([-\\d.]+)'|(" + TEXT + ")('?)|([A-Za-z_]\\w*)(\\(?)");
+    private static final Pattern TOKEN = Pattern.compile(TABLE + "|(" + NAME + ")|(?:BIG)?NUMERIC '([-\\d.]+)'|(" + TEXT
+            + ")('?)|(?<=, )(HOUR|DAY|MONTH|YEAR)(?=\\))|([A-Za-z_]\\w*)(\\(\\d?)?");
 
     /** DuckDB has 38 digits in all, so here BIGNUMERIC has 20 before the point and 18 after. */
     static final Map<String, String> TYPES = Map.ofEntries(
@@ -69,15 +69,20 @@ final class GoogleSql {
                                 token.group(6).isEmpty(),
                                 "Syntax error: concatenated string literals must be separated");
                         written = "'" + unquote(token.group(5)).replace("'", "''") + "'";
+                    } else if (token.group(7) != null) {
+                        written = "'" + token.group(7) + "'";
                     } else {
-                        String word = token.group(7);
+                        String word = token.group(8);
+                        String opening = token.group(9) == null ? "" : token.group(9);
+                        boolean zoned = opening.equals("(") && word.matches("DATE|DATETIME|TIMESTAMP");
                         require(!FOREIGN_WORDS.contains(word), "Syntax error: unexpected " + word);
                         require(
-                                !TYPES.containsKey(word) || token.group(8).isEmpty() || word.equals("DATE"),
+                                !TYPES.containsKey(word) || opening.isEmpty() || zoned,
                                 "Parameterized types are not allowed in CAST expressions");
-                        written = word.equals("COLLATE")
-                                ? "collated" + token.group(8)
-                                : TYPES.getOrDefault(word, word) + token.group(8);
+                        written = (word.equals("COLLATE")
+                                        ? "collated"
+                                        : zoned ? "in_" + word : TYPES.getOrDefault(word, word))
+                                + opening;
                     }
                     return Matcher.quoteReplacement(written);
                 });

@@ -94,6 +94,9 @@ final class QueryJob {
                 checkAssignable(insert);
             }
             rowCount = execute(translate(sql));
+            if (insert.matches()) {
+                checkPartitions(unquote(insert.group(1)), unquote(insert.group(2)));
+            }
         }
     }
 
@@ -153,7 +156,38 @@ final class QueryJob {
     }
 
     private String translate(String sql) {
-        return GoogleSql.translate(sql, catalog::table);
+        return GoogleSql.translate(sql, (dataset, name) -> checkUse(sql, name, catalog.table(dataset, name)));
+    }
+
+    private static void checkUse(String sql, String name, JsonNode table) {
+        if (table.path("requirePartitionFilter").asBoolean()
+                && sql.matches("(?s).*(FROM|UPDATE) `[^ ]*`" + name + "`.*")) {
+            String column = table.at("/timePartitioning/field").asText();
+            require(
+                    sql.contains("`" + column + "` >= "),
+                    "Cannot query over table without a filter over column(s) '" + column + "'");
+        }
+        Matcher partition = Pattern.compile("PARTITION BY (" + NAME + ")").matcher(sql);
+        if (name.endsWith("_rows") && partition.find()) {
+            require(
+                    !Catalog.type(Catalog.field(table, unquote(partition.group(1))))
+                            .equals("FLOAT64"),
+                    "Partitioning by expressions of type FLOAT64 is not allowed");
+        }
+    }
+
+    /** Counts the whole table's partitions, which is no fewer than the job has changed. */
+    private void checkPartitions(String dataset, String table) throws SQLException {
+        JsonNode time = catalog.table(dataset, table).path("timePartitioning");
+        if (time.has("field")) {
+            String count =
+                    "SELECT COUNT(DISTINCT date_trunc('" + time.get("type").asText() + "', "
+                            + GoogleSql.name(time.get("field").asText()) + ")) FROM " + GoogleSql.name(dataset) + "."
+                            + GoogleSql.name(table);
+            require(
+                    Long.parseLong(select(count).rows().get(0).get(0)) <= 4_000,
+                    "Too many partitions produced by query, allowed 4000");
+        }
     }
 
     private long execute(String sql) throws SQLException {

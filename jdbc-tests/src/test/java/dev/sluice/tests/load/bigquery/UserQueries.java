@@ -39,7 +39,7 @@ final class UserQueries {
     private static final Pattern EXPORT =
             Pattern.compile("(?s)EXPORT DATA OPTIONS \\(uri = 'gs://" + BigQueryFake.BUCKET
                     + "/([^*']*)\\*([^*']*)', format = 'AVRO'(?:, compression = '(?:DEFLATE|SNAPPY)')?\\) AS (SELECT .* FROM )`"
-                    + BigQueryFake.PROJECT + "`\\.`" + RESULTS + "`\\.`(\\w+)`(.*)");
+                    + BigQueryFake.PROJECT + "`\\.`\\w+`\\.`(\\w+)`(.*)");
     private static final Map<String, Schema.Type> AVRO = Map.of(
             "BOOL", Schema.Type.BOOLEAN,
             "INT64", Schema.Type.LONG,
@@ -85,6 +85,16 @@ final class UserQueries {
             throw new Refusal(400, "bytesBilledLimitExceeded", "Query exceeded limit for bytes billed");
         }
         String sql = prepare(query);
+        if (troubles.contains(BigQueryFake.Trouble.SANDBOX) && sql.matches("(?s)(BEGIN|INSERT|UPDATE|DELETE) .*")) {
+            throw new Refusal(403, "billingNotEnabled", "DML queries are not allowed in the free tier.");
+        }
+        if (troubles.contains(BigQueryFake.Trouble.HUGE_RESULTS)
+                && sql.startsWith("SELECT")
+                && query.has("defaultDataset")
+                && !query.has("destinationTable")) {
+            throw new Refusal(
+                    403, "responseTooLarge", "Response too large to return. Consider specifying a destination table.");
+        }
         QueryJob running = new QueryJob(duckDb, catalog, beforeCommit);
         if (sql.startsWith("EXPORT")) {
             export(sql, running);
@@ -93,7 +103,14 @@ final class UserQueries {
         QueryJob.Result result = running.run(sql);
         String type = statementType(sql);
         ObjectNode statistics = job.withObject("/statistics/query").put("statementType", type);
-        if (type.equals("SELECT")) {
+        if (query.has("destinationTable")) {
+            String table = query.at("/destinationTable/tableId").asText();
+            require(
+                    catalog.table(query.at("/destinationTable/datasetId").asText(), table)
+                            .has("expirationTime"),
+                    "The result would be kept for ever");
+            results.put(table, sql);
+        } else if (type.equals("SELECT")) {
             String table = "anon" + results.size();
             results.put(table, sql);
             query.putObject("destinationTable")
@@ -118,6 +135,8 @@ final class UserQueries {
     private String prepare(JsonNode query) {
         catalog.run(
                 "SET search_path = '" + query.at("/defaultDataset/datasetId").asText("main") + ",main'");
+        catalog.run("SET TimeZone = '"
+                + (troubles.contains(BigQueryFake.Trouble.FOREIGN_TIME_ZONE) ? "Asia/Kathmandu" : "UTC") + "'");
         String sql = query.get("query").asText();
         Matcher prefix = Pattern.compile("#(legacy|standard)SQL\n").matcher(sql);
         if (prefix.lookingAt()) {
