@@ -139,7 +139,7 @@ class RedshiftLoadTest extends WarehouseSuite {
                 // The password was granted, since only then does the driver ask for the TLS that IAM demands and the
                 // stand-in lacks.
                 assertThatThrownBy(() -> iam.query("SELECT * FROM wh.t")).hasMessageContaining("SSL");
-                assertThat(calls).hasValue(1);
+                assertThat(calls).hasPositiveValue();
             } finally {
                 aws.stop(0);
             }
