@@ -120,7 +120,7 @@ final class LoadField {
         return NumberRange.ofDigits(whole, scale);
     }
 
-    /** Whether all the JSON was {@linkplain JsonText#isPlain plain}, if that was learnt as the rows passed. */
+    /** Whether all the JSON was {@linkplain JsonChecks#isPlain plain}, if that was learnt as the rows passed. */
     Optional<Boolean> plainJson() {
         return Optional.ofNullable(plainJson);
     }
@@ -180,7 +180,7 @@ final class LoadField {
             return null;
         }
         hasValues = true;
-        Object value = overridden ? Conversions.convert(given, source.type(), type) : given;
+        Object value = overridden ? ExactConversions.convert(given, source.type(), type) : given;
         switch (type.kind()) {
             case DECIMAL -> value = decimal((BigDecimal) value);
             case VARCHAR -> checkText((String) value);
@@ -188,7 +188,7 @@ final class LoadField {
                 checkText((String) value);
                 warehouse.checkJson((String) value);
                 if (mayParseJson && !Boolean.FALSE.equals(plainJson)) {
-                    plainJson = JsonText.isPlain((String) value, limits);
+                    plainJson = JsonChecks.isPlain((String) value, limits);
                 }
             }
             case BINARY -> checkSize(((byte[]) value).length, limits.binaryBytes(), "bytes");

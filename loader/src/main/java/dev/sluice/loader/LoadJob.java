@@ -111,6 +111,11 @@ record LoadJob(
         if (cursor.isPresent() && query.isLimited()) {
             throw invalid("INCREMENTAL BY cannot go with LIMIT or OFFSET: the rows left out would never be loaded.");
         }
+        cursor.flatMap(by -> query.rowDependence(by.field().index())).ifPresent(cause -> {
+            throw invalid(
+                    "INCREMENTAL BY cannot go with " + cause
+                            + ": new rows can change old ones, which would not be loaded again. Load the plain rows incrementally, and compute the rest from that table.");
+        });
         if (!deletesMissing() && options.find(LoadOptions.MAX_DELETED).isPresent()) {
             throw invalid("max_deleted needs delete_missing.");
         }

@@ -172,7 +172,7 @@ final class LoadLog {
     void forget(Workspace workspace, String load) {
         String delete =
                 "DELETE FROM " + name + " WHERE " + is("id", load) + " AND outcome IN ('running', 'interrupted')";
-        workspace.publish(table, () -> new Publication(List.of(), List.of(delete), Optional.empty()));
+        workspace.publish(table, () -> Publication.ofLog(List.of(), List.of(delete)));
     }
 
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */

@@ -26,6 +26,9 @@ public interface LoadQuery {
     /** Whether the query has a LIMIT or an OFFSET anywhere. */
     boolean isLimited();
 
+    /** A few words for what lets a new source row change an old row without raising its value in this column, if anything. */
+    Optional<String> rowDependence(int cursor);
+
     /** The text without any secret of the connection. An error passes through this on its way into the log. */
     String mask(String text);
 

@@ -126,7 +126,8 @@ final class LoadRun {
     }
 
     /** See {@link Execution.Load#earlierRecords}. */
-    private List<String> earlierRecords(TableLayout layout, DatabaseSession session, String oldRows) { SqlDialect sql = warehouse.sql();
+    private List<String> earlierRecords(TableLayout layout, DatabaseSession session, String oldRows) {
+        SqlDialect sql = warehouse.sql();
         return job.fields().stream()
                 .filter(field -> !job.keys().isEmpty() && field.source().name().equals(Execution.Load.RECORD_COLUMN))
                 .flatMap(field -> layout.existing(field).stream())

@@ -57,7 +57,7 @@ record StagingTable(String name, long rows, Warehouse warehouse, DatabaseSession
     @Override
     public boolean isPlainJson(LoadField field) {
         return field.plainJson()
-                .orElseGet(() -> all(field, text -> JsonText.isPlain((String) text, warehouse.limits())));
+                .orElseGet(() -> all(field, text -> JsonChecks.isPlain((String) text, warehouse.limits())));
     }
 
     @Override

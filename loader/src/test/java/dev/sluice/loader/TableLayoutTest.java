@@ -161,7 +161,7 @@ class TableLayoutTest {
 
         @Override
         public boolean isPlainJson(LoadField field) {
-            return JsonText.isPlain((String) value, WAREHOUSE.limits());
+            return JsonChecks.isPlain((String) value, WAREHOUSE.limits());
         }
 
         @Override

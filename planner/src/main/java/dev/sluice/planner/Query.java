@@ -1,5 +1,6 @@
 package dev.sluice.planner;
 
+import dev.sluice.planner.algebra.RowDependence;
 import dev.sluice.planner.bind.Analysis;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.planner.eval.Compiler;
@@ -67,6 +68,11 @@ public final class Query {
     /** Whether there is a LIMIT or an OFFSET anywhere. */
     public boolean isLimited() {
         return analysis.limited();
+    }
+
+    /** What lets a new source row change an old row of the result without raising its value in this column, if anything. */
+    public Optional<String> rowDependence(int cursor) {
+        return RowDependence.find(analysis.rel(), cursor);
     }
 
     /** The first rows of this query. */

@@ -192,6 +192,29 @@ class DuckDbLoadTest extends WarehouseSuite {
             assertThat(sum.out()).as(sum.err()).contains("200006890");
         }
 
+        @ParameterizedTest
+        @CsvSource(delimiter = '|', textBlock = """
+                SELECT id, SUM(n) OVER () AS total, seen FROM feed                                  | a window function
+                SELECT * FROM (SELECT id, RANK() OVER (ORDER BY n) r, seen FROM feed) t WHERE r = 1 | a window function
+                SELECT id, SUM(n) AS total, MIN(seen) AS seen FROM feed GROUP BY id                 | an aggregate
+                SELECT id, n / (SELECT SUM(n) FROM feed) AS share, seen FROM feed                   | an aggregate
+                SELECT a.id, b.n, a.seen FROM feed a LEFT JOIN feed b ON b.id = a.id + 1            | a second reading of src.feed
+                SELECT * FROM feed a WHERE NOT EXISTS (SELECT 1 FROM feed b WHERE b.n > a.n)        | a second reading of src.feed
+                SELECT id, SUM(n) AS total, MAX(seen) AS seen FROM feed GROUP BY id                 |
+                SELECT MIN(id) AS id, CAST(seen AS DATE) AS seen FROM feed GROUP BY 2               |
+                SELECT id, seen FROM feed UNION SELECT -id, seen FROM feed                          |
+                """)
+        void anIncrementalLoadRefusesAQueryWhoseOldRowsDependOnNewOnes(String query, String cause) throws Exception {
+            feed.columns("id", BIGINT, "n", BIGINT, "seen", TIMESTAMP)
+                    .values(1L, 1L, LocalDateTime.of(2020, 1, 1, 0, 0));
+            if (cause == null) {
+                assertThat(load("MERGE ON (id) INCREMENTAL BY seen", query)).isPositive();
+            } else {
+                assertThatThrownBy(() -> load("MERGE ON (id) INCREMENTAL BY seen", query))
+                        .hasMessageContaining("cannot go with " + cause);
+            }
+        }
+
         @Test
         void theLogCannotBeLoaded() {
             assertThatThrownBy(() -> client.update("LOAD INTO _SLUICE_loads REPLACE SELECT * FROM feed"))

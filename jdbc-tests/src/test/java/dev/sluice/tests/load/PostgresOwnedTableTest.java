@@ -214,6 +214,13 @@ class PostgresOwnedTableTest extends LoadCases {
     }
 
     @Test
+    void jsonThatTheQueryMakesIsJsonb() throws Exception {
+        feed.values(1L, "[1]");
+        load("", "SELECT JSON_OBJECT('id' VALUE id) AS made, CAST(name AS JSON) AS parsed FROM feed");
+        assertThat(types()).isEqualTo("jsonb, jsonb");
+    }
+
+    @Test
     void theNextMergeDoesNotScanTheTable() throws Exception {
         feed.generate(20_000, i -> new Object[] {(long) i, "a"});
         load("MERGE ON (id)");

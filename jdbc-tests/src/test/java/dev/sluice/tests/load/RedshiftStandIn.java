@@ -107,7 +107,9 @@ public final class RedshiftStandIn {
     /** The files that are staged for the database. */
     public List<String> stagedFiles(String database) {
         // S3Proxy lists an upload that is under way under a name of its own, and S3 does not list it at all.
-        return s3.keys(database + "/").stream().filter(key -> !key.matches(".*\\.gz-[0-9a-f-]{36}")).toList();
+        return s3.keys(database + "/").stream()
+                .filter(key -> !key.matches(".*\\.gz-[0-9a-f-]{36}"))
+                .toList();
     }
 
     /** Each CREATE TABLE and COPY so far, as the client sent it. */

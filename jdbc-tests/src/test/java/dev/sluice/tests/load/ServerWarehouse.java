@@ -12,8 +12,9 @@ import java.util.function.Supplier;
 record ServerWarehouse(Map<String, String> settings, Optional<Faults> faults, Supplier<List<String>> stagedFiles)
         implements TestWarehouse {
     /** One of the locks and temporary tables that loads have. */
-    private static final String TEMPORARY = "SELECT COALESCE((SELECT MIN('lock ' || objid) FROM pg_locks l JOIN pg_database d ON d.oid = l.database"
-            + " WHERE locktype = 'advisory' AND datname = current_database()), MIN(relname::varchar(99))) FROM pg_class WHERE relname ~ '^_sluice_[0-9a-f]{32}'";
+    private static final String TEMPORARY =
+            "SELECT COALESCE((SELECT MIN('lock ' || objid) FROM pg_locks l JOIN pg_database d ON d.oid = l.database"
+                    + " WHERE locktype = 'advisory' AND datname = current_database()), MIN(relname::varchar(99))) FROM pg_class WHERE relname ~ '^_sluice_[0-9a-f]{32}'";
 
     @Override
     public String run(String sql) throws SQLException {

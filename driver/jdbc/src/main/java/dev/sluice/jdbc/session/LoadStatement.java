@@ -144,6 +144,11 @@ final class LoadStatement implements Change, LoadQuery {
     }
 
     @Override
+    public Optional<String> rowDependence(int cursor) {
+        return query.rowDependence(cursor);
+    }
+
+    @Override
     public String mask(String text) {
         return session.mask(text);
     }

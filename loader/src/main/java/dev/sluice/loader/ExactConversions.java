@@ -9,8 +9,8 @@ import dev.sluice.spi.Values;
 import java.math.BigDecimal;
 
 /** Converts a value to the type that the {@code types} option gives. Unlike CAST, it never rounds or cuts. */
-final class Conversions {
-    private Conversions() {}
+final class ExactConversions {
+    private ExactConversions() {}
 
     /** A value that is already of the right kind keeps its size, which {@link LoadField} checks. */
     static Object convert(Object value, DataType from, DataType to) {
@@ -19,7 +19,7 @@ final class Conversions {
         }
         String text = Values.toText(value);
         if (to.kind().isText()) {
-            return to.kind() == Kind.JSON ? JsonText.checked(text) : text;
+            return to.kind() == Kind.JSON ? JsonChecks.checked(text) : text;
         }
         Object converted = PrintedValues.parse(text.strip(), to);
         if (converted instanceof Number number

@@ -10,7 +10,7 @@ import dev.sluice.spi.SluiceException;
 import java.io.IOException;
 
 /** Checks on JSON that is on its way to a warehouse. */
-final class JsonText {
+final class JsonChecks {
     private static final JsonFactory ANY = new JsonFactory();
     private static final JsonFactory UNIQUE_NAMES = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -19,7 +19,7 @@ final class JsonText {
     /** No warehouse keeps a number whose exponent is much beyond this. */
     private static final int MAX_EXPONENT = 10_000;
 
-    private JsonText() {}
+    private JsonChecks() {}
 
     /** Returns the text, or throws if it is not one JSON value. */
     static String checked(String text) {
