@@ -58,7 +58,7 @@ record ColumnFit(Warehouse warehouse, StagedValues values, boolean byDeclaration
     /** A timestamp and an instant hold each other, in UTC. */
     private StoredColumn time(StoredColumn column, LoadField field) {
         boolean date = column.type().kind() == Kind.DATE;
-        boolean mayCut = field.type().kind() != Kind.DATE && (date || column.form() == StoredColumn.Form.COARSE);
+        boolean mayCut = field.type().kind() != Kind.DATE && (date || column.form() == StoredColumn.StorageForm.COARSE);
         return mayCut && (byDeclaration || !values.survive(field, column))
                 ? wider(column, date ? field.type() : column.type())
                 : column;
@@ -108,7 +108,7 @@ record ColumnFit(Warehouse warehouse, StagedValues values, boolean byDeclaration
         }
         return gets == Kind.VARCHAR
                 && has.kind() != Kind.BINARY
-                && column.form() == StoredColumn.Form.SAME
+                && column.form() == StoredColumn.StorageForm.SAME
                 && values.all(field, text -> spells((String) text, has));
     }
 

@@ -38,7 +38,7 @@ final class LoadLog {
     private static final int VERSION = 1;
     private static final int MAX_TEXT = 4_000;
 
-    enum Outcome {
+    enum LoadOutcome {
         RUNNING,
         SUCCEEDED,
         FAILED,
@@ -82,7 +82,7 @@ final class LoadLog {
         Object[] row : session.list(
                 query, List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, INSTANT, BIGINT, VARCHAR, VARCHAR, VARCHAR))) {
             String id = String.valueOf(row[0]);
-            boolean died = dead.contains(id) && Outcome.RUNNING.word().equals(row[7]);
+            boolean died = dead.contains(id) && LoadOutcome.RUNNING.word().equals(row[7]);
             entries.add(new LoadEntry(
                     id,
                     String.valueOf(row[1]),
@@ -91,7 +91,7 @@ final class LoadLog {
                     (Instant) Objects.requireNonNull(row[4]),
                     row[5] instanceof Long millis ? Duration.ofMillis(millis) : null,
                     (String) row[6],
-                    died ? Outcome.INTERRUPTED.word() : String.valueOf(row[7]),
+                    died ? LoadOutcome.INTERRUPTED.word() : String.valueOf(row[7]),
                     (String) row[8]));
         }
         return entries;
@@ -111,11 +111,11 @@ final class LoadLog {
                 : select("id", "outcome <> 'running' AND id IN " + literals(loads.toArray()));
     }
 
-    Optional<Outcome> outcome(String load) {
+    Optional<LoadOutcome> outcome(String load) {
         return exists()
                 ? select("outcome", is("id", load)).stream()
                         .findFirst()
-                        .map(word -> Outcome.valueOf(word.toUpperCase(Locale.ROOT)))
+                        .map(word -> LoadOutcome.valueOf(word.toUpperCase(Locale.ROOT)))
                 : Optional.empty();
     }
 
@@ -150,7 +150,7 @@ final class LoadLog {
                                 job.identity(),
                                 job.options().find(LoadOptions.LOAD_ID).orElse(null),
                                 start.truncatedTo(MICROS),
-                                Outcome.RUNNING.word());
+                                LoadOutcome.RUNNING.word());
         workspace.publish(table, () -> Publication.ofLog(exists() ? List.of() : List.of(create()), List.of(insert)));
     }
 
@@ -158,7 +158,7 @@ final class LoadLog {
     void end(
             Workspace workspace,
             String load,
-            Outcome outcome,
+            LoadOutcome outcome,
             @Nullable Duration duration,
             @Nullable String bound,
             @Nullable String error) {
@@ -177,7 +177,7 @@ final class LoadLog {
 
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */
     String claim(String load, LoadTarget target, LoadJob job, long rows, Duration duration, @Nullable String bound) {
-        return finish(Outcome.SUCCEEDED, duration, bound) + ", row_count = " + rows + " WHERE " + is("id", load)
+        return finish(LoadOutcome.SUCCEEDED, duration, bound) + ", row_count = " + rows + " WHERE " + is("id", load)
                 + " AND outcome = 'running'"
                 + job.options()
                         .find(LoadOptions.LOAD_ID)
@@ -232,7 +232,7 @@ final class LoadLog {
                 "Sluice's log of loads. INCREMENTAL BY and load_id depend on it.");
     }
 
-    private String finish(Outcome outcome, @Nullable Duration duration, @Nullable String bound) {
+    private String finish(LoadOutcome outcome, @Nullable Duration duration, @Nullable String bound) {
         return "UPDATE " + name + " SET " + is("outcome", outcome.word()) + ", duration_ms = "
                 + sql.literal(duration == null ? null : duration.toMillis()) + ", bound = " + sql.literal(bound);
     }

@@ -10,7 +10,7 @@ import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.LoadLog.Bookmark;
-import dev.sluice.loader.LoadLog.Outcome;
+import dev.sluice.loader.LoadLog.LoadOutcome;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
@@ -60,7 +60,7 @@ final class LoadRun {
         try (Workspace workspace = open()) {
             LoadTarget target =
                     LoadTarget.resolve(job.request().schema(), job.request().table(), workspace.session(), warehouse);
-            Outcome outcome;
+            LoadOutcome outcome;
             try {
                 outcome = attempt(workspace, target);
             } catch (RuntimeException | Error e) {
@@ -75,7 +75,7 @@ final class LoadRun {
             } finally {
                 tidy("The staged rows could not be removed", () -> warehouse.removeStaged(id));
             }
-            if (outcome == Outcome.SKIPPED) {
+            if (outcome == LoadOutcome.SKIPPED) {
                 warn("Nothing was loaded: " + label(target) + " has already had this load_id.");
                 return 0;
             }
@@ -92,15 +92,15 @@ final class LoadRun {
         }
     }
 
-    private Outcome attempt(Workspace workspace, LoadTarget target) {
+    private LoadOutcome attempt(Workspace workspace, LoadTarget target) {
         DatabaseSession session = workspace.session();
         LoadLog log = new LoadLog(warehouse, session);
         workspace.hold(id);
         log.begin(workspace, id, target, job, start);
         tidy("What earlier loads left could not be swept up", () -> sweep(workspace, log));
         if (isRepeat(log, target)) {
-            log.end(workspace, id, Outcome.SKIPPED, elapsed(), null, null);
-            return Outcome.SKIPPED;
+            log.end(workspace, id, LoadOutcome.SKIPPED, elapsed(), null, null);
+            return LoadOutcome.SKIPPED;
         }
         Optional<StoredTable> existing = session.describe(target.table());
         TableRules rules = rules(workspace, target, existing);
@@ -122,7 +122,7 @@ final class LoadRun {
         String staged = new StagedKeys(warehouse, session).distinctRows(job, table);
         publishing = true;
         workspace.publish(target.table(), () -> publication(workspace, log, target, staging, staged));
-        return Outcome.SUCCEEDED;
+        return LoadOutcome.SUCCEEDED;
     }
 
     /** See {@link Execution.Load#earlierRecords}. */
@@ -144,7 +144,7 @@ final class LoadRun {
     }
 
     private void sweep(Workspace workspace, LoadLog log) {
-        log.dead().forEach(load -> log.end(workspace, load, Outcome.INTERRUPTED, null, null, null));
+        log.dead().forEach(load -> log.end(workspace, load, LoadOutcome.INTERRUPTED, null, null, null));
         log.ended(warehouse.stagedLoads()).forEach(warehouse::removeStaged);
     }
 
@@ -265,7 +265,7 @@ final class LoadRun {
      * After a failure, makes sure that the load can no longer take effect, and learns whether it already has: the reply
      * to a commit can be lost. Uses a new workspace, since the old one may be broken or stopped. Throws if the load failed.
      */
-    private Outcome settle(LoadTarget target, Throwable failure) {
+    private LoadOutcome settle(LoadTarget target, Throwable failure) {
         SluiceException error = failure instanceof SluiceException known
                 ? known
                 : new SluiceException(
@@ -273,13 +273,13 @@ final class LoadRun {
                         "The load failed with " + failure + ".",
                         failure);
         boolean interrupted = Thread.interrupted();
-        Outcome outcome;
+        LoadOutcome outcome;
         try (Workspace workspace = warehouse.open(Execution.detached())) {
             LoadLog log = new LoadLog(warehouse, workspace.session());
-            outcome = log.outcome(id).orElse(Outcome.FAILED);
-            if (outcome == Outcome.RUNNING || outcome == Outcome.INTERRUPTED) {
+            outcome = log.outcome(id).orElse(LoadOutcome.FAILED);
+            if (outcome == LoadOutcome.RUNNING || outcome == LoadOutcome.INTERRUPTED) {
                 boolean repeat = isRepeat(log, target);
-                Outcome ending = repeat ? Outcome.SKIPPED : Outcome.FAILED;
+                LoadOutcome ending = repeat ? LoadOutcome.SKIPPED : LoadOutcome.FAILED;
                 log.end(
                         workspace,
                         id,
@@ -301,7 +301,7 @@ final class LoadRun {
                 Thread.currentThread().interrupt();
             }
         }
-        if (outcome != Outcome.SUCCEEDED && outcome != Outcome.SKIPPED) {
+        if (outcome != LoadOutcome.SUCCEEDED && outcome != LoadOutcome.SKIPPED) {
             throw error.adding(label(target) + " is unchanged.");
         }
         return outcome;

@@ -70,7 +70,7 @@ public final class Loader {
         LoadJob.checkName(request.name());
         List<String> names = new WarehouseNames(warehouse)
                 .columns(request.columns().stream().map(Column::name).toList());
-        String query = SelectWriter.write(request.relation(), names, warehouse.sql(), SelectWriter.Use.VIEW);
+        String query = SelectWriter.write(request.relation(), names, warehouse.sql(), SelectWriter.SqlPurpose.VIEW);
         try (Workspace workspace = warehouse.open(execution)) {
             DatabaseSession session = workspace.session();
             LoadTarget target = LoadTarget.resolve(request.schema(), request.name(), session, warehouse);

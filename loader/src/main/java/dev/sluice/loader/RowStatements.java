@@ -8,7 +8,7 @@ import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.RowChanges;
 import dev.sluice.database.warehouse.TableRules;
-import dev.sluice.database.warehouse.TableRules.Trait;
+import dev.sluice.database.warehouse.TableRules.TableTrait;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.loader.TableLayout.Assignment;
 import dev.sluice.spi.DataType;
@@ -62,7 +62,7 @@ final class RowStatements {
 
     /** A table's own rows, without those of its heirs, as the subject of a statement. */
     static String subject(Warehouse warehouse, TableName table, TableRules rules) {
-        return (rules.has(Trait.HAS_HEIRS) ? "ONLY " : "") + warehouse.subject(table);
+        return (rules.has(TableTrait.HAS_HEIRS) ? "ONLY " : "") + warehouse.subject(table);
     }
 
     /** Throws if rows that this user cannot see would stay when they should go, or be loaded a second time. */
@@ -73,7 +73,7 @@ final class RowStatements {
                 .toList();
         boolean safe =
                 !job.deletes() && (job.keys().isEmpty() || rules.keys().stream().anyMatch(mergeKey::containsAll));
-        if (rules.has(Trait.HIDES_ROWS) && !safe) {
+        if (rules.has(TableTrait.HIDES_ROWS) && !safe) {
             throw new SluiceException(
                     ErrorCode.PERMISSION,
                     "The table's row-level security may hide old rows from this user, and the load would leave those as they are. Load as a user who bypasses it.");
@@ -83,7 +83,7 @@ final class RowStatements {
     /** Rows that others refer to must stay, so such a table is replaced by a key of its own, if the query gives one. */
     private List<Assignment> replacementKey() {
         return rules.keys().stream()
-                .filter(any -> rules.has(Trait.REFERRED_TO))
+                .filter(any -> rules.has(TableTrait.REFERRED_TO))
                 .map(columns -> Map.entry(
                         columns.size(),
                         assignments(assignment ->
@@ -126,7 +126,7 @@ final class RowStatements {
         } else {
             statements.addAll(updates(written));
             statements.add(insert + " WHERE " + isNew());
-            if (rules.has(Trait.SELF_REFERRING)) {
+            if (rules.has(TableTrait.SELF_REFERRING)) {
                 // An old row may come to refer to a new one, and cease to refer to one that goes.
                 Collections.reverse(statements);
             }
@@ -143,9 +143,9 @@ final class RowStatements {
     /** Whether the statements can succeed and still not leave the staged rows in the table. */
     private boolean mayMisbehave() {
         boolean keyed = !key.isEmpty();
-        return rules.has(Trait.INTERCEPTED)
-                || (rules.has(Trait.SECURED) && (keyed || job.deletes()))
-                || (rules.has(Trait.SELF_REFERRING) && keyed && job.deletes())
+        return rules.has(TableTrait.INTERCEPTED)
+                || (rules.has(TableTrait.SECURED) && (keyed || job.deletes()))
+                || (rules.has(TableTrait.SELF_REFERRING) && keyed && job.deletes())
                 || layout.assignments().stream()
                         .anyMatch(assignment ->
                                 rules.computed().contains(assignment.column().name())
@@ -163,7 +163,7 @@ final class RowStatements {
                 .filter(assignment -> !key.contains(assignment) && !isWriteOnce(assignment))
                 .toList();
         List<Assignment> unique = all.stream()
-                .filter(assignment -> rules.has(Trait.REFERRED_TO)
+                .filter(assignment -> rules.has(TableTrait.REFERRED_TO)
                         && rules.keys().stream()
                                 .anyMatch(columns ->
                                         columns.contains(assignment.column().name())))

@@ -37,7 +37,9 @@ final class StagedQuery {
                 job.query().relation(job.cursor().flatMap(IncrementalCursor::filter)),
                 job.fields().stream().map(field -> field.staged().name()).toList(),
                 warehouse.sql(),
-                job.query().pushdown() == Pushdown.TRUST ? SelectWriter.Use.TRUSTED_QUERY : SelectWriter.Use.QUERY);
+                job.query().pushdown() == Pushdown.TRUST
+                        ? SelectWriter.SqlPurpose.TRUSTED_QUERY
+                        : SelectWriter.SqlPurpose.QUERY);
         if (job.fields().stream()
                 .anyMatch(field -> field.isOverridden()
                         || (field.isKey() && field.type().kind().isFloatingPoint()))) {

@@ -150,7 +150,7 @@ final class TableLayout {
         if (job.hasFixedLayout()) {
             throw LoadJob.invalid("The load would have to " + describe(change) + ", and layout is 'fixed'.");
         }
-        if (rules.has(TableRules.Trait.HAS_HEIRS)) {
+        if (rules.has(TableRules.TableTrait.HAS_HEIRS)) {
             throw LoadJob.invalid(
                     "The load would have to " + describe(change)
                             + ", which would also change the tables that inherit from this one. Alter it yourself, or change the query.");
@@ -185,7 +185,7 @@ final class TableLayout {
         // NULL suits any type, and a source that sent only NULLs may have had to guess one.
         StoredColumn result = field.hasValues() ? changed(field, column) : column;
         if (field.hasValues()
-                && result.form() == StoredColumn.Form.CONVERTED
+                && result.form() == StoredColumn.StorageForm.CONVERTED
                 && result.type().kind() == Kind.VARCHAR) {
             values.altered(field, result).ifPresent(value -> {
                 throw new SluiceException(

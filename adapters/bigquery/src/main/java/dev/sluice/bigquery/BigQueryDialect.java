@@ -95,8 +95,8 @@ final class BigQueryDialect extends SqlDialect {
     @Override
     public String readable(StoredColumn column) {
         String name = quote(column.name());
-        boolean nested =
-                column.form() == StoredColumn.Form.CONVERTED && column.type().equals(DataType.JSON);
+        boolean nested = column.form() == StoredColumn.StorageForm.CONVERTED
+                && column.type().equals(DataType.JSON);
         return nested ? "NULLIF(TO_JSON_STRING(" + name + "), 'null')" : name;
     }
 

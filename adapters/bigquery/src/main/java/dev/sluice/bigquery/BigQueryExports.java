@@ -48,7 +48,7 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
         return result.size() >= fewestRows
                 && result.table().isPresent()
                 && BigQueryTypes.columns(result.fields()).stream()
-                        .allMatch(column -> column.form() == StoredColumn.Form.SAME);
+                        .allMatch(column -> column.form() == StoredColumn.StorageForm.SAME);
     }
 
     /** Exports the result's own table, so that the query is not run again and the number of rows is known. */

@@ -57,7 +57,7 @@ final class BigQueryTypes {
                         Objects.requireNonNullElse(type, converted),
                         !"REQUIRED".equals(field.getMode())),
                 declared,
-                type == null ? StoredColumn.Form.CONVERTED : StoredColumn.Form.SAME,
+                type == null ? StoredColumn.StorageForm.CONVERTED : StoredColumn.StorageForm.SAME,
                 /* trimmed= */ false,
                 declared.equals("STRUCT") ? columns(field.getFields()) : List.of());
     }

@@ -27,8 +27,8 @@ public interface DatabaseSession extends AutoCloseable {
     record StoredResult(List<StoredColumn> columns, long size, Supplier<RowStream> rows) {
         /** The result of a statement that gives no rows. */
         public static StoredResult changed(long count) {
-            StoredColumn column =
-                    new StoredColumn(Column.of("rows_changed", DataType.BIGINT), "bigint", StoredColumn.Form.SAME);
+            StoredColumn column = new StoredColumn(
+                    Column.of("rows_changed", DataType.BIGINT), "bigint", StoredColumn.StorageForm.SAME);
             List<@Nullable Object[]> rows = Collections.singletonList(new @Nullable Object[] {count});
             return new StoredResult(List.of(column), 1, () -> RowStream.of(rows));
         }

@@ -11,12 +11,13 @@ import java.util.stream.IntStream;
  *
  * @param column as Sluice shows it. Here a length is no hint: the database enforces it.
  * @param declared the type in the database's own SQL
- * @param trimmed whether it is text that is shown without its trailing spaces, which makes it {@link Form#CONVERTED}
+ * @param trimmed whether it is text that is shown without its trailing spaces, which makes it {@link StorageForm#CONVERTED}
  * @param fields those of a record that is shown as a column for each; else none
  */
-public record StoredColumn(Column column, String declared, Form form, boolean trimmed, List<StoredColumn> fields) {
+public record StoredColumn(
+        Column column, String declared, StorageForm form, boolean trimmed, List<StoredColumn> fields) {
     /** How the database's type relates to the one that Sluice shows. */
-    public enum Form {
+    public enum StorageForm {
         /** They have the same values. */
         SAME,
         /** The database keeps fewer than six digits of a second, and rounds what it is given. */
@@ -25,7 +26,7 @@ public record StoredColumn(Column column, String declared, Form form, boolean tr
         CONVERTED
     }
 
-    public StoredColumn(Column column, String declared, Form form) {
+    public StoredColumn(Column column, String declared, StorageForm form) {
         this(column, declared, form, false, List.of());
     }
 
@@ -39,11 +40,11 @@ public record StoredColumn(Column column, String declared, Form form, boolean tr
 
     /** Whether it is text, shown as it is stored. */
     public boolean isPlainText() {
-        return type().kind() == DataType.Kind.VARCHAR && form == Form.SAME;
+        return type().kind() == DataType.Kind.VARCHAR && form == StorageForm.SAME;
     }
 
     public StoredColumn trimmed(boolean trim) {
-        return new StoredColumn(column, declared, trim ? Form.CONVERTED : form, trim, fields);
+        return new StoredColumn(column, declared, trim ? StorageForm.CONVERTED : form, trim, fields);
     }
 
     private StoredColumn named(String name) {

@@ -122,12 +122,13 @@ final class DuckDbWorkspace extends JdbcWorkspace {
         SqlDialect sql = warehouse.sql();
         String name = sql.text(table.name());
         String constraints = "duckdb_constraints()" + within(table);
-        Set<TableRules.Trait> traits = session()
+        Set<TableRules.TableTrait> traits = session()
                 .texts("SELECT table_name FROM " + constraints
                         + " AND constraint_type = 'FOREIGN KEY' AND lower(referenced_table) = lower(" + name + ")")
                 .stream()
-                .map(referrer ->
-                        referrer.equals(table.name()) ? TableRules.Trait.SELF_REFERRING : TableRules.Trait.REFERRED_TO)
+                .map(referrer -> referrer.equals(table.name())
+                        ? TableRules.TableTrait.SELF_REFERRING
+                        : TableRules.TableTrait.REFERRED_TO)
                 .collect(toSet());
         List<List<String>> keys = TableRules.readKeys(
                 session(),

@@ -62,7 +62,7 @@ final class MySqlTypes {
         return new StoredColumn(
                 new Column(name, type, nullable || type.kind().isDated()),
                 declared,
-                converted ? StoredColumn.Form.CONVERTED : StoredColumn.Form.SAME);
+                converted ? StoredColumn.StorageForm.CONVERTED : StoredColumn.StorageForm.SAME);
     }
 
     /**
@@ -71,7 +71,7 @@ final class MySqlTypes {
      */
     static String value(String name, StoredColumn column) {
         Kind kind = column.type().kind();
-        if (column.form() != StoredColumn.Form.CONVERTED || kind.isText()) {
+        if (column.form() != StoredColumn.StorageForm.CONVERTED || kind.isText()) {
             return name;
         }
         return kind.isDated()

@@ -9,7 +9,7 @@ import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.RowChanges;
 import dev.sluice.database.warehouse.TableRules;
-import dev.sluice.database.warehouse.TableRules.Trait;
+import dev.sluice.database.warehouse.TableRules.TableTrait;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -44,26 +44,26 @@ final class PostgresTable {
 
     TableRules rules() {
         String secured = "pg_catalog.row_security_active(" + oid + ")";
-        Map<Trait, String> conditions = Map.of(
-                Trait.REFERRED_TO,
+        Map<TableTrait, String> conditions = Map.of(
+                TableTrait.REFERRED_TO,
                 "EXISTS " + referrers,
-                Trait.SELF_REFERRING,
+                TableTrait.SELF_REFERRING,
                 exists("pg_constraint WHERE contype = 'f' AND confrelid IN " + parts + " AND conrelid IN " + parts),
-                Trait.INTERCEPTED,
+                TableTrait.INTERCEPTED,
                 exists("pg_trigger WHERE NOT tgisinternal AND tgenabled <> 'D' AND tgrelid IN " + parts) + " OR "
                         + exists("pg_rewrite WHERE ev_class IN " + parts),
-                Trait.SECURED,
+                TableTrait.SECURED,
                 secured,
-                Trait.HIDES_ROWS,
+                TableTrait.HIDES_ROWS,
                 secured + " AND NOT (" + showsEveryRow() + ")",
-                Trait.HAS_HEIRS,
+                TableTrait.HAS_HEIRS,
                 exists("pg_inherits WHERE inhparent = " + oid + " AND inhrelid NOT IN " + parts));
-        Set<Trait> traits = session
+        Set<TableTrait> traits = session
                 .texts(conditions.entrySet().stream()
                         .map(trait -> "SELECT '" + trait.getKey() + "' WHERE " + trait.getValue())
                         .collect(joining(" UNION ALL ")))
                 .stream()
-                .map(Trait::valueOf)
+                .map(TableTrait::valueOf)
                 .collect(toSet());
         List<List<String>> keys = TableRules.readKeys(
                 session,

@@ -93,7 +93,7 @@ final class PostgresWorkspace extends JdbcWorkspace {
         PostgresTable target = describe(table);
         TableRules rules = rows.rules();
         if (rows.audit().isPresent()) {
-            execute("LOCK TABLE " + (rules.has(TableRules.Trait.HAS_HEIRS) ? "ONLY " : "")
+            execute("LOCK TABLE " + (rules.has(TableRules.TableTrait.HAS_HEIRS) ? "ONLY " : "")
                     + warehouse.sql().quote(table) + " IN SHARE ROW EXCLUSIVE MODE");
         }
         if (!rules.keys().isEmpty()) {
@@ -104,8 +104,8 @@ final class PostgresWorkspace extends JdbcWorkspace {
         Optional<Runnable> check = rows.audit().map(Supplier::get);
         for (String sql : rows.statements()) {
             boolean deletes = sql.startsWith("DELETE");
-            if ((rules.has(TableRules.Trait.REFERRED_TO) && !sql.startsWith("INSERT"))
-                    || (rules.has(TableRules.Trait.INTERCEPTED) && deletes)) {
+            if ((rules.has(TableRules.TableTrait.REFERRED_TO) && !sql.startsWith("INSERT"))
+                    || (rules.has(TableRules.TableTrait.INTERCEPTED) && deletes)) {
                 executeAlone(sql, target, deletes);
             } else {
                 execute(sql);

@@ -45,17 +45,17 @@ public final class SqliteType implements DatabaseType {
                 String name, int code, String declared, int precision, int scale, boolean nullable) {
             String type = Names.fold(declared);
             DataType shown = DataType.VARCHAR;
-            StoredColumn.Form form = StoredColumn.Form.CONVERTED;
+            StoredColumn.StorageForm form = StoredColumn.StorageForm.CONVERTED;
             if (type.contains("int")) {
                 shown = DataType.BIGINT;
-                form = StoredColumn.Form.SAME;
+                form = StoredColumn.StorageForm.SAME;
             } else if (type.matches(".*(char|clob|text).*")) {
-                form = StoredColumn.Form.SAME;
+                form = StoredColumn.StorageForm.SAME;
             } else if (type.contains("blob")) {
                 shown = DataType.BINARY;
             } else if (type.matches(".*(real|floa|doub).*")) {
                 shown = DataType.DOUBLE;
-                form = StoredColumn.Form.SAME;
+                form = StoredColumn.StorageForm.SAME;
             } else if (type.matches("(decimal|numeric).*")) {
                 shown = DataType.ANY_DECIMAL;
             } else if (type.startsWith("bool")) {

@@ -37,7 +37,7 @@ record DriverMetadata(Connection connection) {
         T read(ResultSet row) throws SQLException;
     }
 
-    private record KeyColumn(int position, String column, String name, String target, String targetColumn) {}
+    private record ReferringColumn(int position, String column, String name, String target, String targetColumn) {}
 
     SchemaName defaultSchema() throws SQLException {
         String name = byCatalog()
@@ -87,15 +87,15 @@ record DriverMetadata(Connection connection) {
 
     List<DatabaseSession.Reference> references(TableName table) throws SQLException {
         ResultSet parts = driver().getImportedKeys(catalog(table.schema()), name(table.schema()), table.name());
-        Map<String, List<KeyColumn>> keys = list(parts, row -> keyColumn(table.schema(), row)).stream()
-                .sorted(Comparator.comparingInt(KeyColumn::position))
+        Map<String, List<ReferringColumn>> keys = list(parts, row -> keyColumn(table.schema(), row)).stream()
+                .sorted(Comparator.comparingInt(ReferringColumn::position))
                 .collect(groupingBy(part -> part.name() + " " + part.target(), TreeMap::new, Collectors.toList()));
         return keys.values().stream()
                 .map(key -> new DatabaseSession.Reference(
                         key.get(0).name(),
-                        key.stream().map(KeyColumn::column).toList(),
+                        key.stream().map(ReferringColumn::column).toList(),
                         key.get(0).target(),
-                        key.stream().map(KeyColumn::targetColumn).toList()))
+                        key.stream().map(ReferringColumn::targetColumn).toList()))
                 .toList();
     }
 
@@ -104,11 +104,11 @@ record DriverMetadata(Connection connection) {
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first));
     }
 
-    private @Nullable KeyColumn keyColumn(SchemaName schema, ResultSet row) throws SQLException {
+    private @Nullable ReferringColumn keyColumn(SchemaName schema, ResultSet row) throws SQLException {
         if (!isIn(schema, row, "PKTABLE_")) {
             return null;
         }
-        return new KeyColumn(
+        return new ReferringColumn(
                 row.getInt("KEY_SEQ"),
                 row.getString("FKCOLUMN_NAME"),
                 text(row, "FK_NAME"),

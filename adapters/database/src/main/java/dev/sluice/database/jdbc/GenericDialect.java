@@ -157,7 +157,7 @@ public class GenericDialect extends JdbcDialect {
                                 && PLAIN.matcher(text).matches())) {
             return Optional.empty();
         }
-        if (column.form() == StoredColumn.Form.SAME) {
+        if (column.form() == StoredColumn.StorageForm.SAME) {
             return Optional.of(asItStands(name, leaf));
         }
         boolean trims = column.trimmed()
@@ -291,9 +291,9 @@ public class GenericDialect extends JdbcDialect {
         DataType type = type(code, Names.fold(declared), precision, scale);
         if (type == null) {
             return new StoredColumn(
-                    new Column(name, DataType.VARCHAR, nullable), declared, StoredColumn.Form.CONVERTED);
+                    new Column(name, DataType.VARCHAR, nullable), declared, StoredColumn.StorageForm.CONVERTED);
         }
-        return new StoredColumn(new Column(name, type, nullable), declared, StoredColumn.Form.SAME)
+        return new StoredColumn(new Column(name, type, nullable), declared, StoredColumn.StorageForm.SAME)
                 .trimmed(code == Types.CHAR || code == Types.NCHAR);
     }
 

@@ -45,9 +45,9 @@ public record TypeNames(Map<String, String> aliases) {
             default -> null;
         };
         int digits = sized && base.startsWith("time") ? first : 6;
-        StoredColumn.Form form = type == null || digits > 6
-                ? StoredColumn.Form.CONVERTED
-                : digits < 6 ? StoredColumn.Form.COARSE : StoredColumn.Form.SAME;
+        StoredColumn.StorageForm form = type == null || digits > 6
+                ? StoredColumn.StorageForm.CONVERTED
+                : digits < 6 ? StoredColumn.StorageForm.COARSE : StoredColumn.StorageForm.SAME;
         return new StoredColumn(new Column(name, requireNonNullElse(type, DataType.VARCHAR), nullable), declared, form)
                 .trimmed(base.equals("character"));
     }

@@ -28,11 +28,13 @@ record DatabaseEngine(StatementGateway gateway) implements Engine {
         if (names.isEmpty()) {
             throw new Declined("no column of it is wanted");
         }
-        SelectWriter.Use use = pushdown == Pushdown.TRUST ? SelectWriter.Use.TRUSTED_QUERY : SelectWriter.Use.QUERY;
+        SelectWriter.SqlPurpose use =
+                pushdown == Pushdown.TRUST ? SelectWriter.SqlPurpose.TRUSTED_QUERY : SelectWriter.SqlPurpose.QUERY;
         String query = SelectWriter.write(relation, names, gateway.dialect(), use);
         List<DataType> types = relation.types();
         List<StoredColumn> columns = IntStream.range(0, names.size())
-                .mapToObj(i -> new StoredColumn(Column.of(names.get(i), types.get(i)), "", StoredColumn.Form.SAME))
+                .mapToObj(
+                        i -> new StoredColumn(Column.of(names.get(i), types.get(i)), "", StoredColumn.StorageForm.SAME))
                 .toList();
         return new DatabaseTable(gateway, "(" + query + ") q", List.of(), columns, Optional.empty());
     }

@@ -56,7 +56,7 @@ record ArithmeticWriter(ExpressionWriter terms) {
     }
 
     /** Where the database's own rounding will do, it can always work in doubles. */
-    private String exactOr(SqlTerm.Attempt exact, SqlTerm left, String operator, SqlTerm right) throws Declined {
+    private String exactOr(SqlTerm.DeclinableSql exact, SqlTerm left, String operator, SqlTerm right) throws Declined {
         try {
             return exact.write();
         } catch (Declined e) {

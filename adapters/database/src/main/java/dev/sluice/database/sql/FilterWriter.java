@@ -88,7 +88,7 @@ public final class FilterWriter {
                 || !values.stream().allMatch(value -> predicates.canWrite(value) && fits(value, column.type()))) {
             return Optional.empty();
         }
-        if (isTrusted(column) || (values.isEmpty() && stored(column).form() != StoredColumn.Form.CONVERTED)) {
+        if (isTrusted(column) || (values.isEmpty() && stored(column).form() != StoredColumn.StorageForm.CONVERTED)) {
             return Optional.of(new WrittenFilter(predicates.asItStands(dialect.quote(column.name()), leaf), true));
         }
         Optional<String> exact = unlessDeclined(() -> predicates.exact(term(column), leaf));
@@ -104,7 +104,7 @@ public final class FilterWriter {
 
     private boolean isTrusted(Column column) {
         return request.pushdown() == Pushdown.TRUST
-                && stored(column).form() != StoredColumn.Form.CONVERTED
+                && stored(column).form() != StoredColumn.StorageForm.CONVERTED
                 && column.type().kind() != DataType.Kind.JSON;
     }
 
@@ -124,7 +124,7 @@ public final class FilterWriter {
         return dialect.term(stored(column));
     }
 
-    private static Optional<String> unlessDeclined(SqlTerm.Attempt attempt) {
+    private static Optional<String> unlessDeclined(SqlTerm.DeclinableSql attempt) {
         try {
             return Optional.of(attempt.write());
         } catch (Declined e) {

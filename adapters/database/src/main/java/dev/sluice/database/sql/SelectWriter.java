@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Writes one relation as one SELECT, nesting subqueries only where SQL's order of clauses needs them. */
 public final class SelectWriter {
     /** What the SQL is for. */
-    public enum Use {
+    public enum SqlPurpose {
         /** It must give just what Sluice would. */
         QUERY,
         /** The database's own rounding of quotients, casts of text and letter case will do. */
@@ -28,20 +28,21 @@ public final class SelectWriter {
 
     private final SqlDialect dialect;
 
-    private final Use use;
+    private final SqlPurpose use;
     private final boolean trusting;
     private int aliases;
     private List<SqlTerm> outerValues = List.of();
 
-    private SelectWriter(SqlDialect dialect, Use use) {
+    private SelectWriter(SqlDialect dialect, SqlPurpose use) {
         this.dialect = dialect;
 
         this.use = use;
-        this.trusting = use != Use.QUERY;
+        this.trusting = use != SqlPurpose.QUERY;
     }
 
     /** Writes a query whose columns have these names. JSON comes as text. */
-    public static String write(Relation relation, List<String> names, SqlDialect dialect, Use use) throws Declined {
+    public static String write(Relation relation, List<String> names, SqlDialect dialect, SqlPurpose use)
+            throws Declined {
         return new SelectWriter(dialect, use)
                 .write(relation)
                 .sql(names.stream().map(dialect::quote).toList());
@@ -81,7 +82,7 @@ public final class SelectWriter {
 
     /** The rows of a subquery, ready to have one expression selected from them. */
     SelectClauses subquery(Relation relation, List<SqlTerm> values) throws Declined {
-        if (!values.isEmpty() && use != Use.VIEW) {
+        if (!values.isEmpty() && use != SqlPurpose.VIEW) {
             throw new Declined("a subquery reads the row outside it");
         }
         List<SqlTerm> around = outerValues;
@@ -110,7 +111,11 @@ public final class SelectWriter {
             columns.add(dialect.term(stored));
         }
         return nest(new SelectClauses(
-                columns, List.of(use == Use.VIEW ? dialect.nameInView(table.from()) : table.from()), hints, "", true));
+                columns,
+                List.of(use == SqlPurpose.VIEW ? dialect.nameInView(table.from()) : table.from()),
+                hints,
+                "",
+                true));
     }
 
     /** A condition as a filter, if it says that a field is one of some texts. */

@@ -146,7 +146,7 @@ public abstract class SqlDialect {
     /** The select-list item for a column. */
     public String readable(StoredColumn column) {
         String name = quote(column.name());
-        if (column.form() != StoredColumn.Form.CONVERTED) {
+        if (column.form() != StoredColumn.StorageForm.CONVERTED) {
             return readable(name, column.type());
         }
         String text = "CAST(" + name + " AS VARCHAR)";
@@ -180,7 +180,7 @@ public abstract class SqlDialect {
         if (column.type().kind().isText()) {
             return SqlTerm.of(uncollated(column), DataType.varchar(column.type().precision()));
         }
-        if (column.form() == StoredColumn.Form.CONVERTED) {
+        if (column.form() == StoredColumn.StorageForm.CONVERTED) {
             throw new Declined("Sluice converts the values of " + column.name());
         }
         return SqlTerm.of(quote(column.name()), column.type());

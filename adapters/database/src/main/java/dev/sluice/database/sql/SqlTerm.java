@@ -12,7 +12,7 @@ public record SqlTerm(String sql, DataType type, int scale) {
     static final int UNKNOWN_SCALE = 1_000;
 
     /** Writes some SQL, or declines to. */
-    interface Attempt {
+    interface DeclinableSql {
         String write() throws Declined;
     }
 

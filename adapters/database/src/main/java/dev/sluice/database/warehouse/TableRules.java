@@ -17,11 +17,11 @@ import java.util.Set;
  * @param everyRow a condition that every row meets, and that a statement must have in order to read the table
  */
 public record TableRules(
-        Set<Trait> traits, List<List<String>> keys, Set<String> computed, Set<String> writeOnce, String everyRow) {
+        Set<TableTrait> traits, List<List<String>> keys, Set<String> computed, Set<String> writeOnce, String everyRow) {
     public static final TableRules NONE = new TableRules(Set.of(), List.of(), Set.of(), Set.of(), "TRUE");
 
     /** A way in which a statement can do more, or less, than it says. */
-    public enum Trait {
+    public enum TableTrait {
         /** Another table has a foreign key to it. */
         REFERRED_TO,
         /** It has a foreign key to itself. */
@@ -36,7 +36,7 @@ public record TableRules(
         HAS_HEIRS
     }
 
-    public boolean has(Trait trait) {
+    public boolean has(TableTrait trait) {
         return traits.contains(trait);
     }
 

@@ -99,7 +99,7 @@ public abstract class Warehouse {
 
     /** A new column of a type. */
     public final StoredColumn column(String name, DataType type) {
-        return new StoredColumn(Column.of(name, type), sql().typeName(type), StoredColumn.Form.SAME);
+        return new StoredColumn(Column.of(name, type), sql().typeName(type), StoredColumn.StorageForm.SAME);
     }
 
     /** The type that keeps JSON just as it is written, if there is one. Any other keeps only one member of a name. */
