@@ -1,6 +1,7 @@
 package dev.sluice.spi;
 
 import java.util.List;
+import java.util.Optional;
 
 /** A table of a source. */
 public interface Table {
@@ -22,6 +23,11 @@ public interface Table {
 
     default Inputs inputs() {
         return Inputs.NONE;
+    }
+
+    /** The feed of this table's changes, if it has or may have one. A table with a feed has a key. */
+    default Optional<ChangeFeed> feed() {
+        return Optional.empty();
     }
 
     /** The most keys that a join should send to this table. With more, reading it whole is cheaper. */
