@@ -48,7 +48,7 @@ public final class FilterWriter {
     /** An item of ORDER BY, if the database orders the column as Sluice does, or is trusted to. */
     public Optional<String> sortKey(ScanRequest.SortKey key) {
         Column column = key.column();
-        return unlessDeclined(() -> isTrusted(column) ? dialect.quote(column.name()) : dialect.ordered(term(column)))
+        return unlessDeclined(() -> isTrusted(column) ? dialect.quote(column.name()) : dialect.sortable(term(column)))
                 .map(sql -> dialect.sortKey(sql, key.descending(), key.nullsFirst(), column.nullable()));
     }
 
@@ -88,7 +88,7 @@ public final class FilterWriter {
                 || !values.stream().allMatch(value -> predicates.canWrite(value) && fits(value, column.type()))) {
             return Optional.empty();
         }
-        if (isTrusted(column) || (values.isEmpty() && stored(column).form() != StoredColumn.Form.CONVERTED)) {
+        if (isTrusted(column) || (values.isEmpty() && stored(column).form() != StoredColumn.StorageForm.CONVERTED)) {
             return Optional.of(new WrittenFilter(predicates.asItStands(dialect.quote(column.name()), leaf), true));
         }
         Optional<String> exact = unlessDeclined(() -> predicates.exact(term(column), leaf));
@@ -104,7 +104,7 @@ public final class FilterWriter {
 
     private boolean isTrusted(Column column) {
         return request.pushdown() == Pushdown.TRUST
-                && stored(column).form() != StoredColumn.Form.CONVERTED
+                && stored(column).form() != StoredColumn.StorageForm.CONVERTED
                 && column.type().kind() != DataType.Kind.JSON;
     }
 
@@ -121,10 +121,10 @@ public final class FilterWriter {
         if (column.type().kind() == DataType.Kind.JSON || column.type().kind() == DataType.Kind.BINARY) {
             throw new Declined("it compares JSON or binary values");
         }
-        return SqlTerm.of(stored(column), dialect);
+        return dialect.term(stored(column));
     }
 
-    private static Optional<String> unlessDeclined(SqlTerm.Attempt attempt) {
+    private static Optional<String> unlessDeclined(SqlTerm.DeclinableSql attempt) {
         try {
             return Optional.of(attempt.write());
         } catch (Declined e) {
