@@ -48,12 +48,19 @@ record LoadJob(
             throw e.in("OPTIONS");
         }
 
+        if (request.mode() instanceof LoadRequest.History
+                || request.mode() instanceof LoadRequest.ReplaceWhere
+                || (request.mode() instanceof LoadRequest.Keyed keyed
+                        && keyed.incremental().orElse(null) instanceof LoadRequest.ByFeed)) {
+            throw new SluiceException(ErrorCode.NOT_SUPPORTED, "This mode is not supported.");
+        }
         Optional<LoadRequest.Merge> merge =
                 request.mode() instanceof LoadRequest.Merge mode ? Optional.of(mode) : Optional.empty();
         List<String> names = query.columns().stream().map(Column::name).toList();
         List<LoadField> fields =
-                fields(query, merge.map(LoadRequest.Merge::keys).orElse(List.of()), options, warehouse);
+                fields(query, merge.map(mode -> keyNames(mode, query)).orElse(List.of()), options, warehouse);
         Optional<IncrementalCursor> cursor = merge.flatMap(LoadRequest.Merge::incremental)
+                .map(LoadRequest.ByColumn.class::cast)
                 .map(by -> new IncrementalCursor(
                         fields.get(indexOf(by.column(), names, "INCREMENTAL BY")), by.lookback()));
         Map<String, List<LoadField>> arrangement = new HashMap<>();
@@ -69,6 +76,14 @@ record LoadJob(
         job.validate();
         warehouse.check(job.arrangement(), cursor.isEmpty() ? List.of() : columns(job.keys()));
         return job;
+    }
+
+    private static List<String> keyNames(LoadRequest.Keyed mode, LoadQuery query) {
+        if (mode.keys().isEmpty() && query.key().isEmpty()) {
+            throw invalid("The query has no known key: its table declares none, or the query leaves it out or can"
+                    + " repeat a row. Name one with ON (column, ...).");
+        }
+        return mode.keys().isEmpty() ? query.key().stream().map(Column::name).toList() : mode.keys();
     }
 
     private static List<LoadField> fields(LoadQuery query, List<String> keys, Settings options, Warehouse warehouse) {

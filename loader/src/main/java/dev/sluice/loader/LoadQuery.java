@@ -14,6 +14,9 @@ public interface LoadQuery {
     /** The result's columns. Their names are unique in any letter case. */
     List<Column> columns();
 
+    /** The columns that hold the key of the query's table, or none if the query drops it or can repeat a row. */
+    List<Column> key();
+
     /**
      * A digest that changes with the query, its parameters' values or the address of a source that it reads. It is part of
      * a job's identity in users' logs, so a query's digest must stay the same from release to release.
@@ -34,6 +37,9 @@ public interface LoadQuery {
 
     /** Runs the query. A filter on {@link #columns} is applied exactly, and pushed to the sources like any other. */
     RowStream open(Optional<Filter> filter);
+
+    /** Runs the query for just some of its columns, so that the sources send no others. */
+    RowStream openOnly(List<Column> columns);
 
     /**
      * The query, narrowed as for {@link #open}, for the target warehouse to run itself.

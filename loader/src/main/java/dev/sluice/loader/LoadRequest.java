@@ -1,9 +1,12 @@
 package dev.sluice.loader;
 
+import dev.sluice.spi.engine.Expression;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A LOAD INTO statement, less its query. Names are as the user wrote them.
@@ -20,7 +23,31 @@ public record LoadRequest(Optional<String> schema, String table, Mode mode, Map<
 
     public record Append() implements Mode {}
 
-    public record Merge(List<String> keys, Optional<Incremental> incremental) implements Mode {}
+    /**
+     * Replaces just the rows that meet a condition on the query's columns.
+     *
+     * @param test whether a row of the query meets it
+     * @param condition the same for the warehouse, with a field for each of the query's columns
+     */
+    public record ReplaceWhere(Predicate<@Nullable Object[]> test, Expression condition, String text) implements Mode {}
 
-    public record Incremental(String column, Optional<Duration> lookback) {}
+    /** A mode that matches rows by a key. */
+    public sealed interface Keyed extends Mode {
+        /** The columns after ON. With none, the key is {@link LoadQuery#key}. */
+        List<String> keys();
+
+        Optional<Incremental> incremental();
+    }
+
+    public record Merge(List<String> keys, Optional<Incremental> incremental) implements Keyed {}
+
+    public record History(List<String> keys, Optional<Incremental> incremental) implements Keyed {}
+
+    /** How a load finds the rows that have changed since the last one. */
+    public sealed interface Incremental {}
+
+    public record ByColumn(String column, Optional<Duration> lookback) implements Incremental {}
+
+    /** By the source's own feed of changes. */
+    public record ByFeed() implements Incremental {}
 }

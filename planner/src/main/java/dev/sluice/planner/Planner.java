@@ -1,19 +1,28 @@
 package dev.sluice.planner;
 
+import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.bind.Analysis;
 import dev.sluice.planner.bind.Analyzer;
 import dev.sluice.planner.bind.Parameters;
 import dev.sluice.planner.catalog.Catalog;
 import dev.sluice.planner.catalog.StatementCatalog;
+import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.plan.Plan;
+import dev.sluice.planner.remote.Relations;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ParsedQuery;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.engine.Declined;
+import dev.sluice.spi.engine.Expression;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the queries of one run of one statement. */
@@ -30,6 +39,25 @@ public final class Planner {
     public Query plan(ParsedQuery query, Parameters parameters) {
         Analysis analysis = new Analyzer(catalog, parameters, execution, this::onlyRow).analyze(query);
         return new Query(analysis, catalog.mountsUsed(), execution);
+    }
+
+    /** A condition on a query's {@link Query#uniqueColumns}, whose outcome depends on the row alone. */
+    public RowCondition condition(ExpressionNode condition, Query query, Parameters parameters, String clause) {
+        List<String> names = query.uniqueColumns().stream().map(Column::name).toList();
+        RexNode bound = new Analyzer(catalog, parameters, execution, this::onlyRow)
+                .condition(condition, query.rel(), names, clause);
+        if (RexTrees.hasSubquery(bound) || !RexTrees.isDeterministic(bound)) {
+            throw condition.at().invalid(clause + " cannot have a subquery or a random value.");
+        }
+        Compiler compiler = new Compiler(Optional.of(execution.start()), execution, Compiler.Extension.NONE);
+        try {
+            Expression expression = new Relations(compiler).convert(bound);
+            return new RowCondition(compiler.compile(bound)::isTrue, expression);
+        } catch (Declined e) {
+            throw condition
+                    .at()
+                    .error(ErrorCode.NOT_SUPPORTED, "A warehouse cannot run this " + clause + ": " + e.reason() + ".");
+        }
     }
 
     /** The values of expressions that name no column, such as a load's options. */

@@ -1,6 +1,8 @@
 package dev.sluice.planner;
 
+import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RowDependence;
+import dev.sluice.planner.algebra.TableKeys;
 import dev.sluice.planner.bind.Analysis;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.planner.eval.Compiler;
@@ -28,6 +30,7 @@ import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rex.RexNode;
 
 /** A valid query, which can be narrowed further and then run or explained. */
 public final class Query {
@@ -52,6 +55,14 @@ public final class Query {
         return IntStream.range(0, names.size())
                 .mapToObj(i -> new Column(
                         names.get(i), columns().get(i).type(), columns().get(i).nullable()))
+                .toList();
+    }
+
+    /** Those of the {@link #uniqueColumns} that hold its table's key, or none if it drops that or can repeat a row. */
+    public List<Column> key() {
+        List<Column> columns = uniqueColumns();
+        return TableKeys.of(analysis.rel()).stream().findFirst().orElse(List.of()).stream()
+                .map(columns::get)
                 .toList();
     }
 
@@ -85,6 +96,21 @@ public final class Query {
     public Query where(Filter filter) {
         return over(LogicalFilter.create(
                 analysis.rel(), new FilterConditions(analysis.rel(), uniqueColumns()).toRex(filter)));
+    }
+
+    /** Just some of the {@link #uniqueColumns}. */
+    public Query select(List<Column> wanted) {
+        List<Column> columns = uniqueColumns();
+        RelNode rel = analysis.rel();
+        List<RexNode> fields = wanted.stream()
+                .map(column -> Rels.field(rel, columns.indexOf(column)))
+                .toList();
+        return new Query(
+                new Analysis(Rels.project(rel, fields), wanted, parameterTypes(), isLimited()), mounts, execution);
+    }
+
+    RelNode rel() {
+        return analysis.rel();
     }
 
     /** The whole query, for the source of this name to run now. */

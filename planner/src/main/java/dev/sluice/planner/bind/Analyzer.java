@@ -101,6 +101,13 @@ public final class Analyzer {
         return node instanceof RexDynamicParam && !(node instanceof Variable);
     }
 
+    /** Binds a condition on the rows of a rel, whose fields have these names. */
+    public RexNode condition(ExpressionNode condition, RelNode rel, List<String> names, String clause) {
+        BoundFrom from = BoundFrom.of(
+                new BoundQuery(rel, names.stream().map(ColumnName::of).toList()));
+        return new ExpressionBinder(new Scope(Environment.top(this), from)).condition(condition, clause);
+    }
+
     /** The values of expressions that name no column. */
     public List<@Nullable Object> evaluateWritten(List<ExpressionNode> expressions) {
         ExpressionBinder binder = new ExpressionBinder(Scope.empty(Environment.top(this)));

@@ -88,6 +88,10 @@ public final class Relations {
         throw new Declined("it has an UNNEST, a recursion, or a subquery that runs for each row");
     }
 
+    public Expression convert(RexNode expression) throws Declined {
+        return expressions.convert(expression);
+    }
+
     private Relation group(Aggregate aggregate) throws Declined {
         if (!Aggregate.isSimple(aggregate)) {
             throw new Declined("it has grouping sets");

@@ -20,8 +20,18 @@ public sealed interface Command {
 
     record Select(ParsedQuery query) implements Reading {}
 
-    record Load(List<String> target, LoadRequest.Mode mode, List<Option> options, ParsedQuery query, QueryText text)
+    /** The slice is the condition of REPLACE WHERE. */
+    record Load(
+            List<String> target,
+            LoadRequest.Mode mode,
+            Optional<Condition> slice,
+            List<Option> options,
+            ParsedQuery query,
+            QueryText text)
             implements Reading {}
+
+    /** An expression, and its text for messages. */
+    record Condition(ExpressionNode expression, String text) {}
 
     record CreateView(List<String> target, boolean replace, ParsedQuery query) implements Reading {}
 

@@ -15,6 +15,7 @@ import dev.sluice.spi.ErrorCode;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 
 /** Parses LOAD INTO. */
 final class LoadParser {
@@ -25,12 +26,14 @@ final class LoadParser {
         in.expect("INTO");
         List<String> target = in.qualifiedName();
         LoadRequest.Mode mode = mode(in);
+        Optional<Command.Condition> slice =
+                mode instanceof LoadRequest.Replace ? in.after("WHERE", LoadParser::condition) : Optional.empty();
         List<Command.Option> options = in.accept("OPTIONS") ? in.parenthesizedList(LoadParser::option) : List.of();
         in.accept("AS");
         int mark = in.mark();
         int firstParameter = in.parameterCount();
         ParsedQuery query = QueryParser.parse(in);
-        return new Command.Load(target, mode, options, query, new QueryText(in.since(mark), firstParameter));
+        return new Command.Load(target, mode, slice, options, query, new QueryText(in.since(mark), firstParameter));
     }
 
     private static LoadRequest.Mode mode(TokenCursor in) {
@@ -40,17 +43,25 @@ final class LoadParser {
         if (in.accept("APPEND")) {
             return new LoadRequest.Append();
         }
-        if (!in.accept("MERGE")) {
+        boolean history = in.accept("HISTORY");
+        if (!history && !in.accept("MERGE")) {
             return new LoadRequest.Staging();
         }
-        in.expect("ON");
-        return new LoadRequest.Merge(
-                in.parenthesizedList(TokenCursor::name), in.after("INCREMENTAL", LoadParser::incremental));
+        List<String> keys = in.accept("ON") ? in.parenthesizedList(TokenCursor::name) : List.of();
+        Optional<LoadRequest.Incremental> incremental = in.after("INCREMENTAL", LoadParser::incremental);
+        return history ? new LoadRequest.History(keys, incremental) : new LoadRequest.Merge(keys, incremental);
+    }
+
+    static Command.Condition condition(TokenCursor in) {
+        int mark = in.mark();
+        return new Command.Condition(
+                ExpressionParser.expression(in), in.since(mark).readable());
     }
 
     private static LoadRequest.Incremental incremental(TokenCursor in) {
-        in.expect("BY");
-        return new LoadRequest.Incremental(in.name(), in.after("LOOKBACK", LoadParser::lookback));
+        return in.accept("BY")
+                ? new LoadRequest.ByColumn(in.name(), in.after("LOOKBACK", LoadParser::lookback))
+                : new LoadRequest.ByFeed();
     }
 
     private static Duration lookback(TokenCursor in) {

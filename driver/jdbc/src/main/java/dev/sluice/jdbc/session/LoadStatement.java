@@ -10,6 +10,7 @@ import dev.sluice.loader.LoadQuery;
 import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.Query;
+import dev.sluice.planner.RowCondition;
 import dev.sluice.planner.bind.Parameters;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.spi.Column;
@@ -52,13 +53,19 @@ final class LoadStatement implements Change, LoadQuery {
                 throw new SluiceException(ErrorCode.INVALID_QUERY, "The option " + option.name() + " is given twice.");
             }
         }
-        this.request = new LoadRequest(destination.schema(), destination.name(), load.mode(), options);
 
         this.text = load.text();
         values.stream()
                 .skip(text.firstParameter())
                 .forEach(value -> identity.add(value == null ? "NULL" : Values.toSql(value)));
         this.query = planner.plan(load.query(), parameters);
+        LoadRequest.Mode mode = load.mode();
+        if (load.slice().isPresent()) {
+            Command.Condition slice = load.slice().get();
+            RowCondition condition = planner.condition(slice.expression(), query, parameters, "REPLACE WHERE");
+            mode = new LoadRequest.ReplaceWhere(condition.test(), condition.expression(), slice.text());
+        }
+        this.request = new LoadRequest(destination.schema(), destination.name(), mode, options);
         session.configuration()
                 .entries()
                 .filter(entry ->
@@ -106,13 +113,21 @@ final class LoadStatement implements Change, LoadQuery {
         return lines;
     }
 
-    private static String describe(LoadRequest.Mode mode) {
-        if (mode instanceof LoadRequest.Merge merge) {
-            return "merging on " + String.join(", ", merge.keys())
-                    + merge.incremental()
-                            .map(by ->
-                                    "; after the first run, a lower bound on " + by.column() + " is added to the query")
+    private String describe(LoadRequest.Mode mode) {
+        if (mode instanceof LoadRequest.Keyed keyed) {
+            List<String> keys =
+                    keyed.keys().isEmpty() ? key().stream().map(Column::name).toList() : keyed.keys();
+            return (mode instanceof LoadRequest.History ? "keeping history on " : "merging on ")
+                    + String.join(", ", keys)
+                    + keyed.incremental()
+                            .map(how -> how instanceof LoadRequest.ByColumn by
+                                    ? "; after the first run, a lower bound on " + by.column()
+                                            + " is added to the query"
+                                    : "; after the first run, only the source's feed of changes is read")
                             .orElse("");
+        }
+        if (mode instanceof LoadRequest.ReplaceWhere slice) {
+            return "replacing its rows where " + slice.text();
         }
         return mode instanceof LoadRequest.Append ? "adding to its rows" : "replacing its rows";
     }
@@ -120,6 +135,11 @@ final class LoadStatement implements Change, LoadQuery {
     @Override
     public List<Column> columns() {
         return query.uniqueColumns();
+    }
+
+    @Override
+    public List<Column> key() {
+        return query.key();
     }
 
     @Override
@@ -156,6 +176,11 @@ final class LoadStatement implements Change, LoadQuery {
     @Override
     public RowStream open(Optional<Filter> filter) {
         return filter.map(query::where).orElse(query).open();
+    }
+
+    @Override
+    public RowStream openOnly(List<Column> columns) {
+        return query.select(columns).open();
     }
 
     @Override

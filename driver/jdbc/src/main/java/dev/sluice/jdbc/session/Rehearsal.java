@@ -64,6 +64,7 @@ public final class Rehearsal {
             Destination table = Destination.of(load.target(), session);
             boolean replaces = load.mode() instanceof LoadRequest.Staging || load.mode() instanceof LoadRequest.Replace;
             boolean drops = replaces
+                    && load.slice().isEmpty()
                     && load.options().stream().noneMatch(option -> option.name().equalsIgnoreCase("missing_columns"));
             forecast(table.warehouse()).expect(table, statement.columns(), !drops, runner.execution());
             return plan;
