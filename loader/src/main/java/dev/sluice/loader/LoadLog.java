@@ -10,10 +10,10 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
-import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import java.time.Duration;
@@ -23,9 +23,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ final class LoadLog {
     private static final int VERSION = 1;
     private static final int MAX_TEXT = 4_000;
 
-    enum Outcome {
+    enum LoadOutcome {
         RUNNING,
         SUCCEEDED,
         FAILED,
@@ -82,7 +82,7 @@ final class LoadLog {
         Object[] row : session.list(
                 query, List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, INSTANT, BIGINT, VARCHAR, VARCHAR, VARCHAR))) {
             String id = String.valueOf(row[0]);
-            boolean died = dead.contains(id) && Outcome.RUNNING.word().equals(row[7]);
+            boolean died = dead.contains(id) && LoadOutcome.RUNNING.word().equals(row[7]);
             entries.add(new LoadEntry(
                     id,
                     String.valueOf(row[1]),
@@ -91,7 +91,7 @@ final class LoadLog {
                     (Instant) Objects.requireNonNull(row[4]),
                     row[5] instanceof Long millis ? Duration.ofMillis(millis) : null,
                     (String) row[6],
-                    died ? Outcome.INTERRUPTED.word() : String.valueOf(row[7]),
+                    died ? LoadOutcome.INTERRUPTED.word() : String.valueOf(row[7]),
                     (String) row[8]));
         }
         return entries;
@@ -111,11 +111,11 @@ final class LoadLog {
                 : select("id", "outcome <> 'running' AND id IN " + literals(loads.toArray()));
     }
 
-    Optional<Outcome> outcome(String load) {
+    Optional<LoadOutcome> outcome(String load) {
         return exists()
                 ? select("outcome", is("id", load)).stream()
                         .findFirst()
-                        .map(word -> Outcome.valueOf(word.toUpperCase(Locale.ROOT)))
+                        .map(word -> LoadOutcome.valueOf(word.toUpperCase(Locale.ROOT)))
                 : Optional.empty();
     }
 
@@ -150,37 +150,34 @@ final class LoadLog {
                                 job.identity(),
                                 job.options().find(LoadOptions.LOAD_ID).orElse(null),
                                 start.truncatedTo(MICROS),
-                                Outcome.RUNNING.word());
-        workspace.publish(
-                table,
-                () -> new Publication(exists() ? List.of() : List.of(create()), List.of(insert), Optional.empty()));
+                                LoadOutcome.RUNNING.word());
+        workspace.publish(table, () -> Publication.ofLog(exists() ? List.of() : List.of(create()), List.of(insert)));
     }
 
     /** Ends a load that has not taken effect, after which it never can. Does nothing to one that has. */
     void end(
             Workspace workspace,
             String load,
-            Outcome outcome,
+            LoadOutcome outcome,
             @Nullable Duration duration,
             @Nullable String bound,
             @Nullable String error) {
         String update = finish(outcome, duration, bound) + ", error = "
                 + sql.literal(error == null ? null : storable(error)) + " WHERE " + is("id", load)
                 + " AND outcome IN ('running', 'interrupted')";
-        workspace.publish(
-                table, () -> new Publication(List.of(), exists() ? List.of(update) : List.of(), Optional.empty()));
+        workspace.publish(table, () -> Publication.ofLog(List.of(), exists() ? List.of(update) : List.of()));
     }
 
     /** Removes the entry of a load that has not taken effect, after which it never can. */
     void forget(Workspace workspace, String load) {
         String delete =
                 "DELETE FROM " + name + " WHERE " + is("id", load) + " AND outcome IN ('running', 'interrupted')";
-        workspace.publish(table, () -> new Publication(List.of(), List.of(delete), Optional.empty()));
+        workspace.publish(table, () -> Publication.ofLog(List.of(), List.of(delete)));
     }
 
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */
     String claim(String load, LoadTarget target, LoadJob job, long rows, Duration duration, @Nullable String bound) {
-        return finish(Outcome.SUCCEEDED, duration, bound) + ", row_count = " + rows + " WHERE " + is("id", load)
+        return finish(LoadOutcome.SUCCEEDED, duration, bound) + ", row_count = " + rows + " WHERE " + is("id", load)
                 + " AND outcome = 'running'"
                 + job.options()
                         .find(LoadOptions.LOAD_ID)
@@ -216,34 +213,37 @@ final class LoadLog {
         DataType word = warehouse.textType(64);
         return new TableChange.Create(
                 List.of(
-                        Column.of("version", DataType.INTEGER),
-                        Column.of("id", word),
-                        Column.of("target", text),
-                        Column.of("mode", word),
-                        Column.of("job", word),
-                        Column.of("load_id", text),
-                        Column.of("started_at", INSTANT),
-                        Column.of("duration_ms", BIGINT),
-                        Column.of("row_count", BIGINT),
-                        Column.of("bound", text),
-                        Column.of("next_bound", text),
-                        Column.of("outcome", word),
-                        Column.of("error", text)),
-                Map.of(),
+                        warehouse.column("version", DataType.INTEGER),
+                        warehouse.column("id", word),
+                        warehouse.column("target", text),
+                        warehouse.column("mode", word),
+                        warehouse.column("job", word),
+                        warehouse.column("load_id", text),
+                        warehouse.column("started_at", INSTANT),
+                        warehouse.column("duration_ms", BIGINT),
+                        warehouse.column("row_count", BIGINT),
+                        warehouse.column("bound", text),
+                        warehouse.column("next_bound", text),
+                        warehouse.column("outcome", word),
+                        warehouse.column("error", text)),
+                List.of(),
+                1,
+                TableArrangement.NONE,
                 "Sluice's log of loads. INCREMENTAL BY and load_id depend on it.");
     }
 
-    private String finish(Outcome outcome, @Nullable Duration duration, @Nullable String bound) {
+    private String finish(LoadOutcome outcome, @Nullable Duration duration, @Nullable String bound) {
         return "UPDATE " + name + " SET " + is("outcome", outcome.word()) + ", duration_ms = "
                 + sql.literal(duration == null ? null : duration.toMillis()) + ", bound = " + sql.literal(bound);
     }
 
     private String loaded(LoadTarget target, String loadId) {
-        return is("target", target.label()) + " AND " + is("load_id", loadId) + " AND outcome = 'succeeded'";
+        return isExactly("target", target.label()) + " AND " + isExactly("load_id", loadId)
+                + " AND outcome = 'succeeded'";
     }
 
     private String bookmarks(LoadTarget target) {
-        return is("target", target.label()) + " AND next_bound IS NOT NULL";
+        return isExactly("target", target.label()) + " AND next_bound IS NOT NULL";
     }
 
     private List<String> select(String column, String condition) {
@@ -253,6 +253,15 @@ final class LoadLog {
     /** A count and not EXISTS, which BigQuery can only plan as a join. */
     private String any(String condition) {
         return "(SELECT COUNT(*) FROM " + name + " WHERE " + condition + ") > 0";
+    }
+
+    /** For a name that the user chose, which a dataset's collation might otherwise match in any letter case. */
+    private String isExactly(String column, String value) {
+        List<String> stored = warehouse.keyTerms(column, VARCHAR);
+        List<String> given = warehouse.keyTerms(sql.literal(value), VARCHAR);
+        return IntStream.range(0, stored.size())
+                .mapToObj(i -> stored.get(i) + " = " + given.get(i))
+                .collect(joining(" AND "));
     }
 
     private String is(String column, String value) {

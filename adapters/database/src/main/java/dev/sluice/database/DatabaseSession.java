@@ -27,8 +27,8 @@ public interface DatabaseSession extends AutoCloseable {
     record StoredResult(List<StoredColumn> columns, long size, Supplier<RowStream> rows) {
         /** The result of a statement that gives no rows. */
         public static StoredResult changed(long count) {
-            StoredColumn column =
-                    new StoredColumn(Column.of("rows_changed", DataType.BIGINT), "bigint", StoredColumn.Form.SAME);
+            StoredColumn column = new StoredColumn(
+                    Column.of("rows_changed", DataType.BIGINT), "bigint", StoredColumn.StorageForm.SAME);
             List<@Nullable Object[]> rows = Collections.singletonList(new @Nullable Object[] {count});
             return new StoredResult(List.of(column), 1, () -> RowStream.of(rows));
         }
@@ -57,13 +57,6 @@ public interface DatabaseSession extends AutoCloseable {
 
     /** Streams a result whose columns are written by {@link SqlDialect#readable}. Close it before the next call. */
     RowStream query(String sql, List<DataType> types);
-
-    /**
-     * As {@link #query}, for a user's rows: it takes arguments, may be long, and cannot write.
-     *
-     * @param maxRows for a dialect with no LIMIT; 0 for all
-     */
-    RowStream read(Engine.Statement query, List<DataType> types, int maxRows);
 
     /** What a statement would give, if the database can tell without running it. Throws if it finds a mistake. */
     Optional<PreparedQuery> describe(NativeSql sql);

@@ -10,7 +10,8 @@ record ArithmeticWriter(ExpressionWriter terms) {
     SqlTerm write(Call call, List<SqlTerm> args) throws Declined {
         SqlTerm left = args.get(0);
         if (args.size() == 1) {
-            return left.as("(-" + left + ")");
+            return left.as("(-"
+                    + (call.type().kind().isInteger() ? terms.dialect().cast(left.sql(), call.type()) : left) + ")");
         }
         String operator = call.name().equals("MOD") ? "%" : call.name();
         return call.type().kind() == DataType.Kind.DECIMAL
@@ -55,7 +56,7 @@ record ArithmeticWriter(ExpressionWriter terms) {
     }
 
     /** Where the database's own rounding will do, it can always work in doubles. */
-    private String exactOr(SqlTerm.Attempt exact, SqlTerm left, String operator, SqlTerm right) throws Declined {
+    private String exactOr(SqlTerm.DeclinableSql exact, SqlTerm left, String operator, SqlTerm right) throws Declined {
         try {
             return exact.write();
         } catch (Declined e) {
