@@ -30,7 +30,6 @@ import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -187,7 +186,9 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         return new AggregateBinding(
                 function,
                 IntStream.range(0, arguments.size())
-                        .mapToObj(i -> parameters[i].equals(Types.INTEGER) && SqlTypeUtil.isIntType(arguments.get(i).getType())
+                        .mapToObj(i -> parameters[i].equals(Types.INTEGER)
+                                        && SqlTypeUtil.isIntType(
+                                                arguments.get(i).getType())
                                 ? Calls.cast(arguments.get(i), "integer", List.of(), 0, false)
                                 : Calls.coerce(arguments.get(i), parameters[i]))
                         .toList(),

@@ -42,7 +42,9 @@ final class FirstReleaseText {
                 .withIdentifierMaxLength(Integer.MAX_VALUE)
                 .withConformance(SqlConformanceEnum.LENIENT);
         try {
-            return Optional.ofNullable(SqlParser.create(respell(span), config).parseQuery().accept(new CastRestorer())).map(SqlNode::toString);
+            return Optional.ofNullable(
+                            SqlParser.create(respell(span), config).parseQuery().accept(new CastRestorer()))
+                    .map(SqlNode::toString);
         } catch (SqlParseException e) {
             return Optional.empty();
         }
@@ -58,9 +60,14 @@ final class FirstReleaseText {
             if (token.is("::")) {
                 TokenCursor type = new TokenCursor(token.at().sql().substring(token.end()));
                 TypeParser.type(type);
-                sql.append(type.since(0).tokens().stream().map(SqlToken::written).collect(joining(" ", "[CAST(" + CAST_MARK + " AS ", ")]")));
+                sql.append(type.since(0).tokens().stream()
+                        .map(SqlToken::written)
+                        .collect(joining(" ", "[CAST(" + CAST_MARK + " AS ", ")]")));
                 i += type.mark();
-            } else if (i > 0 && tokens.get(i - 1).is("INTERVAL") && token.kind() == SqlToken.Kind.TEXT && interval.matches()) {
+            } else if (i > 0
+                    && tokens.get(i - 1).is("INTERVAL")
+                    && token.kind() == SqlToken.Kind.TEXT
+                    && interval.matches()) {
                 sql.append(" '" + interval.group(1) + "' " + interval.group(2));
             } else if ((unit || span.names().get(i)) && !token.is("USER")) {
                 sql.append(" \"" + token.name().replace("\"", "\"\"") + '"');
@@ -80,7 +87,8 @@ final class FirstReleaseText {
                             && item.operand(1) instanceof SqlCall cast
                             && cast.getKind() == SqlKind.CAST
                             && cast.operand(0).toString().equals(CAST_MARK)
-                    ? SqlLibraryOperators.INFIX_CAST.createCall(item.getParserPosition(), item.operand(0), cast.operand(1))
+                    ? SqlLibraryOperators.INFIX_CAST.createCall(
+                            item.getParserPosition(), item.operand(0), cast.operand(1))
                     : visited;
         }
     }
