@@ -119,6 +119,44 @@ class ServerFaultsTest {
     }
 
     @Test
+    void aContextWithNoPropertiesIsNoRow() throws SQLException {
+        orders.on("Orders('a')", CannedService.reply("{'OrderID':'a'}"))
+                .on(
+                        "Orders('a')/Earlier",
+                        CannedService.reply("{'@odata.context':'$metadata#O','@odata.metadataEtag':'1'}"));
+        try (Connection connection = orders.connect()) {
+            assertThat(rows(connection, "SELECT Weight FROM Orders_Earlier WHERE Orders_OrderID = 'a'"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aParentKeyWithAQuoteGoesInAFilter() throws SQLException {
+        orders.json("Orders", "{\"value\":[{\"OrderID\":\"O'Neil\",\"Lines\":[{\"OrderID\":\"1\"}]}]}");
+        try (Connection connection = orders.connect()) {
+            assertThat(rows(connection, "SELECT OrderID FROM Orders_Lines WHERE Orders_OrderID = 'O''Neil'"))
+                    .containsExactly("1");
+        }
+    }
+
+    @Test
+    void anAlternativeThatNeverMatchesLosesNoRows() throws SQLException {
+        orders.on("Orders", request -> {
+            String filter = request.parameter("$filter").orElse("");
+            String light = "{'OrderID':'light','Weight':null}";
+            String named = "{'OrderID':'a','Weight':1}";
+            return CannedService.rows(
+                    filter.isEmpty()
+                            ? Stream.of(light, named)
+                            : Stream.of(named).filter(row -> filter.contains("'a'")));
+        });
+        try (Connection connection = orders.connect()) {
+            assertThat(rows(connection, "SELECT OrderID FROM Orders WHERE OrderID = 'a' OR Weight IS NULL"))
+                    .containsExactlyInAnyOrder("a", "light");
+        }
+    }
+
+    @Test
     void rowsInCamelCaseAreRead() throws SQLException {
         orders.on(
                 "Orders",

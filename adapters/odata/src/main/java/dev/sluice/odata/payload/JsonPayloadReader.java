@@ -36,7 +36,8 @@ final class JsonPayloadReader {
             JsonPayloadReader reader = new JsonPayloadReader(json);
             Envelope envelope = reader.new Envelope(layout, receiver);
             envelope.read();
-            if (!envelope.found) {
+            // An entity that is null may come as a context with no properties.
+            if (!envelope.found && (layout.many || reader.context.isEmpty())) {
                 throw new SluiceException(ErrorCode.BAD_REPLY, "The reply is JSON, but has no OData rows.");
             }
             return envelope.end();
@@ -129,7 +130,7 @@ final class JsonPayloadReader {
                 }
                 case "@odata.count", "@count", "odata.count", "__count" ->
                     count = PageEnd.parseCount(json.getValueAsString(""));
-                case "__deferred", "__metadata" -> {}
+                case "__deferred", "__metadata", "@odata.metadataEtag", "@metadataEtag" -> {}
                 default -> {
                     return false;
                 }

@@ -2,9 +2,12 @@ package dev.sluice.odata.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.odata.model.EdmType;
 import dev.sluice.odata.model.ODataResource;
+import dev.sluice.odata.model.ODataVersion;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
+import dev.sluice.spi.Pushdown;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -40,6 +43,25 @@ public record FilterKind(String resource, String form, boolean fragile) {
                                 && FRAGILE.matcher(text).find()))
                 .map(Filter.Leaf::column)
                 .findFirst();
+    }
+
+    /** The filter's tests that some services never match: IS NULL, and a zoned time before version 4. */
+    public static List<Filter.Leaf> doubtfulTests(CollectionPlan plan, Filter filter) {
+        return leaves(filter)
+                .filter(leaf -> leaf instanceof Filter.IsNull
+                        ? leaf.column().nullable()
+                        : plan.dialect().version() != ODataVersion.V4
+                                && plan.resource().shape().field(leaf.column()).type() == EdmType.DATE_TIME_OFFSET)
+                .toList();
+    }
+
+    /** Whether it is an OR whose other alternatives would hide, by finding rows, that a doubtful test finds none. */
+    public static boolean hidesDoubt(CollectionPlan plan, Filter filter) {
+        if (!(filter instanceof Filter.Or) || plan.request().pushdown() != Pushdown.SAFE) {
+            return false;
+        }
+        boolean mixed = filter.columns().distinct().count() > 1;
+        return doubtfulTests(plan, filter).stream().anyMatch(test -> mixed || test instanceof Filter.IsNull);
     }
 
     private static List<?> values(Filter.Leaf leaf) {

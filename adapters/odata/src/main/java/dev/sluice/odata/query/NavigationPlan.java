@@ -28,7 +28,7 @@ public final class NavigationPlan {
                         .toList(),
                 Optional.empty(),
                 request.pushdown());
-        CollectionPlan all = new CollectionPlan(dialect, target, unlimited, null);
+        CollectionPlan all = withoutDoubtful(new CollectionPlan(dialect, target, unlimited, null));
         for (ODataResource step : steps.subList(0, steps.size() - 1)) {
             boolean expands = mayExpand
                     && parents.size() == steps.size() - 2
@@ -44,11 +44,18 @@ public final class NavigationPlan {
         Optional<ScanRequest.Limit> limit = request.limit()
                 .filter(wanted ->
                         oneParent && allPlaced && wanted.order().stream().allMatch(key -> shape.has(key.column())));
-        children = new CollectionPlan(
+        children = withoutDoubtful(new CollectionPlan(
                 dialect,
                 target,
                 new ScanRequest(unlimited.columns(), unlimited.filters(), limit, request.pushdown()),
-                null);
+                null));
+    }
+
+    /** One parent's children are too few to test a doubtful filter on, so it stays local. */
+    private static CollectionPlan withoutDoubtful(CollectionPlan plan) {
+        return plan.without(plan.optionalFilters().stream()
+                .filter(filter -> FilterKind.hidesDoubt(plan, filter))
+                .toList());
     }
 
     public ScanRequest request() {

@@ -76,7 +76,12 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
                         + field.column().name());
     }
 
-    private static FilterText notNull(EntityField field) {
+    private FilterText notNull(EntityField field) {
+        if (field.type() == EdmType.STRING && !trusted) {
+            // A service may read null as the word, and so leave out the rows that hold that word.
+            return FilterText.or(
+                    List.of(FilterText.term(field.property() + " ne null"), plain(field, Operator.EQ, "null")));
+        }
         return field.type() == EdmType.BOOLEAN
                 ? new Declined("a service may take it to mean true")
                 : FilterText.term(field.property() + " ne null");

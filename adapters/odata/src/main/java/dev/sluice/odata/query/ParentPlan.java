@@ -73,7 +73,9 @@ public record ParentPlan(
 
     private static boolean fitsPath(DataType type, Object value) {
         if (value instanceof String text) {
+            // Some services do not undo the doubling of a quote in a key.
             return UrlLiterals.fitsPath(text)
+                    && !text.contains("'")
                     && (type.precision() == DataType.UNSPECIFIED || text.length() <= type.precision());
         }
         // The service may hold more digits than we do.

@@ -1,5 +1,6 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.payload.ExpandedRows;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.FilterKind;
@@ -41,10 +42,14 @@ record FilterProbes(ScanContext scan, CollectionPlan plan, ODataAddress base) {
      * filter is checked once.
      */
     List<Filter> misreadIntoNothing() {
-        if (plan.request().pushdown() != Pushdown.SAFE || memory().isChecked(plan)) {
+        if (plan.request().pushdown() != Pushdown.SAFE) {
             return List.of();
         }
         List<Filter> terms = plan.optionalFilters();
+        if (memory().isChecked(plan)) {
+            // That check may have been of values which no row has, so it does not clear a doubtful test.
+            return terms.stream().filter(this::neverMatches).toList();
+        }
         List<@Nullable Object[]> page = unfiltered();
         if (page.stream().anyMatch(plan.request().matcher())) {
             List<Filter> blamed = terms.size() == 1
@@ -63,15 +68,50 @@ record FilterProbes(ScanContext scan, CollectionPlan plan, ODataAddress base) {
         return garbled;
     }
 
-    /** Before a read: the lists and patterns that the service would answer only in part, which no empty answer shows. */
+    /** Before a read: the lists, patterns and ORs that the service would answer only in part, which no empty answer shows. */
     List<Filter> misreadInPart() {
-        return plan.request().pushdown() == Pushdown.SAFE
-                ? garbled(
-                        plan.optionalFilters().stream()
-                                .filter(term -> !(term instanceof Filter.Comparison))
-                                .toList(),
-                        this::unfiltered)
-                : List.of();
+        if (plan.request().pushdown() != Pushdown.SAFE) {
+            return List.of();
+        }
+        List<Filter> terms = plan.optionalFilters().stream()
+                .filter(term -> !(term instanceof Filter.Comparison))
+                .toList();
+        List<Filter> garbled = garbled(terms, this::unfiltered);
+        return terms.stream()
+                .filter(term -> garbled.contains(term) || (FilterKind.hidesDoubt(plan, term) && neverMatches(term)))
+                .toList();
+    }
+
+    private boolean neverMatches(Filter term) {
+        return FilterKind.doubtfulTests(plan, term).stream()
+                .anyMatch(test -> memory().neverMatches(plan, test, () -> missesKnownRow(test)));
+    }
+
+    /** Finds one row that a test of this kind should match, and asks for it again by that test. */
+    private boolean missesKnownRow(Filter.Leaf leaf) {
+        boolean ofNull = leaf instanceof Filter.IsNull;
+        int index = plan.columns().indexOf(leaf.column());
+        Predicate<@Nullable Object[]> fits = row -> (row[index] == null) == ofNull;
+        CollectionPlan all = plan.without(plan.optionalFilters());
+        ODataAddress first = ofNull ? nullsFirst(plain(all), leaf.column()) : plain(all);
+        for (@Nullable Object[] row : new PageChain(scan, plan, top(first, 1)).sample()) {
+            if (fits.test(row)) {
+                Object value = row[index];
+                Filter test = value == null ? leaf : new Filter.Comparison(leaf.column(), Filter.Operator.GE, value);
+                PageChain probe = new PageChain(scan, plan, top(plain(all.where(List.of(test))), 1));
+                return probe.sample().stream().noneMatch(fits) && probe.refusal() == null;
+            }
+        }
+        return false;
+    }
+
+    /** The rows with any nulls first, by the standard's order. A null integer may not sort at all, but it fails every bound. */
+    private ODataAddress nullsFirst(ODataAddress all, Column column) {
+        EntityField field = plan.resource().shape().field(column);
+        if (column.type().kind().isInteger() && all.option("$filter").isEmpty()) {
+            return all.with("$filter", "not (" + field.property() + " lt 0 or " + field.property() + " ge 0)");
+        }
+        return all.with("$orderby", plan.resource().canSort(field) ? field.property() : "");
     }
 
     /** For an expansion that brought no children: whether a page read without its filter has one that passes. */

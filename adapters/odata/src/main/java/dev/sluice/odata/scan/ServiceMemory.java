@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** What a service's replies have shown of it, kept until its metadata is read again. Safe for many threads. */
@@ -20,6 +21,7 @@ public final class ServiceMemory {
     private final Set<String> refusedChecks = ConcurrentHashMap.newKeySet();
     private final Map<FilterKind, String> failedFilters = new ConcurrentHashMap<>();
     private final Set<FilterKind> checkedFilters = ConcurrentHashMap.newKeySet();
+    private final Map<FilterKind, Boolean> neverMatched = new ConcurrentHashMap<>();
     private volatile Optional<Boolean> decodesTwice = Optional.empty();
 
     /** Whether someone might have chosen this number as a limit. */
@@ -77,6 +79,17 @@ public final class ServiceMemory {
 
     boolean isChecked(CollectionPlan plan) {
         return kinds(plan).allMatch(checkedFilters::contains);
+    }
+
+    /** Whether the service finds no row by this kind of test. The probe is run if that is not known yet. */
+    boolean neverMatches(CollectionPlan plan, Filter.Leaf test, BooleanSupplier probe) {
+        FilterKind kind = FilterKind.of(plan.resource(), test);
+        Boolean known = neverMatched.get(kind);
+        if (known == null) {
+            known = probe.getAsBoolean();
+            neverMatched.put(kind, known);
+        }
+        return known;
     }
 
     Optional<Boolean> decodesTwice() {
