@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Builds the Maven projects of src/test/projects away from the checkout. */
-final class OutsideProject {
+public final class OutsideProject {
     /** The local repository of the build that is running the tests. */
-    static final Path REPOSITORY = Path.of(System.getProperty("sluice.repository"));
+    public static final Path REPOSITORY = Path.of(System.getProperty("sluice.repository"));
 
     private OutsideProject() {}
 
@@ -26,7 +26,7 @@ final class OutsideProject {
     }
 
     /** Copies a project into a folder, compiles it there, and gives its class path. */
-    static String build(String name, Path folder, Path repository, String... arguments) throws Exception {
+    public static String build(String name, Path folder, Path repository, String... arguments) throws Exception {
         Path original = Path.of("src/test/projects", name);
         Path copy = folder.resolve(name);
         try (Stream<Path> files = Files.walk(original)) {
