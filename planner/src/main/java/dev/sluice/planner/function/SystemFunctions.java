@@ -15,12 +15,12 @@ final class SystemFunctions {
 
     static void define(Library library) {
         library.define("VERSION() text", a -> "Sluice, with the SQL of PostgreSQL 18");
-        library.form("PG_TYPEOF", 1, 1, a -> Literals.of(postgresName(a.get(0).getType()), Types.TEXT));
+        library.form("PG_TYPEOF", 1, 1, a -> Literals.of(pgTypeName(a.get(0).getType()), Types.TEXT));
         library.define(
                 "GEN_RANDOM_UUID|UUIDV4() text", a -> UUID.randomUUID().toString(), ScalarFunction.Trait.VOLATILE);
     }
 
-    private static String postgresName(RelDataType type) {
+    private static String pgTypeName(RelDataType type) {
         TypeKind kind = TypeKind.of(type);
         return switch (kind) {
             case DECIMAL -> "numeric";
@@ -29,7 +29,7 @@ final class SystemFunctions {
             case TIME -> "time without time zone";
             case TIMESTAMP -> "timestamp without time zone";
             case INSTANT -> "timestamp with time zone";
-            case ARRAY -> postgresName(Types.leafOf(type)) + "[]";
+            case ARRAY -> pgTypeName(Types.leafOf(type)) + "[]";
             case ROW -> "record";
             default -> Names.fold(kind.name());
         };

@@ -163,7 +163,7 @@ final class AtomPayloadReader {
     }
 
     private static void properties(Structure structure, XmlElement parent, @Nullable Object[] row) {
-        JsonText undeclared = null;
+        PropertyJson undeclared = null;
         for (XmlElement property : parent.children()) {
             Slot slot = structure.receive(property.name());
             if (slot instanceof Value value) {
@@ -171,8 +171,8 @@ final class AtomPayloadReader {
             } else if (slot instanceof Structure complex) {
                 properties(complex, property, row);
             } else if (structure.undeclared >= 0 && !structure.declares(property.name())) {
-                undeclared =
-                        (undeclared == null ? new JsonText() : undeclared).add(property.name(), XmlAsJson.of(property));
+                undeclared = (undeclared == null ? new PropertyJson() : undeclared)
+                        .add(property.name(), XmlAsJson.of(property));
             }
         }
         if (undeclared != null) {

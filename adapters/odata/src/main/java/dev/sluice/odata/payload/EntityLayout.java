@@ -74,7 +74,7 @@ public final class EntityLayout {
         }
 
         boolean collects(String name) {
-            return undeclared >= 0 && !declares(name) && !JsonText.isControl(name);
+            return undeclared >= 0 && !declares(name) && !PropertyJson.isControl(name);
         }
 
         /** Some services declare OrderID and send orderID. */

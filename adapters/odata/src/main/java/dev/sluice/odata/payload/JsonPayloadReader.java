@@ -84,7 +84,7 @@ final class JsonPayloadReader {
 
         private void readObject() throws IOException {
             @Nullable Object[] entity = null;
-            JsonText undeclared = null;
+            PropertyJson undeclared = null;
             for (String name; !stopped && (name = json.nextFieldName()) != null; ) {
                 json.nextToken();
                 boolean surrounds = entity == null && (layout.many || !layout.root.declares(name));
@@ -153,7 +153,7 @@ final class JsonPayloadReader {
     }
 
     private void properties(Structure structure, @Nullable Object[] row) throws IOException {
-        JsonText undeclared = null;
+        PropertyJson undeclared = null;
         for (String name; (name = json.nextFieldName()) != null; ) {
             json.nextToken();
             undeclared = property(structure, name, row, undeclared);
@@ -162,8 +162,8 @@ final class JsonPayloadReader {
     }
 
     /** Reads the value at the current token. Returns the undeclared properties so far, if there are any. */
-    private @Nullable JsonText property(
-            Structure structure, String name, @Nullable Object[] row, @Nullable JsonText undeclared)
+    private @Nullable PropertyJson property(
+            Structure structure, String name, @Nullable Object[] row, @Nullable PropertyJson undeclared)
             throws IOException {
         Slot slot = structure.receive(name);
         if (slot instanceof Value value) {
@@ -183,7 +183,7 @@ final class JsonPayloadReader {
                 nested.markSent();
             }
         } else if (structure.collects(name)) {
-            return (undeclared == null ? new JsonText() : undeclared).add(name, JsonText.of(json));
+            return (undeclared == null ? new PropertyJson() : undeclared).add(name, PropertyJson.of(json));
         } else {
             int at = name.endsWith("nextLink") || name.endsWith("count") ? name.indexOf('@') : -1;
             if (at > 0) {
@@ -218,7 +218,7 @@ final class JsonPayloadReader {
         return nested;
     }
 
-    private static void finish(Structure structure, @Nullable Object[] row, @Nullable JsonText undeclared) {
+    private static void finish(Structure structure, @Nullable Object[] row, @Nullable PropertyJson undeclared) {
         if (undeclared != null) {
             row[structure.undeclared] = undeclared.toString();
         }
@@ -230,7 +230,7 @@ final class JsonPayloadReader {
             return null;
         }
         return switch (field.column().type().kind()) {
-            case JSON -> JsonText.of(json);
+            case JSON -> PropertyJson.of(json);
             case VARCHAR -> primitive(token, field).getText();
             default ->
                 EdmValues.parse(

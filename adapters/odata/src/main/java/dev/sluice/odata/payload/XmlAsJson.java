@@ -47,19 +47,20 @@ final class XmlAsJson {
             DataType.Kind kind = EdmType.named(type).dataType().kind();
             boolean bare = (kind.isNumber() || kind == DataType.Kind.BOOLEAN)
                     && BARE.matcher(element.text()).matches();
-            return bare ? element.text() : JsonText.quote(element.text());
+            return bare ? element.text() : PropertyJson.quote(element.text());
         }
         XmlElement first = element.children().get(0);
         if (SHAPES.containsKey(first.name()) && !first.get("srsName").isEmpty()) {
             return shape(first).add("crs", crs(first.get("srsName"))).toString();
         }
-        JsonText object = new JsonText();
+        PropertyJson object = new PropertyJson();
         element.children().forEach(child -> object.add(child.name(), of(child)));
         return object.toString();
     }
 
-    private static JsonText shape(XmlElement gml) {
-        JsonText shape = new JsonText().add("type", JsonText.quote(SHAPES.getOrDefault(gml.name(), gml.name())));
+    private static PropertyJson shape(XmlElement gml) {
+        PropertyJson shape =
+                new PropertyJson().add("type", PropertyJson.quote(SHAPES.getOrDefault(gml.name(), gml.name())));
         return gml.name().equals("MultiGeometry")
                 ? shape.add(
                         "geometries",
@@ -92,7 +93,7 @@ final class XmlAsJson {
     }
 
     private static String crs(String srsName) {
-        String name = JsonText.quote("EPSG:" + srsName.substring(srsName.lastIndexOf('/') + 1));
+        String name = PropertyJson.quote("EPSG:" + srsName.substring(srsName.lastIndexOf('/') + 1));
         return "{\"type\":\"name\",\"properties\":{\"name\":" + name + "}}";
     }
 

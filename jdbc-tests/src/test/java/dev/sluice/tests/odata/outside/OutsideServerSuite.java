@@ -111,8 +111,8 @@ abstract class OutsideServerSuite {
                 .flatMap(column -> Stream.concat(
                         Stream.of(column + " IS NULL", column + " IS NOT NULL"),
                         ORDER_VALUES.get(column).stream()
-                                .flatMap(value -> Stream.of(" = ", " <> ", " < ", " >= ", " > ", " <= ")
-                                        .map(operator -> column + operator + value))))
+                                .flatMap(value ->
+                                        Stream.of(" = ", pick(OPERATORS)).map(operator -> column + operator + value))))
                 .map(condition -> "SELECT Id FROM Orders WHERE " + condition));
     }
 

@@ -8,11 +8,11 @@ import java.io.IOException;
 import java.util.StringJoiner;
 
 /** Builds the text of a JSON column: numbers as they were written, and none of the protocol's own annotations. */
-final class JsonText {
+final class PropertyJson {
     private final StringJoiner members = new StringJoiner(",", "{", "}");
 
     /** Adds a member to this object. The value is JSON already. */
-    JsonText add(String name, String value) {
+    PropertyJson add(String name, String value) {
         members.add(quote(name) + ":" + value);
         return this;
     }
@@ -45,7 +45,7 @@ final class JsonText {
         if (json.currentToken() != JsonToken.START_OBJECT) {
             return json.currentToken() == JsonToken.VALUE_STRING ? quote(json.getText()) : json.getText();
         }
-        JsonText object = new JsonText();
+        PropertyJson object = new PropertyJson();
         boolean verbose = false;
         String results = null;
         for (String name; (name = json.nextFieldName()) != null; ) {
