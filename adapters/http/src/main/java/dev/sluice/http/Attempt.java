@@ -1,5 +1,6 @@
 package dev.sluice.http;
 
+import okhttp3.HttpUrl;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RequestRecord;
 import java.io.IOException;
@@ -14,11 +15,13 @@ final class Attempt {
     private final HttpClient client;
     private final Execution execution;
     private final Call call;
+    private final HttpUrl address;
     private final Execution.Registration registration;
     private final Instant start = Instant.now();
     private final long startNanos = System.nanoTime();
 
-    Attempt(HttpClient client, Execution execution, Call call) {
+    Attempt(HttpClient client, Execution execution, HttpRequest request, Call call) {
+        this.address = request.shown == null ? call.request().url() : request.shown;
         this.client = client;
         this.execution = execution;
         this.call = call;
@@ -46,7 +49,7 @@ final class Attempt {
                 .request(new RequestRecord(
                         client.source,
                         call.request().method(),
-                        client.origin.show(call.request().url()),
+                        client.origin.show(address),
                         status,
                         rows,
                         bytes,

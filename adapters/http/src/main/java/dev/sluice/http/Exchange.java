@@ -76,6 +76,7 @@ final class Exchange {
             attempt = new Attempt(
                     client,
                     execution,
+                    current,
                     client.connections.newCall(request, client.isHome(current.url), !original.repeatable));
             try {
                 Response response = attempt.execute();
@@ -108,7 +109,7 @@ final class Exchange {
         if (client.origin.root().isHttps() && !current.url.isHttps()) {
             throw new SluiceException(
                     ErrorCode.BAD_REPLY,
-                    diagnosis.message("was sent on to " + client.show(current.url) + ", which is not encrypted"));
+                    diagnosis.message("was sent on to " + client.showAddress(current) + ", which is not encrypted"));
         }
         HttpRequest.Body body = current.body;
         Request request = client.origin
@@ -187,7 +188,7 @@ final class Exchange {
         if (keepBody && !(client.isHome(target) && reply.status() >= 307)) {
             throw new SluiceException(
                     ErrorCode.UNREACHABLE,
-                    diagnosis.message("was redirected to " + client.show(target) + ", where its body is not sent")
+                    diagnosis.message("was redirected to " + client.showAddress(current.redirected(target, false)) + ", where its body is not sent")
                             + " If that is the service, give its address.");
         }
         current = current.redirected(target, keepBody);

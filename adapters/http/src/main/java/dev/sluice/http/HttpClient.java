@@ -148,7 +148,11 @@ public final class HttpClient implements AutoCloseable {
 
     /** "GET https://host/path?query", as it would be sent but with no secret: for EXPLAIN and for messages. */
     public String show(HttpRequest request) {
-        return request.method() + " " + show(request.url);
+        return request.method() + " " + showAddress(request);
+    }
+
+    String showAddress(HttpRequest request) {
+        return show(request.shown == null ? request.url : request.shown);
     }
 
     public String show(HttpUrl url) {

@@ -30,6 +30,9 @@ public final class HttpRequest {
     @Nullable
     Credentials credentials;
 
+    @Nullable
+    HttpUrl shown;
+
     record Body(MediaType type, String text) {}
 
     private HttpRequest(HttpUrl url) {
@@ -75,6 +78,11 @@ public final class HttpRequest {
         return copy(request -> request.subject = subject);
     }
 
+    /** Has errors and the log of requests show another address, since any part of the true one may be a token. */
+    public HttpRequest shownAs(HttpUrl shown) {
+        return copy(request -> request.shown = shown);
+    }
+
     /** Limits the unpacked reply more tightly than {@code maxReplyMb}, for one that will be held in memory. */
     public HttpRequest limitedTo(long maxBytes) {
         return copy(request -> request.maxBytes = maxBytes);
@@ -107,6 +115,7 @@ public final class HttpRequest {
         copy.repeatable = repeatable;
         copy.takesAccepted = takesAccepted;
         copy.subject = subject;
+        copy.shown = shown;
         copy.maxBytes = maxBytes;
         copy.credentials = credentials;
         change.accept(copy);

@@ -1,5 +1,7 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.scan.DeltaFeed;
+import dev.sluice.spi.ChangeFeed;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
@@ -51,6 +53,11 @@ record EntitySetTable(ODataService service, ODataResource resource, Supplier<Lis
     @Override
     public List<ForeignKey> foreignKeys() {
         return references.get();
+    }
+
+    @Override
+    public Optional<ChangeFeed> feed() {
+        return DeltaFeed.of(service, resource);
     }
 
     @Override

@@ -13,10 +13,10 @@ public interface ChangeFeed {
      * Reads the rows that have changed since a position, or every row if there is no position or it is of no more use.
      * The same position may be read from again, as it is after a load has failed.
      *
-     * @param columns the columns of each row, which include the table's key
+     * @param request its columns include the table's key. Its filters and its limit are not applied.
      * @param position what an earlier reading of the same columns ended with
      */
-    Reading read(List<Column> columns, Optional<Secret> position, Execution execution);
+    Reading read(ScanRequest request, Optional<Secret> position, Execution execution);
 
     /**
      * Rows as they now are, whole and once each, however the source told of them. The other methods answer only after

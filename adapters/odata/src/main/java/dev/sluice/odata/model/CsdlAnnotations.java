@@ -23,6 +23,7 @@ public record CsdlAnnotations(Map<String, List<String>> values) {
             "CountRestrictions",
             "ExpandRestrictions",
             "ReadRestrictions",
+            "ChangeTracking",
             "SelectSupport",
             "TopSupported",
             "SkipSupported");

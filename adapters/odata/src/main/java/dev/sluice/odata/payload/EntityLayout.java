@@ -101,6 +101,9 @@ public final class EntityLayout {
     /** The field, if each row is a bare value and not an object. */
     final @Nullable EntityField scalar;
 
+    /** Whether the rows are the entries of a delta reply. */
+    final boolean changes;
+
     private final int[] keyIndexes;
     private final int width;
     private final String wrapper;
@@ -110,6 +113,16 @@ public final class EntityLayout {
 
     /** With an expansion, each row has one more element: its {@link ExpandedRows}, or null if none were sent. */
     public EntityLayout(CollectionPlan plan) {
+        this(plan, false);
+    }
+
+    /** For a delta reply in JSON. Each row has one more element: its {@link ChangeNote}. */
+    public static EntityLayout ofChanges(CollectionPlan plan) {
+        return new EntityLayout(plan, true);
+    }
+
+    private EntityLayout(CollectionPlan plan, boolean changes) {
+        this.changes = changes;
         EntityShape shape = plan.resource().shape();
         List<Column> columns = plan.columns();
         many = plan.resource().many();
@@ -123,7 +136,7 @@ public final class EntityLayout {
                 .filter(field -> field.path().isEmpty() && field.origin() == EntityField.Origin.DECLARED)
                 .findFirst()
                 .orElse(null);
-        keyIndexes = IntStream.range(0, plan.request().columns().size())
+        keyIndexes = IntStream.range(0, changes ? 0 : plan.request().columns().size())
                 .filter(index -> !columns.get(index).nullable())
                 .toArray();
         for (int index = 0; index < columns.size() && scalar == null; index++) {
@@ -131,7 +144,7 @@ public final class EntityLayout {
         }
         CollectionPlan.Expansion expansion = plan.expansion();
         if (expansion == null) {
-            width = columns.size();
+            width = columns.size() + (changes ? 1 : 0);
             watched = root;
         } else {
             EntityLayout nested = new EntityLayout(expansion.plan());

@@ -53,6 +53,7 @@ final class JsonPayloadReader {
         private final EntityLayout layout;
         private final Receiver receiver;
         private String next = "";
+        private String delta = "";
         private long count;
         /** Whether the service said what the rows are, even if that is none. */
         private boolean found;
@@ -65,7 +66,7 @@ final class JsonPayloadReader {
         }
 
         PageEnd end() {
-            return new PageEnd(link(next), count);
+            return new PageEnd(link(next), count, link(delta));
         }
 
         /** Reads the value at the current token. */
@@ -121,6 +122,7 @@ final class JsonPayloadReader {
             switch (name) {
                 case "@odata.context", "@context", "odata.metadata" -> context = json.getValueAsString("");
                 case "@odata.nextLink", "@nextLink", "odata.nextLink", "__next" -> next = json.getValueAsString("");
+                case "@odata.deltaLink", "@deltaLink", "__delta" -> delta = json.getValueAsString("");
                 case "@odata.null", "odata.null" -> found = true;
                 case "error", "odata.error" -> {
                     if (surrounds) {
@@ -147,9 +149,23 @@ final class JsonPayloadReader {
         if (json.currentToken() != JsonToken.START_OBJECT) {
             throw new SluiceException(ErrorCode.BAD_REPLY, "A row is not a JSON object.");
         }
+        if (layout.changes) {
+            return change(layout);
+        }
         @Nullable Object[] row = layout.newRow();
         properties(layout.root, row);
         return layout.checked(row);
+    }
+
+    private @Nullable Object[] change(EntityLayout layout) throws IOException {
+        ChangeEntry entry = new ChangeEntry(layout);
+        for (String name; (name = json.nextFieldName()) != null; ) {
+            json.nextToken();
+            if (!entry.takes(name, json)) {
+                property(layout.root, name, entry.row, null);
+            }
+        }
+        return entry.finish();
     }
 
     private void properties(Structure structure, @Nullable Object[] row) throws IOException {

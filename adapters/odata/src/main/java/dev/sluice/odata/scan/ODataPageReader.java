@@ -27,12 +27,14 @@ final class ODataPageReader {
      * What a page turned out to be.
      *
      * @param stopped whether the sink wanted no more
+     * @param tracked whether the service says that it is tracking changes
      * @param refusal the service's answer, if that was an error status
      */
     record Page(
             long rows,
             PageEnd end,
             boolean stopped,
+            boolean tracked,
             @Nullable RefusalException refusal) {}
 
     private final EntityLayout layout;
@@ -41,6 +43,7 @@ final class ODataPageReader {
     private long given;
     private long givenHash;
     private boolean stopped;
+    private boolean tracked;
 
     /** Kept aside until the request has ended, so that it is not taken for a failure of this page. */
     private @Nullable SluiceException sinkFailure;
@@ -76,7 +79,7 @@ final class ODataPageReader {
                 }
             });
         } catch (RefusalException e) {
-            return new Page(reader.given, PageEnd.NOTHING, false, e);
+            return new Page(reader.given, PageEnd.NOTHING, false, false, e);
         }
         if (!reader.stopped) {
             reader.flush();
@@ -84,7 +87,7 @@ final class ODataPageReader {
         if (reader.sinkFailure != null) {
             throw reader.sinkFailure;
         }
-        return new Page(reader.rows, end, reader.stopped, null);
+        return new Page(reader.rows, end, reader.stopped, reader.tracked, null);
     }
 
     private PageEnd decode(Reply reply) throws IOException {
@@ -92,6 +95,7 @@ final class ODataPageReader {
         weight = 0;
         rows = 0;
         replayHash = 0;
+        tracked = reply.headers().values("Preference-Applied").stream().anyMatch(applied -> applied.contains("track-changes"));
         PageEnd end = reply.status() == NO_CONTENT
                 ? PageEnd.NOTHING
                 : PayloadReader.read(reply.mediaType(), reply.body(), layout, this::receive);

@@ -26,6 +26,8 @@ public record ODataService(
         boolean formattedValues,
         boolean acceptsUncheckedPage,
         ServiceMemory memory) {
+    private static final String TRACK_CHANGES = "odata.track-changes";
+
     /** The format to ask for. A reply is read in whichever it comes. */
     public enum Format {
         AUTO,
@@ -56,22 +58,30 @@ public record ODataService(
 
     /** @param limited whether the read has a {@code $top}, which Dataverse ignores beside a page size */
     HttpRequest page(HttpUrl url, boolean limited) {
-        StringJoiner prefer = new StringJoiner(",");
+        return page(url, limited, new StringJoiner(","), accept(format));
+    }
+
+    /** A page of a read that is to end in a delta link. Changes have a standard form only in JSON. */
+    HttpRequest trackedPage(HttpUrl url) {
+        return page(url, false, new StringJoiner(",").add(TRACK_CHANGES), accept(Format.JSON));
+    }
+
+    private HttpRequest page(HttpUrl url, boolean limited, StringJoiner prefer, String accept) {
         if (pageSize > 0 && !limited) {
             prefer.add("odata.maxpagesize=" + pageSize);
         }
         if (formattedValues) {
             prefer.add("odata.include-annotations=\"" + EntityLayout.FORMATTED_VALUE + "\"");
         }
-        HttpRequest request = get(url, accept());
+        HttpRequest request = get(url, accept);
         return prefer.length() == 0 ? request : request.header("Prefer", prefer.toString());
     }
 
-    private String accept() {
+    private String accept(Format wanted) {
         String json = dialect.version() == ODataVersion.V3
                 ? "application/json;odata=minimalmetadata, application/json;odata=verbose;q=0.9, application/json;q=0.8"
                 : "application/json";
-        return switch (format) {
+        return switch (wanted) {
             case JSON -> json;
             case ATOM -> "application/atom+xml, application/xml;q=0.9";
             case AUTO -> json + ", application/atom+xml;q=0.5, application/xml;q=0.4";

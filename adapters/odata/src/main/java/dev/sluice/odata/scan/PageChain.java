@@ -1,5 +1,6 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.payload.NextLink;
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.paging.PageReport;
 import dev.sluice.http.paging.PagingGuard;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages at one address, followed link by link. The caller asks for each page, so it can stop between any two. */
 final class PageChain {
-    private static final PagingGuard.Habits HABITS =
+    static final PagingGuard.Habits HABITS =
             new PagingGuard.Habits(10_000, false, "The fault is the service's.");
 
     private final ScanContext scan;
@@ -30,6 +31,7 @@ final class PageChain {
     private Collection<String> expected = List.of();
     private @Nullable HttpUrl next;
     private @Nullable Setback setback;
+    private @Nullable DeltaWatch watch;
     private boolean stopped;
     private long lastPageRows;
     private long count;
@@ -57,6 +59,16 @@ final class PageChain {
         return this;
     }
 
+    /** Asks the service to end the chain with a delta link, if the scan wants one. */
+    PageChain tracked() {
+        watch = scan.watch();
+        return this;
+    }
+
+    boolean leadsToDeltaLink() {
+        return watch != null && watch.isPromised();
+    }
+
     boolean hasNext() {
         return next != null;
     }
@@ -68,24 +80,44 @@ final class PageChain {
         ODataService service = scan.service();
         ODataPageReader.Page page = ODataPageReader.read(
                 scan,
-                service.page(url, limited),
+                watch == null ? service.page(url, limited) : service.trackedPage(url),
                 "page " + (guard.pages() + 1),
                 layout,
                 rows -> holdsExpected() && overlap.pass(rows, sink));
+        if (page.refusal() != null && watch != null && guard.pages() == 0 && declinesTracking(page.refusal())) {
+            watch = null;
+            next = url;
+            return;
+        }
         if (page.refusal() != null) {
             refused(page.refusal(), guard.pages() == 0 && page.rows() == 0);
             return;
         }
         stopped = page.stopped();
+        noteTracking(page, url);
         count = count == 0 ? page.end().count() : count;
         lastPageRows = page.rows() == 0 ? lastPageRows : page.rows();
         if (!limited) {
             service.memory().notePage(page.rows());
         }
         Optional<HttpUrl> link = Optional.ofNullable(stopped ? null : page.end().next())
-                .map(found -> withParameters(NextLinkResolver.resolve(service, found, url)));
+                .map(found -> withParameters(plan, NextLinkResolver.resolve(service, found, url)));
         if (guard.after(new PageReport(page.rows(), link.map(HttpUrl::toString))) == PagingGuard.NextMove.CONTINUE) {
             next = limited || page.rows() < 2 ? link.orElseThrow() : overlap.stepBack(link.orElseThrow(), rows());
+        }
+    }
+
+    static boolean declinesTracking(RefusalException refusal) {
+        return Set.of(400, 404, 405, 406, 412, 415, 501).contains(refusal.status());
+    }
+
+    private void noteTracking(ODataPageReader.Page page, HttpUrl url) {
+        if (watch != null && page.tracked()) {
+            watch.promise();
+        }
+        NextLink delta = page.end().delta();
+        if (watch != null && delta != null && !stopped && page.end().next() == null) {
+            watch.found(NextLinkResolver.resolve(scan.service(), delta, url));
         }
     }
 
@@ -100,7 +132,7 @@ final class PageChain {
         }
     }
 
-    private HttpUrl withParameters(HttpUrl link) {
+    static HttpUrl withParameters(CollectionPlan plan, HttpUrl link) {
         HttpUrl.Builder complete = link.newBuilder();
         plan.parameters().forEach((name, value) -> {
             if (!link.queryParameterNames().contains(name)) {

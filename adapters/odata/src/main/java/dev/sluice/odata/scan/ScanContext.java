@@ -17,12 +17,18 @@ import org.jspecify.annotations.Nullable;
 public final class ScanContext {
     private final ODataService service;
     private final Execution execution;
+    private final @Nullable DeltaWatch watch;
     private final Semaphore spareThreads;
     private final long earlierThrottlings;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
     public ScanContext(ODataService service, Execution execution) {
+        this(service, execution, null);
+    }
+
+    ScanContext(ODataService service, Execution execution, @Nullable DeltaWatch watch) {
+        this.watch = watch;
         this.service = service;
         this.execution = execution;
         this.spareThreads = new Semaphore(service.http().parallelism() - 1);
@@ -31,6 +37,12 @@ public final class ScanContext {
 
     ODataService service() {
         return service;
+    }
+
+    /** What asks for a delta link along with the rows, if a link is wanted and can still be had. */
+    @Nullable
+    DeltaWatch watch() {
+        return watch != null && watch.isOpen() ? watch : null;
     }
 
     Execution execution() {

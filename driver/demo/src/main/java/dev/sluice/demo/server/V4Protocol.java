@@ -1,5 +1,9 @@
 package dev.sluice.demo.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.URLEncoder;
+import java.util.StringJoiner;
+import java.util.Objects;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
@@ -33,7 +37,19 @@ public final class V4Protocol implements ServedProtocol {
     private final ServiceMetadata metadata;
     private final V4Queries queries;
 
+    /** Whether the metadata says that each set has delta links. */
+    private final boolean tracksChanges;
+
     public V4Protocol(EntityCatalog catalog) {
+        this(catalog, false);
+    }
+
+    static V4Protocol withChangeTracking(EntityCatalog catalog) {
+        return new V4Protocol(catalog, true);
+    }
+
+    private V4Protocol(EntityCatalog catalog, boolean tracksChanges) {
+        this.tracksChanges = tracksChanges;
         metadata = odata.createServiceMetadata(new V4Schema(catalog), List.of());
         queries = new V4Queries(catalog);
     }
@@ -46,10 +62,21 @@ public final class V4Protocol implements ServedProtocol {
                     .metadataDocument(metadata)
                     .getContent()
                     .readAllBytes();
-            return LoopbackReply.of(200, "application/xml", document);
+            return tracksChanges
+                    ? LoopbackReply.of(200, "application/xml", declareTracking(new String(document, UTF_8)))
+                    : LoopbackReply.of(200, "application/xml", document);
         } catch (ODataLibraryException | IOException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Olingo writes an annotation only if it also has the vocabulary's own document. */
+    private static String declareTracking(String document) {
+        return document.replaceAll("(<EntitySet [^>]*)/>", "$1></EntitySet>")
+                .replace(
+                        "</EntitySet>",
+                        "<Annotation Term=\"Org.OData.Capabilities.V1.ChangeTracking\"><Record>"
+                                + "<PropertyValue Property=\"Supported\" Bool=\"true\"/></Record></Annotation></EntitySet>");
     }
 
     @Override
@@ -85,6 +112,43 @@ public final class V4Protocol implements ServedProtocol {
         return LoopbackReply.of(200, MEDIA_TYPE, body.toByteArray()).with("OData-Version", "4.0");
     }
 
+    /** Writes a page and some deleted rows, with the delta link if it is the last page. */
+    LoopbackReply writeTracked(EntityPage page, List<@Nullable Object[]> deleted, String root, String deltaLink) {
+        EntitySet set = page.options().set();
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        try (JsonGenerator json = JSON.createGenerator(body)) {
+            json.writeStartObject();
+            json.writeStringField("@odata.context", root + "$metadata#" + set.name() + "/$delta");
+            json.writeArrayFieldStart("value");
+            writeEntities(json, page);
+            for (@Nullable Object[] row : deleted) {
+                json.writeStartObject();
+                json.writeStringField("@odata.context", "#" + set.name() + "/$deletedEntity");
+                json.writeStringField("id", id(set, row));
+                json.writeStringField("reason", "deleted");
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            json.writeStringField(
+                    page.nextLink() == null ? "@odata.deltaLink" : "@odata.nextLink",
+                    Objects.requireNonNullElse(page.nextLink(), deltaLink));
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return LoopbackReply.of(200, MEDIA_TYPE, body.toByteArray()).with("OData-Version", "4.0");
+    }
+
+    private static String id(EntitySet set, @Nullable Object[] row) {
+        StringJoiner id = new StringJoiner(",", set.name() + "(", ")");
+        for (String name : set.key()) {
+            Object value = row[set.indexOf(name)];
+            String literal = value instanceof String text ? "'" + text.replace("'", "''") + "'" : String.valueOf(value);
+            id.add((set.key().size() == 1 ? "" : name + "=") + URLEncoder.encode(literal, UTF_8).replace("+", "%20"));
+        }
+        return id.toString();
+    }
+
     @Override
     public LoopbackReply error(RefusedRequest refusal) {
         StringBuilder message = new StringBuilder();
@@ -96,14 +160,18 @@ public final class V4Protocol implements ServedProtocol {
     private static void writeCollection(JsonGenerator json, String name, String linkName, EntityPage page)
             throws IOException {
         json.writeArrayFieldStart(name);
+        writeEntities(json, page);
+        json.writeEndArray();
+        if (page.nextLink() != null) {
+            json.writeStringField(linkName, page.nextLink());
+        }
+    }
+
+    private static void writeEntities(JsonGenerator json, EntityPage page) throws IOException {
         for (EntityPage.Entity entity : page.entities()) {
             json.writeStartObject();
             writeProperties(json, page.options(), entity);
             json.writeEndObject();
-        }
-        json.writeEndArray();
-        if (page.nextLink() != null) {
-            json.writeStringField(linkName, page.nextLink());
         }
     }
 
