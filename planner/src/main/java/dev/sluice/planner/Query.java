@@ -163,7 +163,7 @@ public final class Query {
         return Optimizer.optimize(analysis.rel(), execution);
     }
 
-    private Query over(RelNode rel) {
+    Query over(RelNode rel) {
         return new Query(new Analysis(rel, columns(), parameterTypes(), isLimited()), mounts, execution);
     }
 }

@@ -18,18 +18,18 @@ public interface ChangeFeed {
      */
     Reading read(ScanRequest request, Optional<Secret> position, Execution execution);
 
-    /**
-     * Rows as they now are, whole and once each, however the source told of them. The other methods answer only after
-     * the last row.
-     */
+    /** Rows as they now are, whole and once each, however the source told of them. */
     interface Reading extends RowStream {
         /**
          * The key of each row that has changed or gone, whether or not it was among these rows. It is empty if these
-         * were all the table's rows, so that any other is gone.
+         * were all the table's rows, so that any other is gone. It is known once {@link #next} has first returned.
          */
         Optional<List<List<Object>>> changedKeys();
 
-        /** Where the next reading starts, unless the source gave no such place. It may hold a token, so it is never shown. */
+        /**
+         * After the last row: where the next reading starts, unless the source gave no such place. It may hold a token,
+         * so it is never shown.
+         */
         Optional<Secret> position();
     }
 }

@@ -90,10 +90,10 @@ public final class DeltaFeed implements ChangeFeed {
                 if (link.isEmpty()) {
                     return giveUp(scan, changes.obstacle().orElse("its changes did not end with a delta link"));
                 }
+                changedKeys = Optional.of(changes.keys());
                 int width = request.columns().size();
                 sink.mapping(row -> row.length == width ? row : Arrays.copyOf(row, width)).accept(changes.wholeRows());
                 readByKey(scan, changes.unsettledKeys(), sink.keeping(changes::isUnsettled));
-                changedKeys = Optional.of(changes.keys());
                 return true;
             }
         }
