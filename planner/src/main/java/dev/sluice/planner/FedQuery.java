@@ -51,7 +51,8 @@ public final class FedQuery {
                             ErrorCode.INVALID_QUERY,
                             "INCREMENTAL follows the changes of " + source.name()
                                     + ", so each row of the query must come from one row of that table, and keep its key."
-                                    + " This query " + what + ". Load the table itself and transform it in the warehouse,"
+                                    + " This query " + what
+                                    + ". Load the table itself and transform it in the warehouse,"
                                     + " or leave out INCREMENTAL.");
                 });
                 return source.table().feed().map(feed -> new FedQuery(query, source, feed));
@@ -71,7 +72,10 @@ public final class FedQuery {
     }
 
     private static Optional<String> obstacle(RelNode rel) {
-        if (!(rel instanceof Project || rel instanceof LogicalFilter || rel instanceof Sort || rel instanceof SourceScan)) {
+        if (!(rel instanceof Project
+                || rel instanceof LogicalFilter
+                || rel instanceof Sort
+                || rel instanceof SourceScan)) {
             return Optional.of(rel instanceof Join ? "has a join" : "groups, combines or unnests rows");
         }
         if (Rels.expressions(rel).stream().anyMatch(RexTrees::hasSubquery)) {
@@ -80,7 +84,8 @@ public final class FedQuery {
         if (has(rel, RexOver.class::isInstance)) {
             return Optional.of("has a window function");
         }
-        boolean drifts = rel instanceof LogicalFilter && Rels.tree(rel).stream().anyMatch(below -> has(below, FedQuery::varies));
+        boolean drifts =
+                rel instanceof LogicalFilter && Rels.tree(rel).stream().anyMatch(below -> has(below, FedQuery::varies));
         return drifts ? Optional.of("chooses its rows by the clock or by chance") : Optional.empty();
     }
 
@@ -90,7 +95,8 @@ public final class FedQuery {
 
     private static boolean varies(RexNode node) {
         return node instanceof RexCall call
-                && (call.getOperator().isDynamicFunction() || !call.getOperator().isDeterministic());
+                && (call.getOperator().isDynamicFunction()
+                        || !call.getOperator().isDeterministic());
     }
 
     /** See {@link ChangeFeed#isDeclared}. */
@@ -127,7 +133,8 @@ public final class FedQuery {
 
     private RelNode reading(Table table, RelNode rel) {
         return rel instanceof SourceScan scan
-                ? new SourceScan(scan.getCluster(), new SourceTable(source.mount(), source.name(), table), scan.columns())
+                ? new SourceScan(
+                        scan.getCluster(), new SourceTable(source.mount(), source.name(), table), scan.columns())
                 : Rels.mapInputs(rel, input -> reading(table, input));
     }
 

@@ -1,12 +1,12 @@
 package dev.sluice.http;
 
-import okhttp3.HttpUrl;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RequestRecord;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import okhttp3.Call;
+import okhttp3.HttpUrl;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 

@@ -188,7 +188,8 @@ final class Exchange {
         if (keepBody && !(client.isHome(target) && reply.status() >= 307)) {
             throw new SluiceException(
                     ErrorCode.UNREACHABLE,
-                    diagnosis.message("was redirected to " + client.showAddress(current.redirected(target, false)) + ", where its body is not sent")
+                    diagnosis.message("was redirected to " + client.showAddress(current.redirected(target, false))
+                                    + ", where its body is not sent")
                             + " If that is the service, give its address.");
         }
         current = current.redirected(target, keepBody);

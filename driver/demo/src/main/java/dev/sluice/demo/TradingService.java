@@ -35,8 +35,13 @@ public final class TradingService implements AutoCloseable {
         EntitySet orders = catalog.set("Orders");
         int shipped = orders.indexOf("ShippedDate");
         @Nullable Object[] latest = orders.rows().get(orders.rows().size() - 1);
-        Instant today = ((Instant) Objects.requireNonNull(latest[orders.indexOf("OrderDate")])).plus(Duration.ofDays(1));
-        for (@Nullable Object[] order : orders.rows().stream().filter(row -> row[shipped] == null).limit(3).toList()) {
+        Instant today =
+                ((Instant) Objects.requireNonNull(latest[orders.indexOf("OrderDate")])).plus(Duration.ofDays(1));
+        for (@Nullable
+        Object[] order : orders.rows().stream()
+                .filter(row -> row[shipped] == null)
+                .limit(3)
+                .toList()) {
             @Nullable Object[] changed = order.clone();
             changed[shipped] = today;
             endpoint.put("Orders", changed);

@@ -39,7 +39,8 @@ final class ChangeEntry {
                     plainId = json.getValueAsString();
                 } else if (json.currentToken() == JsonToken.VALUE_NULL) {
                     clear(layout.root.slot(name));
-                } else if (kind != ChangeNote.Kind.LINK && !(kind == ChangeNote.Kind.DELETED && name.equals("reason"))) {
+                } else if (kind != ChangeNote.Kind.LINK
+                        && !(kind == ChangeNote.Kind.DELETED && name.equals("reason"))) {
                     return false;
                 }
             }

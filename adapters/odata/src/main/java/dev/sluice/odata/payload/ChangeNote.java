@@ -1,6 +1,5 @@
 package dev.sluice.odata.payload;
 
-
 /**
  * What an entry of a delta reply is, beyond its values.
  *

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param count how many rows it says that all the pages hold, or 0
  * @param delta the link to later changes, which a last page may have
  */
-public record PageEnd(@Nullable NextLink next, long count, @Nullable NextLink delta) {
+public record PageEnd(
+        @Nullable NextLink next, long count, @Nullable NextLink delta) {
     public static final PageEnd NOTHING = new PageEnd(null, 0);
 
     PageEnd(@Nullable NextLink next, long count) {

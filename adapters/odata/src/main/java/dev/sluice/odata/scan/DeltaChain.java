@@ -28,7 +28,10 @@ final class DeltaChain {
      */
     Optional<HttpUrl> read(HttpUrl first, RowSink sink) {
         ODataService service = scan.service();
-        HttpUrl shown = service.url(service.dialect().set(plan.resource().name())).newBuilder().query(Secret.MASK).build();
+        HttpUrl shown = service.url(service.dialect().set(plan.resource().name()))
+                .newBuilder()
+                .query(Secret.MASK)
+                .build();
         EntityLayout layout = EntityLayout.ofChanges(plan);
         PagingGuard guard = new PagingGuard(first.toString(), PageChain.HABITS);
         for (HttpUrl url = first; ; ) {
@@ -46,7 +49,8 @@ final class DeltaChain {
                 return Optional.empty();
             }
             Optional<HttpUrl> next = resolve(page.end().next(), url);
-            if (guard.after(new PageReport(page.rows(), next.map(HttpUrl::toString))) != PagingGuard.NextMove.CONTINUE) {
+            if (guard.after(new PageReport(page.rows(), next.map(HttpUrl::toString)))
+                    != PagingGuard.NextMove.CONTINUE) {
                 return resolve(page.end().delta(), url);
             }
             url = next.orElseThrow();
@@ -62,7 +66,10 @@ final class DeltaChain {
         for (int i = 0; i < url.querySize(); i++) {
             String name = url.queryParameterName(i);
             String value = url.queryParameterValue(i);
-            if (value != null && !value.isEmpty() && !name.equals("$select") && !plan.parameters().containsKey(name)) {
+            if (value != null
+                    && !value.isEmpty()
+                    && !name.equals("$select")
+                    && !plan.parameters().containsKey(name)) {
                 scan.service().http().settings().masker().addSignature(value.replace("'", ""));
             }
         }

@@ -35,7 +35,8 @@ public final class DeltaFeed implements ChangeFeed {
     }
 
     public static Optional<ChangeFeed> of(ODataService service, ODataResource set) {
-        ODataVendor.Tracking tracking = service.vendor().tracking(set, service.dialect().version());
+        ODataVendor.Tracking tracking =
+                service.vendor().tracking(set, service.dialect().version());
         return tracking == ODataVendor.Tracking.NONE || set.key().isEmpty() || set.needsKey() || set.isAggregate()
                 ? Optional.empty()
                 : Optional.of(new DeltaFeed(service, set, tracking == ODataVendor.Tracking.DECLARED));
@@ -59,15 +60,18 @@ public final class DeltaFeed implements ChangeFeed {
 
         DeltaReading(ScanRequest request, Optional<Secret> position, Execution execution) {
             this.request = request;
-            this.rows = RowChannel.open(execution, 0, (task, channel) -> new ScanContext(service, task).run(scan -> {
-                RowSink sink = chunk -> {
-                    channel.send(chunk);
-                    return true;
-                };
-                if (position.isEmpty() || !readChanges(scan, position.get(), sink)) {
-                    readWhole(scan, sink);
-                }
-            }));
+            this.rows = RowChannel.open(
+                    execution,
+                    0,
+                    (task, channel) -> new ScanContext(service, task).run(scan -> {
+                        RowSink sink = chunk -> {
+                            channel.send(chunk);
+                            return true;
+                        };
+                        if (position.isEmpty() || !readChanges(scan, position.get(), sink)) {
+                            readWhole(scan, sink);
+                        }
+                    }));
         }
 
         /** Returns false, having given no row, if the changes cannot be had. */
@@ -92,7 +96,8 @@ public final class DeltaFeed implements ChangeFeed {
                 }
                 changedKeys = Optional.of(changes.keys());
                 int width = request.columns().size();
-                sink.mapping(row -> row.length == width ? row : Arrays.copyOf(row, width)).accept(changes.wholeRows());
+                sink.mapping(row -> row.length == width ? row : Arrays.copyOf(row, width))
+                        .accept(changes.wholeRows());
                 readByKey(scan, changes.unsettledKeys(), sink.keeping(changes::isUnsettled));
                 return true;
             }
@@ -108,7 +113,8 @@ public final class DeltaFeed implements ChangeFeed {
             if (!keys.isEmpty()) {
                 List<Filter> filters = IntStream.range(0, set.key().size())
                         .<Filter>mapToObj(i -> new Filter.In(
-                                set.key().get(i), keys.stream().map(key -> key.get(i)).distinct().toList()))
+                                set.key().get(i),
+                                keys.stream().map(key -> key.get(i)).distinct().toList()))
                         .toList();
                 readPlainly(scan, filters, sink);
             }
@@ -126,10 +132,11 @@ public final class DeltaFeed implements ChangeFeed {
                 readPlainly(scan, List.of(), sink);
             } else {
                 DeltaWatch watch = new DeltaWatch(declared);
-                new ScanContext(service, scan.execution(), watch).run(watched -> readPlainly(watched, List.of(), chunk -> {
-                    watch.close();
-                    return sink.accept(chunk);
-                }));
+                new ScanContext(service, scan.execution(), watch)
+                        .run(watched -> readPlainly(watched, List.of(), chunk -> {
+                            watch.close();
+                            return sink.accept(chunk);
+                        }));
                 link = watch.link();
             }
         }
@@ -153,12 +160,13 @@ public final class DeltaFeed implements ChangeFeed {
         /** The request's columns, and then any that tell a deletion. */
         private CollectionPlan trackedPlan() {
             Stream<Column> marks = service.vendor().deletion(set).stream().flatMap(Filter::columns);
-            return plan(Stream.concat(request.columns().stream(), marks).distinct().toList(), List.of());
+            return plan(
+                    Stream.concat(request.columns().stream(), marks).distinct().toList(), List.of());
         }
 
         private CollectionPlan plan(List<Column> columns, List<Filter> filters) {
-            ScanRequest all =
-                    new ScanRequest(columns, filters, Optional.empty(), request.pushdown(), List.of(), Long.MAX_VALUE, true);
+            ScanRequest all = new ScanRequest(
+                    columns, filters, Optional.empty(), request.pushdown(), List.of(), Long.MAX_VALUE, true);
             return new CollectionPlan(service.dialect(), set, all, null);
         }
 

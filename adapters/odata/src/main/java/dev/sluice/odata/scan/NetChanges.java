@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class NetChanges implements RowSink {
     /** The last word on one key. The row counts only if the kind is {@code WHOLE}. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Latest(List<Object> key, ChangeNote.Kind kind, @Nullable Object[] row) {}
+    private record Latest(
+            List<Object> key,
+            ChangeNote.Kind kind,
+            @Nullable Object[] row) {}
 
     private final ODataResource set;
     private final int[] keyIndexes;
@@ -38,7 +41,9 @@ final class NetChanges implements RowSink {
         this.keyIndexes = set.key().stream().mapToInt(plan.columns()::indexOf).toArray();
         this.width = plan.columns().size();
         this.ordered = vendor.ordersChanges();
-        this.isDeletion = vendor.deletion(set).map(filter -> filter.matcher(plan.columns())).orElse(row -> false);
+        this.isDeletion = vendor.deletion(set)
+                .map(filter -> filter.matcher(plan.columns()))
+                .orElse(row -> false);
         this.memory = memory;
     }
 
@@ -94,7 +99,10 @@ final class NetChanges implements RowSink {
     }
 
     boolean isUnsettled(@Nullable Object[] row) {
-        return keyOf(row).map(key -> byKey.get(identity(key))).filter(latest -> latest.kind == ChangeNote.Kind.PARTIAL).isPresent();
+        return keyOf(row)
+                .map(key -> byKey.get(identity(key)))
+                .filter(latest -> latest.kind == ChangeNote.Kind.PARTIAL)
+                .isPresent();
     }
 
     private Stream<Latest> of(ChangeNote.Kind kind) {
@@ -114,6 +122,8 @@ final class NetChanges implements RowSink {
     }
 
     private static List<Object> identity(List<Object> key) {
-        return key.size() == 1 ? List.of(Values.key(key.get(0))) : key.stream().map(Values::key).toList();
+        return key.size() == 1
+                ? List.of(Values.key(key.get(0)))
+                : key.stream().map(Values::key).toList();
     }
 }

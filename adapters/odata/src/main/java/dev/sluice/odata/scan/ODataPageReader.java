@@ -95,7 +95,8 @@ final class ODataPageReader {
         weight = 0;
         rows = 0;
         replayHash = 0;
-        tracked = reply.headers().values("Preference-Applied").stream().anyMatch(applied -> applied.contains("track-changes"));
+        tracked = reply.headers().values("Preference-Applied").stream()
+                .anyMatch(applied -> applied.contains("track-changes"));
         PageEnd end = reply.status() == NO_CONTENT
                 ? PageEnd.NOTHING
                 : PayloadReader.read(reply.mediaType(), reply.body(), layout, this::receive);

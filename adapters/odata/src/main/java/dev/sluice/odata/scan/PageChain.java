@@ -1,10 +1,10 @@
 package dev.sluice.odata.scan;
 
-import dev.sluice.odata.payload.NextLink;
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.paging.PageReport;
 import dev.sluice.http.paging.PagingGuard;
 import dev.sluice.odata.payload.EntityLayout;
+import dev.sluice.odata.payload.NextLink;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.SelectPlan;
@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages at one address, followed link by link. The caller asks for each page, so it can stop between any two. */
 final class PageChain {
-    static final PagingGuard.Habits HABITS =
-            new PagingGuard.Habits(10_000, false, "The fault is the service's.");
+    static final PagingGuard.Habits HABITS = new PagingGuard.Habits(10_000, false, "The fault is the service's.");
 
     private final ScanContext scan;
     private final CollectionPlan plan;

@@ -61,7 +61,8 @@ final class PartReader {
                             new Setback.PagingRefused(),
                             "The rows cannot be read in key order, because " + obstacle + ".");
         }
-        PageChain pages = PageChain.watching(scan, plan, address.with(plan.paging())).tracked();
+        PageChain pages =
+                PageChain.watching(scan, plan, address.with(plan.paging())).tracked();
         while (pages.hasNext() && !(canReadAgain() && !pages.leadsToDeltaLink() && slices.areWorthwhile(pages))) {
             pages.readPage(this::receive);
         }

@@ -37,7 +37,8 @@ public final class TrackingEndpoint extends ODataEndpoint {
         IntStream.range(0, set.rows().size())
                 .filter(index -> keyOf(set, set.rows().get(index)).equals(keyOf(set, row)))
                 .findFirst()
-                .ifPresentOrElse(index -> set.rows().set(index, row), () -> set.rows().add(row));
+                .ifPresentOrElse(
+                        index -> set.rows().set(index, row), () -> set.rows().add(row));
         log.add(new LoggedChange(set, row, false));
     }
 
@@ -56,7 +57,9 @@ public final class TrackingEndpoint extends ODataEndpoint {
             return super.answer(path, request);
         }
         EntityQuery query = protocol.parse(path, request);
-        if (query.key() != null || query.countOnly() || request.parameter("$filter").isPresent()) {
+        if (query.key() != null
+                || query.countOnly()
+                || request.parameter("$filter").isPresent()) {
             return super.answer(path, request);
         }
         String began = request.parameter(BEGAN).orElseGet(() -> String.valueOf(logged().size()));
@@ -67,7 +70,8 @@ public final class TrackingEndpoint extends ODataEndpoint {
 
     /** The latest state of each row that has changed since the token. */
     private LoopbackReply changes(String path, LoopbackRequest request) {
-        EntityQuery.Options options = protocol.parse(path, request.with(DELTA_TOKEN, null)).options();
+        EntityQuery.Options options =
+                protocol.parse(path, request.with(DELTA_TOKEN, null)).options();
         List<LoggedChange> logged = logged();
         int since = request.parameter(DELTA_TOKEN)
                 .filter(token -> token.matches("\\d{1,9}"))
@@ -89,7 +93,10 @@ public final class TrackingEndpoint extends ODataEndpoint {
             }
         }
         return protocol.writeTracked(
-                new EntityPage(options, changed, null), deleted, root(request), deltaLink(path, request, String.valueOf(logged.size())));
+                new EntityPage(options, changed, null),
+                deleted,
+                root(request),
+                deltaLink(path, request, String.valueOf(logged.size())));
     }
 
     private synchronized List<LoggedChange> logged() {
@@ -97,7 +104,11 @@ public final class TrackingEndpoint extends ODataEndpoint {
     }
 
     private String deltaLink(String path, LoopbackRequest request, String token) {
-        return root(request) + path + "?" + request.with("$skiptoken", null).with(BEGAN, null).with(DELTA_TOKEN, token).query();
+        return root(request) + path + "?"
+                + request.with("$skiptoken", null)
+                        .with(BEGAN, null)
+                        .with(DELTA_TOKEN, token)
+                        .query();
     }
 
     private static List<?> keyOf(EntitySet set, @Nullable Object[] row) {

@@ -1,9 +1,7 @@
 package dev.sluice.demo.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.URLEncoder;
-import java.util.StringJoiner;
-import java.util.Objects;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
@@ -13,11 +11,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.net.URLEncoder;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 import org.apache.olingo.commons.api.format.ContentType;
 import org.apache.olingo.commons.api.http.HttpMethod;
 import org.apache.olingo.server.api.OData;
@@ -144,7 +145,8 @@ public final class V4Protocol implements ServedProtocol {
         for (String name : set.key()) {
             Object value = row[set.indexOf(name)];
             String literal = value instanceof String text ? "'" + text.replace("'", "''") + "'" : String.valueOf(value);
-            id.add((set.key().size() == 1 ? "" : name + "=") + URLEncoder.encode(literal, UTF_8).replace("+", "%20"));
+            id.add((set.key().size() == 1 ? "" : name + "=")
+                    + URLEncoder.encode(literal, UTF_8).replace("+", "%20"));
         }
         return id.toString();
     }
