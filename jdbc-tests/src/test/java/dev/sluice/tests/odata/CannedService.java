@@ -21,29 +21,29 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Replays given replies, for metadata and payloads that {@link ODataTestService} cannot produce. */
-final class CannedService implements AutoCloseable {
+public final class CannedService implements AutoCloseable {
     private final String root = "/" + UUID.randomUUID() + "/";
     private final Map<String, Function<LoopbackRequest, LoopbackReply>> replies = new ConcurrentHashMap<>();
     private final List<LoopbackRequest> requests = new CopyOnWriteArrayList<>();
     private final LoopbackServer server = LoopbackServer.start(this::answer);
 
     /** A service with the metadata of one in the corpus. */
-    static CannedService fromCorpus(String name) throws IOException {
+    public static CannedService fromCorpus(String name) throws IOException {
         return fromCorpus(name, UnaryOperator.identity());
     }
 
     /** The same with an edit, for a document that is only an excerpt. */
-    static CannedService fromCorpus(String name, UnaryOperator<String> edit) throws IOException {
+    public static CannedService fromCorpus(String name, UnaryOperator<String> edit) throws IOException {
         return new CannedService()
                 .xml("$metadata", edit.apply(Files.readString(Corpus.path("odata/" + name + "/metadata.xml"))));
     }
 
     /** A version 4 service with these declarations in the namespace {@code Test}, whose alias is {@code t}. */
-    static CannedService v4(String declarations) {
+    public static CannedService v4(String declarations) {
         return v4("Test", declarations);
     }
 
-    static CannedService v4(String namespace, String declarations) {
+    public static CannedService v4(String namespace, String declarations) {
         return new CannedService().xml("$metadata", """
                 <Edmx Version="4.0" xmlns="http://docs.oasis-open.org/odata/ns/edmx"><DataServices>
                 <Schema Namespace="%s" Alias="t" xmlns="http://docs.oasis-open.org/odata/ns/edm">%s</Schema>
@@ -51,7 +51,7 @@ final class CannedService implements AutoCloseable {
     }
 
     /** The same for version 2 or 3. */
-    static CannedService older(int version, String declarations) {
+    public static CannedService older(int version, String declarations) {
         return new CannedService().xml("$metadata", """
                 <Edmx Version="1.0" xmlns="http://schemas.microsoft.com/ado/2007/06/edmx"
                   xmlns:m="http://schemas.microsoft.com/ado/2007/08/dataservices/metadata"
@@ -62,48 +62,48 @@ final class CannedService implements AutoCloseable {
     }
 
     /** A page of version 4 with these rows, which are JSON with single quotes. */
-    static LoopbackReply rows(Stream<String> rows) {
+    public static LoopbackReply rows(Stream<String> rows) {
         return reply(rows.collect(joining(",", "{'value':[", "]}")));
     }
 
     /** JSON that is written with single quotes. */
-    static LoopbackReply reply(String json) {
+    public static LoopbackReply reply(String json) {
         return LoopbackReply.of(200, "application/json", json.replace('\'', '"'));
     }
 
     /** Answers a decoded URL below the root. One without a query stands for any query that has no reply of its own. */
-    CannedService on(String url, Function<LoopbackRequest, LoopbackReply> reply) {
+    public CannedService on(String url, Function<LoopbackRequest, LoopbackReply> reply) {
         replies.put(url, reply);
         return this;
     }
 
-    CannedService on(String url, LoopbackReply reply) {
+    public CannedService on(String url, LoopbackReply reply) {
         return on(url, request -> reply);
     }
 
-    CannedService json(String url, String body) {
+    public CannedService json(String url, String body) {
         return on(url, LoopbackReply.of(200, "application/json", body));
     }
 
-    CannedService xml(String url, String body) {
+    public CannedService xml(String url, String body) {
         return on(url, LoopbackReply.of(200, "application/xml", body));
     }
 
-    String url() {
+    public String url() {
         return server.origin() + root;
     }
 
-    Connection connect(String... settings) throws SQLException {
+    public Connection connect(String... settings) throws SQLException {
         return DriverManager.getConnection(
                 "jdbc:sluice:odata:url=" + url() + ";retryDelay=0ms;" + String.join(";", settings));
     }
 
-    List<LoopbackRequest> requests() {
+    public List<LoopbackRequest> requests() {
         return requests;
     }
 
     /** The decoded URLs asked for since the last call, but for the metadata. */
-    List<String> takeUrls() {
+    public List<String> takeUrls() {
         List<String> urls = requests.stream()
                 .map(request -> below(request.target()))
                 .filter(url -> !url.equals("$metadata"))

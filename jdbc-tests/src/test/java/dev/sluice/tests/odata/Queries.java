@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What a query gives besides its rows. */
-final class Queries {
+public final class Queries {
     private Queries() {}
 
-    static List<String> columnNames(Connection connection, String sql) throws SQLException {
+    public static List<String> columnNames(Connection connection, String sql) throws SQLException {
         try (var statement = connection.prepareStatement(sql)) {
             ResultSetMetaData columns = statement.getMetaData();
             List<String> names = new ArrayList<>();
@@ -25,7 +25,7 @@ final class Queries {
     }
 
     /** Runs a query to its end, and gives its warnings. */
-    static List<String> warnings(Connection connection, String sql) throws SQLException {
+    public static List<String> warnings(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             Sql.rows(statement.executeQuery(sql));
             List<String> messages = new ArrayList<>();

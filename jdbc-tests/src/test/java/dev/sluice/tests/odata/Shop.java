@@ -10,14 +10,14 @@ import java.time.Instant;
 import java.util.List;
 
 /** Tables whose contents follow from their row numbers, for tests that must run without the corpus. */
-final class Shop {
-    static final int ITEMS = 113;
-    static final List<String> SHELVES = List.of("A", "b", "C/1", "empty");
+public final class Shop {
+    public static final int ITEMS = 113;
+    public static final List<String> SHELVES = List.of("A", "b", "C/1", "empty");
 
     private Shop() {}
 
     /** Item n has the price n, lies on shelf n mod 3, and has no price and no shelf if n is a multiple of 10. */
-    static EntityCatalog catalog() {
+    public static EntityCatalog catalog() {
         EntitySet items = EntitySet.generated(
                 "Items",
                 List.of(
@@ -48,7 +48,7 @@ final class Shop {
                 List.of(items, shelves), EntityNavigation.between("Shelves", "Items", "Code", "Shelf"));
     }
 
-    static ODataTestService start(int version) {
+    public static ODataTestService start(int version) {
         return version == 4 ? ODataTestService.v4(catalog()) : ODataTestService.v2(catalog());
     }
 }

@@ -65,7 +65,9 @@ public final class EntityLayout {
             if (slot == null) {
                 return keepsCase ? null : slots.get(declaredName(name));
             }
-            keepsCase = keepsCase || Character.isUpperCase(name.charAt(0));
+            if (!keepsCase) {
+                keepsCase = Character.isUpperCase(name.charAt(0));
+            }
             return slot;
         }
 

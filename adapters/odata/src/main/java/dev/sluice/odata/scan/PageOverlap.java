@@ -9,11 +9,12 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices rows that move between pages that are linked by {@code $skip}, where one delete would lose an unrelated row
+ * Notices rows that move between pages that are linked by an offset, where one delete would lose an unrelated row
  * unseen. Each such link is followed from one row earlier, and its page must start with the row that the last one ended on.
  */
 final class PageOverlap {
     private final int[] keyIndexes;
+    private final boolean tokensAreOffsets;
     private @Nullable Object[] lastRow = {};
     private long repeats;
 
@@ -25,13 +26,16 @@ final class PageOverlap {
                 ? plan.columns()
                 : plan.resource().key();
         keyIndexes = key.stream().mapToInt(plan.columns()::indexOf).toArray();
+        tokensAreOffsets = plan.dialect().vendor().tokensAreOffsets();
     }
 
     /** The link to follow in place of this one, after this many rows. */
     HttpUrl stepBack(HttpUrl link, long rows) {
         String query = Objects.requireNonNullElse(link.encodedQuery(), "");
-        String earlier = query.replaceFirst("((?:^|&)(?:\\$|%24)skip=)" + rows + "(?=&|$)", "$1" + (rows - 1));
-        if (earlier.equals(query) || link.queryParameter("$skiptoken") != null) {
+        String option = tokensAreOffsets && link.queryParameter("$skiptoken") != null ? "skiptoken" : "skip";
+        String earlier =
+                query.replaceFirst("((?:^|&)(?:\\$|%24)" + option + "=)" + rows + "(?=&|$)", "$1" + (rows - 1));
+        if (earlier.equals(query) || (!tokensAreOffsets && link.queryParameter("$skiptoken") != null)) {
             return link;
         }
         awaited = link;

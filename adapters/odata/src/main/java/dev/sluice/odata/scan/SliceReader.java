@@ -4,6 +4,7 @@ import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.SlicePlan;
 import dev.sluice.odata.query.SlicePlan.KeyRange;
+import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.run.ChildTask;
 import java.util.ArrayDeque;
@@ -41,6 +42,7 @@ final class SliceReader {
     private double pageSpanPerRow;
     private long highestKey;
     private boolean decided;
+    private int inFlight;
 
     SliceReader(ScanContext scan, CollectionPlan plan, ODataAddress base) {
         this.scan = scan;
@@ -69,8 +71,8 @@ final class SliceReader {
                 && findHighestKey(slices)
                 && new KeyRange(head.getMax(), highestKey).span() / pageSpanPerRow >= MIN_REST * head.getCount()) {
             KeyRange read = new KeyRange(head.getMin(), head.getMax());
-            unread.addAll(slices.rest(
-                    read, head.getCount(), highestKey, pageSpanPerRow * links.lastPageRows(), scan.welcomeRequests()));
+            unread.addAll(
+                    slices.rest(read, head.getCount(), highestKey, pageSpanPerRow * links.lastPageRows(), window()));
         }
         return !unread.isEmpty();
     }
@@ -98,7 +100,7 @@ final class SliceReader {
         String obstacle = null;
         try {
             for (long pages = 0, splits = 0; !running.isEmpty() || (obstacle == null && !unread.isEmpty()); ) {
-                while (obstacle == null && !unread.isEmpty() && running.size() < scan.welcomeRequests()) {
+                while (obstacle == null && !unread.isEmpty() && running.size() < window()) {
                     running.add(new SlicePage(Objects.requireNonNull(slices), unread.remove(), sink));
                 }
                 SlicePage page = running.remove();
@@ -106,7 +108,7 @@ final class SliceReader {
                 obstacle = obstacle == null ? page.obstacle : obstacle;
                 if (page.leavesRows) {
                     // What is left of the range is shared with any threads that have nothing to do.
-                    int idle = scan.welcomeRequests() - running.size() - unread.size() - 1;
+                    int idle = window() - running.size() - unread.size() - 1;
                     List<KeyRange> rest =
                             page.rest((int) Math.min(idle, FREE_SPLITS + ++pages / PAGES_PER_SPLIT - splits) + 1);
                     splits += rest.size() - 1;
@@ -116,6 +118,32 @@ final class SliceReader {
             return obstacle;
         } finally {
             running.forEach(page -> page.task.close());
+        }
+    }
+
+    /** Twice as many pages are under way as are in flight, so that a slow one at the head does not leave the others idle. */
+    private int window() {
+        return 2 * scan.welcomeRequests();
+    }
+
+    private void inTurn(Runnable request) {
+        synchronized (this) {
+            try {
+                while (inFlight >= scan.welcomeRequests()) {
+                    wait();
+                }
+            } catch (InterruptedException e) {
+                throw Execution.interrupted(e);
+            }
+            inFlight++;
+        }
+        try {
+            request.run();
+        } finally {
+            synchronized (this) {
+                inFlight--;
+                notifyAll();
+            }
         }
     }
 
@@ -131,7 +159,7 @@ final class SliceReader {
         SlicePage(SlicePlan slices, KeyRange range, RowSink sink) {
             this.slices = slices;
             this.range = range;
-            this.task = scan.fork(() -> read(sink));
+            this.task = scan.fork(() -> inTurn(() -> read(sink)));
         }
 
         private void read(RowSink sink) {

@@ -1,4 +1,4 @@
-package dev.sluice.tests.odata;
+package dev.sluice.tests.odata.whole;
 
 import static dev.sluice.tests.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,9 +1,10 @@
-package dev.sluice.tests.odata;
+package dev.sluice.tests.odata.whole;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.demo.server.LoopbackRequest;
+import dev.sluice.tests.odata.CannedService;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

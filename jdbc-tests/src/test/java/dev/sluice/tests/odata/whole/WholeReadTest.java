@@ -1,4 +1,4 @@
-package dev.sluice.tests.odata;
+package dev.sluice.tests.odata.whole;
 
 import static dev.sluice.tests.Sql.rows;
 import static dev.sluice.tests.odata.Queries.warnings;
@@ -10,6 +10,10 @@ import dev.sluice.demo.server.EntitySet;
 import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
+import dev.sluice.tests.odata.CannedService;
+import dev.sluice.tests.odata.ODataTestService;
+import dev.sluice.tests.odata.Quirk;
+import dev.sluice.tests.odata.Shop;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
