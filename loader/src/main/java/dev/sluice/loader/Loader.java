@@ -9,11 +9,13 @@ import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Declined;
 import java.util.List;
+import java.util.Optional;
 
 /** A configured warehouse, as the driver sees it. */
 public final class Loader {
@@ -56,6 +58,32 @@ public final class Loader {
         }
     }
 
+    /** Whether a table's name is of the kind that Sluice keeps for its log and its staged rows. */
+    public static boolean isReserved(String table) {
+        return Names.fold(table).startsWith(Warehouse.RESERVED);
+    }
+
+    /** The name that a new table gets. Two tables whose names come out alike, in any letter case, are one table. */
+    public String tableName(String written) {
+        return new WarehouseNames(warehouse).table(written);
+    }
+
+    /** Creates a schema if it is missing, so that loads which run at once do not all try to. */
+    public void createSchema(String schema, Execution execution) {
+        try (Workspace workspace = warehouse.open(execution)) {
+            createSchema(
+                    LoadTarget.resolve(Optional.of(schema), Warehouse.LOG, workspace.session(), warehouse), workspace);
+        } catch (SluiceException e) {
+            throw e.in(name);
+        }
+    }
+
+    private void createSchema(LoadTarget target, Workspace workspace) {
+        if (!target.schemaExists()) {
+            warehouse.statements(target.table(), new TableChange.CreateSchema()).forEach(workspace::execute);
+        }
+    }
+
     /** The warehouse's log, oldest first; empty, and with nothing created, if there has been no load. */
     public List<LoadEntry> log(Execution execution) {
         if (!warehouse.database().exists()) {
@@ -74,11 +102,7 @@ public final class Loader {
         try (Workspace workspace = warehouse.open(execution)) {
             DatabaseSession session = workspace.session();
             LoadTarget target = LoadTarget.resolve(request.schema(), request.name(), session, warehouse);
-            if (!target.schemaExists()) {
-                warehouse
-                        .statements(target.table(), new TableChange.CreateSchema())
-                        .forEach(workspace::execute);
-            }
+            createSchema(target, workspace);
             session.describe(target.table()).ifPresent(existing -> {
                 boolean view = existing.info().kind() == TableInfo.Kind.VIEW;
                 if (!view || !request.replace()) {

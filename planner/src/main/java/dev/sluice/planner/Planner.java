@@ -35,6 +35,10 @@ public final class Planner {
         this.execution = execution;
     }
 
+    public StatementCatalog catalog() {
+        return catalog;
+    }
+
     /** Validates a query, which reads metadata but no rows. */
     public Query plan(ParsedQuery query, Parameters parameters) {
         Analysis analysis = new Analyzer(catalog, parameters, execution, this::onlyRow).analyze(query);

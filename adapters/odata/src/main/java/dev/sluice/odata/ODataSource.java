@@ -75,6 +75,11 @@ final class ODataSource implements Source {
     }
 
     @Override
+    public int parallelism() {
+        return http.parallelism();
+    }
+
+    @Override
     public String check(Execution execution) {
         ODataCatalog current = use(loader.current(execution));
         long views = current.tables().stream()

@@ -54,6 +54,11 @@ final class EndpointTable implements Table {
     }
 
     @Override
+    public boolean hasKey() {
+        return !endpoint.key().isEmpty();
+    }
+
+    @Override
     public Inputs inputs() {
         List<Set<Column>> sufficient = List.of(Set.of());
         for (ParameterColumn argument : arguments) {

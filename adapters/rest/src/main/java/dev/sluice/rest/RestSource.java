@@ -105,6 +105,16 @@ final class RestSource implements Source {
     }
 
     @Override
+    public void beginLoad(Execution load) {
+        inference.restart(load);
+    }
+
+    @Override
+    public int parallelism() {
+        return api.client().parallelism();
+    }
+
+    @Override
     public boolean findMoreColumns(Execution load) {
         return inference.surveyFurther(load);
     }

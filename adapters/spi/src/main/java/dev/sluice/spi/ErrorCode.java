@@ -25,6 +25,8 @@ public enum ErrorCode {
     TOO_MANY_ROWS("21000"),
     /** A key is NULL or repeated. */
     BAD_KEY("23000"),
+    /** The condition of an ASSERT is not true. */
+    ASSERTION("P0004"),
 
     // The configuration is.
     CONFIGURATION("08001"),

@@ -38,6 +38,9 @@ public final class Execution {
 
         /** The statement is about to do nothing for a while, or at most that long. */
         default void waiting(Duration duration, String reason) {}
+
+        /** A load of a whole source has dealt with this many of its tables. */
+        default void tablesDone(int done, int total) {}
     }
 
     /** Undoes an {@link #onStop}. */
@@ -79,9 +82,13 @@ public final class Execution {
     }
 
     public Execution(Listener listener, MemoryPool memory) {
+        this(listener, memory, Instant.now());
+    }
+
+    private Execution(Listener listener, MemoryPool memory, Instant start) {
         this.listener = listener;
         this.memory = memory;
-        this.start = Instant.now();
+        this.start = start;
         this.statedValues = new ConcurrentHashMap<>();
         this.load = new AtomicReference<>();
         this.statement = this;
@@ -144,7 +151,18 @@ public final class Execution {
 
     /** A {@link #child()} that reports to another listener. */
     public Execution child(Listener own) {
-        Execution child = new Execution(this, own);
+        return adopt(new Execution(this, own));
+    }
+
+    /**
+     * A {@link #child()} that is a statement of its own, with its own load and its own {@link #shared} things, as each
+     * table of a whole source is.
+     */
+    public Execution innerStatement() {
+        return adopt(new Execution(listener, memory, start));
+    }
+
+    private Execution adopt(Execution child) {
         Registration link = onStop(() -> child.stop(Objects.requireNonNull(stopReason)));
         child.onStop(link::close);
         return child;

@@ -5,6 +5,14 @@ public interface Source extends Schema, AutoCloseable {
     /** Brings cached metadata up to date. A load calls this before it looks up a table. */
     default void refresh(Execution execution) {}
 
+    /** Comes before each table's load, after the one {@link #refresh} of its statement. */
+    default void beginLoad(Execution load) {}
+
+    /** How many tables may be read at once. */
+    default int parallelism() {
+        return 4;
+    }
+
     /** For a load that names an unknown column: looks past the sample that columns were inferred from, and says whether it found more. */
     default boolean findMoreColumns(Execution load) {
         return false;

@@ -12,6 +12,11 @@ public interface Table {
         return List.of();
     }
 
+    /** Whether it has a key, even if a source that infers its columns has yet to see the key's. */
+    default boolean hasKey() {
+        return !key().isEmpty();
+    }
+
     /** What the source says of one of the columns, or empty text. */
     default String remarks(Column column) {
         return "";

@@ -22,6 +22,7 @@ final class ProgressLine implements Execution.Listener {
     private long start;
     private long rows;
     private long requests;
+    private String tables = "";
     private long waitEnd;
     private String waitReason = "";
     private boolean drawn;
@@ -35,6 +36,7 @@ final class ProgressLine implements Execution.Listener {
         waitEnd = start;
         rows = 0;
         requests = 0;
+        tables = "";
         if (console.terminal()) {
             timer = new Timer("sluice-progress", true);
             timer.schedule(
@@ -91,8 +93,9 @@ final class ProgressLine implements Execution.Listener {
         console.err()
                 .printf(
                         Locale.ROOT,
-                        "%s%,d rows, %,.0f rows/s, %,d requests, %.0f s%s",
+                        "%s%s%,d rows, %,.0f rows/s, %,d requests, %.0f s%s",
                         ERASE_LINE,
+                        tables,
                         rows,
                         rows / seconds,
                         requests,
@@ -124,6 +127,11 @@ final class ProgressLine implements Execution.Listener {
     @Override
     public synchronized void rowsRead(long count) {
         rows += count;
+    }
+
+    @Override
+    public synchronized void tablesDone(int done, int total) {
+        tables = done + " of " + total + " tables, ";
     }
 
     @Override

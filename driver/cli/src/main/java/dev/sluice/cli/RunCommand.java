@@ -7,12 +7,21 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Runs a script, and stops at the first error.")
 final class RunCommand extends ScriptCommand {
     @Parameters(paramLabel = "SCRIPT", description = "A UTF-8 file of statements, each ending in a semicolon.")
     private Path file = Path.of("");
+
+    @Option(names = "--keep-going", description = "Goes on after a failed statement, and exits with 1 at the end.")
+    private boolean keepGoing;
+
+    @Override
+    boolean keepsGoing() {
+        return keepGoing;
+    }
 
     @Override
     public Integer call() throws SQLException, IOException {

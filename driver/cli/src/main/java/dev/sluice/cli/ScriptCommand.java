@@ -41,6 +41,11 @@ abstract class ScriptCommand extends ConnectedCommand {
     @Option(names = "--param", paramLabel = "NAME=VALUE", description = "Gives :NAME a value. May be repeated.")
     private List<String> pairs = new ArrayList<>();
 
+    /** Whether a failed statement leaves the rest to be run. */
+    boolean keepsGoing() {
+        return false;
+    }
+
     /** They are not a Map option, since picocli would look for quotes in the values. */
     private Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>();
@@ -87,7 +92,11 @@ abstract class ScriptCommand extends ConnectedCommand {
         try (ReplacedFile target = file == null ? null : new ReplacedFile(file)) {
             ResultOutput output =
                     target == null ? standardOutput(runner) : ResultOutput.bytes(format(), target.stream());
-            runner.run(steps, output);
+            if (keepsGoing()) {
+                runner.keepGoing(steps, step -> runner.run(step, output));
+            } else {
+                runner.run(steps, output);
+            }
             output.finish();
             if (target != null) {
                 target.finish();
@@ -95,23 +104,30 @@ abstract class ScriptCommand extends ConnectedCommand {
         }
     }
 
-    /** Prints each statement's plan, and stops at the first that would fail. */
+    /** Prints each statement's plan. One that would fail ends the dry run as it would the real one. */
     private void rehearse(List<BoundStatement> steps, StatementRunner runner) throws SQLException {
         Consumer<String> print = line -> console().out().println(TerminalText.escape(line));
         Rehearsal rehearsal = new Rehearsal(runner.session());
-        int doubted = 0;
-        for (BoundStatement step : steps) {
+        List<BoundStatement> doubted = new ArrayList<>();
+        StatementRunner.StepAction explain = step -> {
             Rehearsal.Outcome outcome = runner.rehearse(step, rehearsal);
             print.accept(step.written().start().atLine(runner.session().mask(step.summary())));
             outcome.plan().forEach(line -> print.accept("  " + line));
             if (outcome.doubt().isPresent()) {
                 print.accept("  Not checked, as only a real run can tell. For now: "
                         + step.locate(outcome.doubt().get()));
-                doubted++;
+                doubted.add(step);
+            }
+        };
+        if (keepsGoing()) {
+            runner.keepGoing(steps, explain);
+        } else {
+            for (BoundStatement step : steps) {
+                explain.run(step);
             }
         }
         console()
-                .say("Checked " + (steps.size() - doubted) + " of " + steps.size()
+                .say("Checked " + (steps.size() - doubted.size()) + " of " + steps.size()
                         + (steps.size() == 1 ? " statement" : " statements") + ". Nothing was changed.");
     }
 

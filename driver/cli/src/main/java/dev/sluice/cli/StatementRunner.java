@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -23,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Runs statements on a connection, prints their results, and shows and logs their progress. */
 public final class StatementRunner implements AutoCloseable {
     private static final Duration TIME_TO_REPORT = Duration.ofMillis(500);
+
+    /** What is done with each statement of a script. */
+    interface StepAction {
+        void run(BoundStatement step) throws SQLException;
+    }
 
     private final SluiceConnection connection;
     private final Console console;
@@ -73,6 +79,26 @@ public final class StatementRunner implements AutoCloseable {
         }
     }
 
+    /** Runs every step, and prints each failure as it comes. Only a cancel stops it. It throws at the end if a step failed. */
+    void keepGoing(List<BoundStatement> steps, StepAction action) throws SQLException {
+        List<String> lines = new ArrayList<>();
+        for (BoundStatement step : steps) {
+            try {
+                action.run(step);
+            } catch (SQLException e) {
+                if (ErrorCode.CANCELLED.sqlState().equals(e.getSQLState()) || connection.isClosed()) {
+                    throw e;
+                }
+                console.say("Error: " + e.getMessage());
+                lines.add(String.valueOf(step.written().start().line()));
+            }
+        }
+        if (!lines.isEmpty()) {
+            throw new SQLException(lines.size() + " of " + steps.size() + " statements failed, at "
+                    + (lines.size() == 1 ? "line " : "lines ") + String.join(", ", lines) + ".");
+        }
+    }
+
     /** Runs one step, and gives its outcome in a few words. */
     String run(BoundStatement step, ResultOutput output) throws SQLException {
         log.write("statement", step.written().sql());
@@ -84,7 +110,7 @@ public final class StatementRunner implements AutoCloseable {
             if (statement.executeWith(step.sql(), step.values())) {
                 outcome = OutputFormat.count(output.write(Objects.requireNonNull(statement.getResultSet())));
             } else {
-                outcome = step.command() instanceof Command.Load
+                outcome = step.command() instanceof Command.Load || step.command() instanceof Command.Replicate
                         ? "Loaded " + OutputFormat.count(statement.getLargeUpdateCount())
                         : "Done";
                 progress.stop();

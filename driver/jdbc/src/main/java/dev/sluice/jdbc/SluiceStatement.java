@@ -2,7 +2,6 @@ package dev.sluice.jdbc;
 
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.Commands;
-import dev.sluice.jdbc.session.LoadAttempts;
 import dev.sluice.jdbc.session.Result;
 import dev.sluice.jdbc.session.Runner;
 import dev.sluice.jdbc.support.JdbcErrors;
@@ -62,15 +61,13 @@ public class SluiceStatement extends AbstractStatement {
         run = started;
         try {
             checkOpen();
-            Result outcome = started.call(runner -> command instanceof Command.Load
-                    ? LoadAttempts.run(runner, sql, values)
-                    : runner.run(command, values, maxRows));
+            Result outcome = started.call(runner -> runner.run(command, values, maxRows));
             if (outcome instanceof Result.Rows rows) {
                 started.own(rows.rows());
                 result = new SluiceResultSet(this, rows.columns(), started);
             } else {
                 updateCount = ((Result.Count) outcome).count();
-                if (!(command instanceof Command.Refresh)) {
+                if (!(command instanceof Command.Refresh || command instanceof Command.Assert)) {
                     connection.noteChange();
                 }
             }

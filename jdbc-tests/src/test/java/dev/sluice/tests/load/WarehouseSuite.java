@@ -42,6 +42,13 @@ abstract class WarehouseSuite {
     }
 
     @Nested
+    class WholeSource extends WholeSourceCases {
+        WholeSource() {
+            super(warehouse());
+        }
+    }
+
+    @Nested
     class Failures extends FailureCases {
         Failures() {
             super(warehouse());

@@ -75,7 +75,22 @@ public final class StatementCatalog {
 
     /** The tables of a schema, or with no name those of the default one. */
     public List<TableInfo> tables(List<String> schema) {
-        return listing(schema(schema, reason -> new SluiceException(ErrorCode.UNKNOWN_TABLE, reason)));
+        return listing(schema(schema));
+    }
+
+    /** The source that holds a schema. */
+    public Mount mountOf(List<String> schema) {
+        return schema(schema).mount();
+    }
+
+    /** One of the {@link #tables}, as far as it can be known without a call that has an effect. */
+    public Table browse(List<String> schema, String table) {
+        Place place = schema(schema);
+        return at(place.path() + "." + table, () -> place.schema().browse(table, execution));
+    }
+
+    private Place schema(List<String> written) {
+        return schema(written, reason -> new SluiceException(ErrorCode.UNKNOWN_TABLE, reason));
     }
 
     /** A source comes before a schema inside the default one, so that naming another source does not contact that. */

@@ -38,7 +38,12 @@ public final class QueryParser {
 
     /** The query of a statement. */
     public static ParsedQuery parse(TokenCursor in) {
-        return new ParsedQuery(query(in), List.copyOf(in.statedValues()));
+        return whole(query(in), in);
+    }
+
+    /** A query that was put together from what the cursor has passed. */
+    public static ParsedQuery whole(QueryNode root, TokenCursor in) {
+        return new ParsedQuery(root, List.copyOf(in.statedValues()));
     }
 
     static QueryNode query(TokenCursor in) {

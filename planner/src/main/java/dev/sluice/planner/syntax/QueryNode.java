@@ -33,6 +33,12 @@ public sealed interface QueryNode {
             implements QueryNode {
         /** A SELECT with no other clause than FROM. */
         public static Select of(TextPosition at, List<ExpressionNode> values, Optional<FromNode> from) {
+            return of(at, values, from, Optional.empty());
+        }
+
+        /** A SELECT with no other clauses than FROM and WHERE. */
+        public static Select of(
+                TextPosition at, List<ExpressionNode> values, Optional<FromNode> from, Optional<ExpressionNode> where) {
             return new Select(
                     at,
                     false,
@@ -41,7 +47,7 @@ public sealed interface QueryNode {
                             .map(value -> new SelectItem(value, Optional.empty(), ""))
                             .toList(),
                     from,
-                    Optional.empty(),
+                    where,
                     Optional.empty(),
                     Optional.empty(),
                     Map.of(),

@@ -3,6 +3,7 @@ package dev.sluice.jdbc.parser;
 import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ParsedQuery;
+import dev.sluice.planner.syntax.TextPosition;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,6 +30,31 @@ public sealed interface Command {
             ParsedQuery query,
             QueryText text)
             implements Reading {}
+
+    /**
+     * {@code LOAD INTO schema.* ... FROM source}.
+     *
+     * @param target the names before {@code .*}
+     * @param only the patterns of ONLY; with none, every table is meant
+     */
+    record Replicate(
+            TextPosition at,
+            List<String> target,
+            LoadRequest.Mode mode,
+            Optional<Condition> slice,
+            List<Option> options,
+            List<String> source,
+            List<ExpressionNode> only,
+            List<ExpressionNode> except)
+            implements Command {
+        /** The load of one of the source's tables. */
+        public Load load(String table, LoadRequest.Mode fitted, List<Option> kept) {
+            return LoadParser.loadOf(this, table, fitted, kept);
+        }
+    }
+
+    /** ASSERT. Its query has a row, which holds the message, unless the condition is true. */
+    record Assert(ParsedQuery query, String condition) implements Reading {}
 
     /** An expression, and its text for messages. */
     record Condition(ExpressionNode expression, String text) {}

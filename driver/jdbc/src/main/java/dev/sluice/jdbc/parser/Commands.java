@@ -5,6 +5,8 @@ import dev.sluice.planner.parser.Keywords;
 import dev.sluice.planner.parser.QueryParser;
 import dev.sluice.planner.parser.SqlToken;
 import dev.sluice.planner.parser.TokenCursor;
+import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -82,6 +84,9 @@ public final class Commands {
         if (in.accept("LOAD")) {
             return LoadParser.load(in);
         }
+        if (in.accept("ASSERT")) {
+            return assertion(in);
+        }
         if (in.accept("EXECUTE", "ON")) {
             return new Command.Execute(
                     in.name(),
@@ -101,6 +106,16 @@ public final class Commands {
             throw noSuchStatement(in.next().written());
         }
         return new Command.Select(QueryParser.parse(in));
+    }
+
+    private static Command assertion(TokenCursor in) {
+        TextPosition at = in.at();
+        Command.Condition condition = LoadParser.condition(in);
+        ExpressionNode message =
+                in.after("AS", ExpressionParser::expression).orElse(new ExpressionNode.Literal(at, null));
+        ExpressionNode fails = ExpressionNode.Operation.of(at, "IS NOT TRUE", condition.expression());
+        QueryNode query = QueryNode.Select.of(at, List.of(message), Optional.empty(), Optional.of(fails));
+        return new Command.Assert(QueryParser.whole(query, in), condition.text());
     }
 
     private static SluiceException noSuchStatement(String words) {

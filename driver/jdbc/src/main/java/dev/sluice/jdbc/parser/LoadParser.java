@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.parser;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.function.Calls;
@@ -9,6 +11,7 @@ import dev.sluice.planner.parser.TokenCursor;
 import dev.sluice.planner.parser.TypeParser;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ParsedQuery;
+import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.spi.ErrorCode;
@@ -16,24 +19,65 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Parses LOAD INTO. */
 final class LoadParser {
     private LoadParser() {}
 
     /** What follows the word LOAD. */
-    static Command.Load load(TokenCursor in) {
+    static Command load(TokenCursor in) {
         in.expect("INTO");
+        TextPosition at = in.at();
         List<String> target = in.qualifiedName();
+        boolean whole = in.accept(".", "*");
         LoadRequest.Mode mode = mode(in);
         Optional<Command.Condition> slice =
                 mode instanceof LoadRequest.Replace ? in.after("WHERE", LoadParser::condition) : Optional.empty();
         List<Command.Option> options = in.accept("OPTIONS") ? in.parenthesizedList(LoadParser::option) : List.of();
+        if (whole) {
+            if (!in.accept("FROM")) {
+                throw in.at()
+                        .error(ErrorCode.SYNTAX, "LOAD INTO schema.* goes on with its mode, OPTIONS and FROM source.");
+            }
+            return new Command.Replicate(
+                    at, target, mode, slice, options, in.qualifiedName(), patterns("ONLY", in), patterns("EXCEPT", in));
+        }
+        if (in.sees("FROM")) {
+            throw in.unexpected().adding("To load a whole source, write LOAD INTO schema.* FROM source.");
+        }
         in.accept("AS");
         int mark = in.mark();
         int firstParameter = in.parameterCount();
         ParsedQuery query = QueryParser.parse(in);
         return new Command.Load(target, mode, slice, options, query, new QueryText(in.since(mark), firstParameter));
+    }
+
+    private static List<ExpressionNode> patterns(String keyword, TokenCursor in) {
+        return in.accept(keyword) ? in.parenthesizedList(ExpressionParser::expression) : List.of();
+    }
+
+    /** Its query is {@code SELECT *}, of just the rows that meet any REPLACE WHERE. */
+    static Command.Load loadOf(
+            Command.Replicate whole, String table, LoadRequest.Mode mode, List<Command.Option> options) {
+        TokenCursor in = new TokenCursor(Stream.concat(whole.source().stream(), Stream.of(table))
+                .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+                .collect(joining(".", "SELECT * FROM ", "")));
+        QueryNode.Select all = (QueryNode.Select) QueryParser.parse(in).root();
+        QueryNode root = QueryNode.Select.of(
+                all.at(),
+                List.of(all.items().get(0).value()),
+                all.from(),
+                whole.slice().map(Command.Condition::expression));
+        // No parameter of the statement is part of this query's text.
+        QueryText text = new QueryText(in.since(0), Integer.MAX_VALUE);
+        return new Command.Load(
+                Stream.concat(whole.target().stream(), Stream.of(table)).toList(),
+                mode,
+                whole.slice(),
+                options,
+                QueryParser.whole(root, in),
+                text);
     }
 
     private static LoadRequest.Mode mode(TokenCursor in) {

@@ -1,6 +1,8 @@
 package dev.sluice.jdbc.session;
 
+import dev.sluice.jdbc.config.Configuration;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +20,27 @@ record Destination(String warehouse, Optional<String> schema, String name) {
                                 : session.configuration().warehouses().get(0).name()),
                 written.size() == 3 ? Optional.of(written.get(1)) : Optional.empty(),
                 written.get(written.size() - 1));
+    }
+
+    /** Where {@code LOAD INTO schema.*} puts its tables. One name is a warehouse's, or else a schema's in the first one. */
+    static Destination ofAll(List<String> written, Session session) {
+        if (written.size() > 2) {
+            throw new SluiceException(ErrorCode.SYNTAX, "A target is schema.*, warehouse.* or warehouse.schema.*.");
+        }
+        List<String> warehouses = session.configuration().warehouses().stream()
+                .map(Configuration.Entry::name)
+                .toList();
+        return written.size() == 1 && Names.match(written.get(0), warehouses).isEmpty()
+                ? new Destination(warehouses.get(0), Optional.of(written.get(0)), "*")
+                : new Destination(
+                        session.warehouseName(written.get(0)),
+                        written.stream().skip(1).findFirst(),
+                        "*");
+    }
+
+    /** Another table of the same schema. */
+    Destination sibling(String table) {
+        return new Destination(warehouse, schema, table);
     }
 
     @Override

@@ -133,6 +133,13 @@ final class Forecast {
         }
 
         @Override
+        public Table browse(String table, Execution execution) {
+            return standIns().containsKey(table)
+                    ? table(table, execution)
+                    : under.orElseThrow().browse(table, execution);
+        }
+
+        @Override
         public Optional<Table> unlisted(String table, Execution execution) {
             return under.flatMap(schema -> schema.unlisted(table, execution));
         }

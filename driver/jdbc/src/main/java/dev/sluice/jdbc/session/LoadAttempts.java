@@ -1,28 +1,28 @@
 package dev.sluice.jdbc.session;
 
-import dev.sluice.jdbc.parser.Commands;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * Runs a load, and plans it again whenever a source has learnt from the rows that its inferred columns were too few or
  * too narrow. Each attempt is all or nothing, and columns only grow, so the attempts end.
  */
-public final class LoadAttempts {
+final class LoadAttempts {
     private static final int MAX_ATTEMPTS = 1000;
 
     private LoadAttempts() {}
 
-    public static Result run(Runner statement, String sql, List<@Nullable Object> values) {
+    /** The attempts share an execution that no other load has. */
+    static <T> T run(Runner statement, Function<Runner, T> planAndLoad) {
         Session session = statement.session();
-        Execution load = statement.execution().child();
+        Execution load = statement.execution().innerStatement();
         try {
             for (int attempt = 1; ; attempt++) {
                 try {
-                    return new Runner(session, load).run(Commands.parse(sql).command(), values, 0);
+                    load.checkRunning();
+                    return planAndLoad.apply(new Runner(session, load, statement.mounts()));
                 } catch (SluiceException e) {
                     boolean learnt = e.code() == ErrorCode.COLUMNS_CHANGED
                             || (e.code() == ErrorCode.UNKNOWN_COLUMN
@@ -34,6 +34,7 @@ public final class LoadAttempts {
                 }
             }
         } finally {
+            load.releaseShared();
             load.close();
         }
     }

@@ -17,6 +17,7 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
+import dev.sluice.spi.Names;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
@@ -28,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +46,18 @@ final class LoadStatement implements Change, LoadQuery {
     private final List<String> identity = new ArrayList<>();
 
     LoadStatement(Session session, Command.Load load, List<@Nullable Object> values, Planner planner) {
+        this(session, Destination.of(load.target(), session), load, values, planner);
+    }
+
+    LoadStatement(
+            Session session,
+            Destination destination,
+            Command.Load load,
+            List<@Nullable Object> values,
+            Planner planner) {
         Parameters parameters = Parameters.of(values);
         this.session = session;
-        this.destination = Destination.of(load.target(), session);
+        this.destination = destination;
         Map<String, String> options = new LinkedHashMap<>();
         for (Command.Option option : load.options()) {
             if (options.put(option.name(), text(option.name(), option.value(), planner, parameters)) != null) {
@@ -97,9 +108,8 @@ final class LoadStatement implements Change, LoadQuery {
 
     @Override
     public List<String> explain() {
-        session.loader(destination.warehouse()).check(request, this);
         List<String> lines = new ArrayList<>();
-        lines.add("Load into " + destination + ", " + describe(request.mode()));
+        lines.add("Load into " + destination + ", " + checkedMode());
         try {
             String sql = session.loader(destination.warehouse()).ownQuery(request, this);
             lines.add("  Run in " + destination.warehouse() + ", so that no rows pass through Sluice");
@@ -111,6 +121,21 @@ final class LoadStatement implements Change, LoadQuery {
             query.explain().forEach(line -> lines.add("  " + line));
         }
         return lines;
+    }
+
+    /** The mode in words. Throws if it or the options do not suit the query. */
+    String checkedMode() {
+        session.loader(destination.warehouse()).check(request, this);
+        return describe(request.mode());
+    }
+
+    /** Tells a dry run what the table would be like. */
+    void foretell(Function<String, Forecast> forecasts, Execution execution) {
+        boolean replaces =
+                request.mode() instanceof LoadRequest.Staging || request.mode() instanceof LoadRequest.Replace;
+        boolean drops = replaces
+                && Names.match("missing_columns", request.options().keySet()).isEmpty();
+        forecasts.apply(destination.warehouse()).expect(destination, columns(), !drops, execution);
     }
 
     private String describe(LoadRequest.Mode mode) {

@@ -1,7 +1,6 @@
 package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.parser.Command;
-import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.Query;
 import dev.sluice.planner.bind.Parameters;
 import dev.sluice.planner.catalog.Mount;
@@ -61,13 +60,12 @@ public final class Rehearsal {
         if (command instanceof Command.Load load) {
             LoadStatement statement = new LoadStatement(session, load, values, runner.planner(load, Permit.DESCRIBE));
             List<String> plan = statement.explain();
-            Destination table = Destination.of(load.target(), session);
-            boolean replaces = load.mode() instanceof LoadRequest.Staging || load.mode() instanceof LoadRequest.Replace;
-            boolean drops = replaces
-                    && load.slice().isEmpty()
-                    && load.options().stream().noneMatch(option -> option.name().equalsIgnoreCase("missing_columns"));
-            forecast(table.warehouse()).expect(table, statement.columns(), !drops, runner.execution());
+            statement.foretell(this::forecast, runner.execution());
             return plan;
+        }
+        if (command instanceof Command.Replicate whole) {
+            return new Replication(runner, whole, values)
+                    .rehearse(load -> load.foretell(this::forecast, runner.execution()));
         }
         if (command instanceof Command.CreateView view) {
             Query query = runner.planner(view, Permit.DESCRIBE).plan(view.query(), Parameters.of(values));
@@ -91,6 +89,9 @@ public final class Rehearsal {
     private Optional<Destination> target(Command command) {
         if (command instanceof Command.Load load) {
             return Optional.of(Destination.of(load.target(), session));
+        }
+        if (command instanceof Command.Replicate whole) {
+            return Optional.of(Destination.ofAll(whole.target(), session));
         }
         return command instanceof Command.CreateView view
                 ? Optional.of(Destination.of(view.target(), session))

@@ -17,12 +17,14 @@ import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
+import dev.sluice.spi.Values;
 import dev.sluice.spi.engine.Engine.Permit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,14 +77,32 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
             names.forEach(name -> refresh(name, session.source(name)));
             return new Result.Count(0);
         }
+        if (command instanceof Command.Assert assertion) {
+            check(assertion, values);
+            return new Result.Count(0);
+        }
         if (session.isReadOnly()) {
             throw new SluiceException(
                     ErrorCode.READ_ONLY, "This connection is read-only, so it cannot change a warehouse.");
         }
-        return new Result.Count(change(command, values, Permit.WRITE).run(execution));
+        Function<Runner, Long> work =
+                runner -> runner.change(command, values, Permit.WRITE).run(runner.execution);
+        return new Result.Count(command instanceof Command.Load ? LoadAttempts.run(this, work) : work.apply(this));
     }
 
-    private Query query(Command.Select select, List<@Nullable Object> values) {
+    private void check(Command.Assert assertion, List<@Nullable Object> values) {
+        try (RowStream failures = query(assertion, values).open()) {
+            @Nullable Object[] failure = failures.next();
+            if (failure != null) {
+                Object message = failure[0];
+                throw new SluiceException(
+                        ErrorCode.ASSERTION,
+                        "Assertion failed: " + (message == null ? assertion.condition() : Values.toText(message)));
+            }
+        }
+    }
+
+    private Query query(Command.Reading select, List<@Nullable Object> values) {
         return planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE)
                 .plan(select.query(), Parameters.of(values));
     }
@@ -91,9 +111,9 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         if (command instanceof Command.Browse browse) {
             return List.of("List " + Names.fold(browse.listed().name()));
         }
-        return command instanceof Command.Select select
-                ? planner(select, Permit.DESCRIBE)
-                        .plan(select.query(), Parameters.of(values))
+        return command instanceof Command.Select || command instanceof Command.Assert
+                ? planner(command, Permit.DESCRIBE)
+                        .plan(((Command.Reading) command).query(), Parameters.of(values))
                         .explain()
                 : change(command, values, Permit.DESCRIBE).explain();
     }
@@ -101,6 +121,9 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
     private Change change(Command command, List<@Nullable Object> values, Permit permit) {
         if (command instanceof Command.Load load) {
             return new LoadStatement(session, load, values, planner(load, permit));
+        }
+        if (command instanceof Command.Replicate whole) {
+            return new Replication(this, whole, values);
         }
         Planner planner = planner(command, Permit.DESCRIBE);
         return command instanceof Command.CreateView view
@@ -139,15 +162,20 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         return new Planner(catalog(command, permit), execution);
     }
 
-    /** For a load, each source checks its cached metadata before the statement uses it. */
+    /** For a load, each source checks its cached metadata first. A whole source's tables have that done once for all. */
     private Catalog catalog(Command command, Permit permit) {
         Mount standard = new Mount(InformationSchema.NAME, new InformationSchema(session), Pushdown.SAFE, true);
         return new Catalog(
                 Stream.concat(mounts.stream(), Stream.of(standard)).toList(),
                 session.defaultSchema(),
                 mount -> {
-                    if (command instanceof Command.Load && mount.schema() instanceof Source source) {
-                        source.refresh(execution);
+                    if (mount.schema() instanceof Source source) {
+                        if (command instanceof Command.Load) {
+                            source.refresh(execution);
+                        }
+                        if (command instanceof Command.Load || command instanceof Command.Replicate) {
+                            source.beginLoad(execution);
+                        }
                     }
                 },
                 (engine, statement) -> {
@@ -156,7 +184,7 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
                 });
     }
 
-    private void refresh(String name, Source source) {
+    void refresh(String name, Source source) {
         try {
             source.refresh(execution);
         } catch (SluiceException e) {

@@ -165,6 +165,11 @@ public final class Session implements AutoCloseable {
             }
 
             @Override
+            public void tablesDone(int done, int total) {
+                listeners.forEach(listener -> listener.tablesDone(done, total));
+            }
+
+            @Override
             public void waiting(Duration duration, String reason) {
                 listeners.forEach(listener -> listener.waiting(duration, reason));
             }

@@ -34,7 +34,7 @@ final class SystemSchema implements Schema {
 
     private record ListedFunction(String source, String name, String parameters) {}
 
-    private record Described(Listed table, int position, Column column, String remarks) {}
+    private record Described(Listed table, int position, Column column, String remarks, int keyIndex) {}
 
     private final List<Mount> mounts;
     private final Deque<RequestRecord> requests = new ArrayDeque<>();
@@ -94,9 +94,14 @@ final class SystemSchema implements Schema {
                 continue;
             }
             int before = described.size();
+            List<Column> key = table.key();
             table.columns()
-                    .forEach(column -> described.add(
-                            new Described(listed, described.size() - before + 1, column, table.remarks(column))));
+                    .forEach(column -> described.add(new Described(
+                            listed,
+                            described.size() - before + 1,
+                            column,
+                            table.remarks(column),
+                            key.indexOf(column))));
         }
         return described;
     }
@@ -166,7 +171,11 @@ final class SystemSchema implements Schema {
                                 "type",
                                 DataType.VARCHAR,
                                 item -> item.column().type().toString())
-                        .with("remarks", DataType.VARCHAR, Described::remarks);
+                        .with("remarks", DataType.VARCHAR, Described::remarks)
+                        .with(
+                                "key_position",
+                                DataType.INTEGER,
+                                item -> item.keyIndex() < 0 ? null : item.keyIndex() + 1);
             case "functions" ->
                 new ListTable<>(this::listFunctions)
                         .with("source", DataType.VARCHAR, ListedFunction::source)

@@ -48,7 +48,8 @@ public final class JdbcErrors {
         return error;
     }
 
-    private static SluiceException classify(Throwable failure) {
+    /** The failure as users are to read it. */
+    public static SluiceException classify(Throwable failure) {
         // Calcite wraps some failures that pass through it.
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SluiceException known) {

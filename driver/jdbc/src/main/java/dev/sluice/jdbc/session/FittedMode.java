@@ -1,0 +1,59 @@
+package dev.sluice.jdbc.session;
+
+import dev.sluice.jdbc.parser.Command;
+import dev.sluice.loader.LoadRequest;
+import dev.sluice.planner.syntax.ExpressionNode;
+import dev.sluice.spi.Column;
+import dev.sluice.spi.Names;
+import dev.sluice.spi.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What one table can do of the mode that a whole source is loaded in.
+ *
+ * @param remark why that is less than was asked for, as the end of a sentence; or empty text
+ */
+record FittedMode(LoadRequest.Mode mode, List<Command.Option> options, String remark) {
+    private static final String DELETE_MISSING = "delete_missing";
+    private static final Set<String> NEED_A_KEY = Set.of(DELETE_MISSING, "max_deleted");
+
+    static FittedMode of(Command.Replicate whole, Table table) {
+        if (!(whole.mode() instanceof LoadRequest.Keyed keyed)) {
+            return new FittedMode(whole.mode(), whole.options(), "");
+        }
+        List<String> keys = keyed.keys().stream().allMatch(key -> has(table, key)) ? keyed.keys() : List.of();
+        List<Command.Option> options = new ArrayList<>(whole.options());
+        if (keys.isEmpty() && !table.hasKey()) {
+            options.removeIf(option -> NEED_A_KEY.contains(Names.fold(option.name())));
+            return new FittedMode(new LoadRequest.Replace(), options, ", as it has no key");
+        }
+        Optional<LoadRequest.Incremental> asked = keyed.incremental();
+        Optional<String> lacking = asked.flatMap(how -> lacking(how, table));
+        // INCREMENTAL without BY promises the deletes too, and a full read finds them by what is missing.
+        if (lacking.isPresent()
+                && asked.get() instanceof LoadRequest.ByFeed
+                && options.stream().noneMatch(option -> option.name().equalsIgnoreCase(DELETE_MISSING))) {
+            options.add(new Command.Option(DELETE_MISSING, new ExpressionNode.Literal(whole.at(), true)));
+        }
+        Optional<LoadRequest.Incremental> possible = asked.filter(how -> lacking.isEmpty());
+        return new FittedMode(
+                keyed instanceof LoadRequest.History
+                        ? new LoadRequest.History(keys, possible)
+                        : new LoadRequest.Merge(keys, possible),
+                options,
+                lacking.map(what -> "; read in full, as it has no " + what).orElse(""));
+    }
+
+    private static Optional<String> lacking(LoadRequest.Incremental how, Table table) {
+        return how instanceof LoadRequest.ByColumn by
+                ? Optional.of("column " + by.column()).filter(unused -> !has(table, by.column()))
+                : Optional.of("feed of changes").filter(unused -> table.feed().isEmpty());
+    }
+
+    private static boolean has(Table table, String column) {
+        return table.columns().stream().map(Column::name).anyMatch(column::equalsIgnoreCase);
+    }
+}
