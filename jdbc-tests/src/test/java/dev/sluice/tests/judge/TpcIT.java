@@ -101,7 +101,7 @@ class TpcIT {
 
     /** The texts are those in Spark's tests. The limit goes, since many of the queries leave open which rows it keeps. */
     private static String inPostgresSyntax(String sql) {
-        return sql.replaceAll("(?i)INTERVAL (\\d+) days", "INTERVAL '$1 days'")
+        return sql.replaceAll("(?i)INTERVAL (\\d+) days?", "INTERVAL '$1 days'")
                 .replaceAll("(?i)\\bLIMIT +100\\s*$", "")
                 .replaceAll("(?i)WHEN lochierarchy = 0", "WHEN true")
                 .replaceAll("c_last_review_date\\b", "c_last_review_date_sk")
