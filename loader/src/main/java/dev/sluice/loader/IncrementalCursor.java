@@ -76,6 +76,11 @@ final class IncrementalCursor {
         whole(resumedAt).ifPresent(at -> watched.add(at - 1));
     }
 
+    /** Reads every row after all. */
+    void rewind() {
+        resumedAt = null;
+    }
+
     /** Whether the table still has all that the earlier load left in it, as far as its highest value tells. */
     boolean resumesAt(String logged) {
         return resumedAt != null && Values.compare(resumedAt, PrintedValues.parse(logged, type)) == 0;

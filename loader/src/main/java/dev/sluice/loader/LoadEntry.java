@@ -14,4 +14,8 @@ public record LoadEntry(
         @Nullable Duration duration,
         @Nullable String bound,
         String outcome,
-        @Nullable String error) {}
+        @Nullable String error,
+        @Nullable String runId,
+        @Nullable Long inserted,
+        @Nullable Long updated,
+        @Nullable Long deleted) {}

@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,24 @@ final class LoadField {
 
     private static long startOf(int year) {
         return LocalDate.of(year, 1, 1).toEpochDay() * 86_400;
+    }
+
+    /** A field like this one that has seen no value, for another staged table. It takes an index that no field has. */
+    LoadField stagedAgain(int otherIndex) {
+        return new LoadField(otherIndex, source, name, Optional.of(type).filter(any -> overridden), key, warehouse);
+    }
+
+    /** Passes a row through its fields, and returns it as it is staged. */
+    static @Nullable Object[] acceptRow(List<LoadField> fields, @Nullable Object[] row, long number) {
+        @Nullable Object[] staged = new Object[fields.size()];
+        for (int i = 0; i < staged.length; i++) {
+            try {
+                staged[i] = fields.get(i).accept(row[i]);
+            } catch (SluiceException e) {
+                throw e.in("Column " + fields.get(i).source().name() + ", row " + number);
+            }
+        }
+        return staged;
     }
 
     int index() {
@@ -175,7 +194,7 @@ final class LoadField {
     Object accept(@Nullable Object given) {
         if (given == null) {
             if (key) {
-                throw new SluiceException(ErrorCode.BAD_KEY, "A key of MERGE cannot be NULL.");
+                throw new SluiceException(ErrorCode.BAD_KEY, "A key cannot be NULL.");
             }
             return null;
         }
@@ -195,7 +214,7 @@ final class LoadField {
             case DATE, TIMESTAMP, INSTANT -> checkYear(value);
             case REAL, DOUBLE -> {
                 if (key && Double.isNaN(((Number) value).doubleValue())) {
-                    throw new SluiceException(ErrorCode.BAD_KEY, "A key of MERGE cannot be NaN.");
+                    throw new SluiceException(ErrorCode.BAD_KEY, "A key cannot be NaN.");
                 }
             }
             default -> {}

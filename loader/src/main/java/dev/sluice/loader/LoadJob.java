@@ -3,6 +3,7 @@ package dev.sluice.loader;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.database.sql.SelectWriter;
 import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.loader.LoadOptions.MissingColumns;
@@ -10,14 +11,17 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fields one for each column of the query
  * @param arrangedBy the fields given to each of the warehouse's {@link Warehouse#arrangements}
+ * @param parentKey in the child of a table that is loaded by its key, the fields that repeat that key; else none
  */
 record LoadJob(
         LoadRequest request,
@@ -33,7 +38,8 @@ record LoadJob(
         Settings options,
         List<LoadField> fields,
         Optional<IncrementalCursor> cursor,
-        Map<String, List<LoadField>> arrangedBy) {
+        Map<String, List<LoadField>> arrangedBy,
+        List<LoadField> parentKey) {
 
     static LoadJob of(LoadRequest request, LoadQuery query, Warehouse warehouse) {
         List<Setting<List<String>>> arrangements =
@@ -48,18 +54,17 @@ record LoadJob(
             throw e.in("OPTIONS");
         }
 
-        if (request.mode() instanceof LoadRequest.History
-                || request.mode() instanceof LoadRequest.ReplaceWhere
-                || (request.mode() instanceof LoadRequest.Keyed keyed
-                        && keyed.incremental().orElse(null) instanceof LoadRequest.ByFeed)) {
-            throw new SluiceException(ErrorCode.NOT_SUPPORTED, "This mode is not supported.");
-        }
-        Optional<LoadRequest.Merge> merge =
-                request.mode() instanceof LoadRequest.Merge mode ? Optional.of(mode) : Optional.empty();
+        Optional<LoadRequest.Keyed> keyed =
+                request.mode() instanceof LoadRequest.Keyed mode ? Optional.of(mode) : Optional.empty();
         List<String> names = query.columns().stream().map(Column::name).toList();
-        List<LoadField> fields =
-                fields(query, merge.map(mode -> keyNames(mode, query)).orElse(List.of()), options, warehouse);
-        Optional<IncrementalCursor> cursor = merge.flatMap(LoadRequest.Merge::incremental)
+        List<LoadField> fields = fields(
+                query,
+                keyed.map(mode -> keyNames(mode, query)).orElse(List.of()),
+                request.mode() instanceof LoadRequest.History ? "HISTORY ON" : "MERGE ON",
+                options,
+                warehouse);
+        Optional<IncrementalCursor> cursor = keyed.flatMap(LoadRequest.Keyed::incremental)
+                .filter(LoadRequest.ByColumn.class::isInstance)
                 .map(LoadRequest.ByColumn.class::cast)
                 .map(by -> new IncrementalCursor(
                         fields.get(indexOf(by.column(), names, "INCREMENTAL BY")), by.lookback()));
@@ -72,10 +77,37 @@ record LoadJob(
                                     .map(column -> fields.get(indexOf(column, names, option.name())))
                                     .toList()));
         }
-        LoadJob job = new LoadJob(request, query, options, fields, cursor, arrangement);
+        LoadJob job = new LoadJob(request, query, options, fields, cursor, arrangement, List.of());
         job.validate();
         warehouse.check(job.arrangement(), cursor.isEmpty() ? List.of() : columns(job.keys()));
         return job;
+    }
+
+    /** The loads of the arrays in this one's rows, if it has {@code children = true}. */
+    List<LoadJob> children(Warehouse warehouse) {
+        return childQueries().stream().map(child -> child(child, warehouse)).toList();
+    }
+
+    private List<ChildQuery> childQueries() {
+        return options.get(LoadOptions.CHILDREN) ? query.children() : List.of();
+    }
+
+    private LoadJob child(ChildQuery child, Warehouse warehouse) {
+        Map<String, String> inherited = new HashMap<>(request.options());
+        inherited.keySet().removeIf(option -> !LoadOptions.INHERITED.contains(Names.fold(option)));
+        LoadRequest.Mode mode = keys().isEmpty() ? request.mode() : new LoadRequest.Append();
+        LoadJob job = of(
+                new LoadRequest(request.schema(), request.table() + "_" + child.array(), mode, inherited),
+                child.query(),
+                warehouse);
+        List<LoadField> repeated = keys().stream()
+                .map(key -> Optional.ofNullable(child.parentKey().get(key.source()))
+                        .map(column -> job.fields.get(child.query().columns().indexOf(column)))
+                        .orElseThrow(() -> invalid("The rows of " + child.array() + " do not repeat "
+                                + key.source().name()
+                                + ", so they cannot be matched with their parents. Load by the table's own key.")))
+                .toList();
+        return new LoadJob(job.request, job.query, job.options, job.fields, job.cursor, job.arrangedBy, repeated);
     }
 
     private static List<String> keyNames(LoadRequest.Keyed mode, LoadQuery query) {
@@ -86,10 +118,11 @@ record LoadJob(
         return mode.keys().isEmpty() ? query.key().stream().map(Column::name).toList() : mode.keys();
     }
 
-    private static List<LoadField> fields(LoadQuery query, List<String> keys, Settings options, Warehouse warehouse) {
+    private static List<LoadField> fields(
+            LoadQuery query, List<String> keys, String clause, Settings options, Warehouse warehouse) {
         List<String> names = query.columns().stream().map(Column::name).toList();
         List<Integer> keyIndexes =
-                keys.stream().map(key -> indexOf(key, names, "MERGE ON")).toList();
+                keys.stream().map(key -> indexOf(key, names, clause)).toList();
         Map<Integer, DataType> overrides = new HashMap<>();
         options.find(LoadOptions.TYPES)
                 .ifPresent(types -> types.forEach((name, type) -> overrides.put(indexOf(name, names, "types"), type)));
@@ -131,14 +164,17 @@ record LoadJob(
                     "INCREMENTAL BY cannot go with " + cause
                             + ": new rows can change old ones, which would not be loaded again. Load the plain rows incrementally, and compute the rest from that table.");
         });
-        if (!deletesMissing() && options.find(LoadOptions.MAX_DELETED).isPresent()) {
+        if (!deletesMissing()
+                && !followsFeed()
+                && options.find(LoadOptions.MAX_DELETED).isPresent()) {
             throw invalid("max_deleted needs delete_missing.");
         }
         if (deletesMissing() && keys().isEmpty()) {
-            throw invalid("delete_missing needs MERGE ON.");
+            throw invalid("delete_missing needs MERGE or HISTORY.");
         }
-        if (deletesMissing() && cursor.isPresent() && !options.get(LoadOptions.FULL)) {
-            throw invalid("delete_missing needs every row, so with INCREMENTAL BY it needs full = true.");
+        if (options.get(LoadOptions.CHILDREN) && request.mode() instanceof LoadRequest.ReplaceWhere) {
+            throw invalid(
+                    "children cannot go with REPLACE WHERE. Use MERGE, which replaces the children of the rows that it loads.");
         }
         for (LoadField key : keys()) {
             if (key.type().kind() == DataType.Kind.JSON) {
@@ -160,7 +196,40 @@ record LoadJob(
     }
 
     boolean replaces() {
-        return isStaging() || request.mode() instanceof LoadRequest.Replace;
+        return isStaging()
+                || request.mode() instanceof LoadRequest.Replace
+                || request.mode() instanceof LoadRequest.ReplaceWhere;
+    }
+
+    boolean keepsHistory() {
+        return request.mode() instanceof LoadRequest.History;
+    }
+
+    boolean isIncremental() {
+        return request.mode() instanceof LoadRequest.Keyed keyed
+                && keyed.incremental().isPresent();
+    }
+
+    boolean followsFeed() {
+        return isIncremental() && cursor.isEmpty();
+    }
+
+    /** The columns that the job needs in its table, besides the query's. */
+    Set<TrackingColumn> tracking() {
+        Set<TrackingColumn> columns = EnumSet.noneOf(TrackingColumn.class);
+        if (keepsHistory()) {
+            columns.addAll(List.of(TrackingColumn.VALID_FROM, TrackingColumn.VALID_TO));
+        }
+        if (marksMissing()) {
+            columns.add(TrackingColumn.DELETED_AT);
+        }
+        return columns;
+    }
+
+    SelectWriter.SqlPurpose sqlPurpose() {
+        return query.pushdown() == Pushdown.TRUST
+                ? SelectWriter.SqlPurpose.TRUSTED_QUERY
+                : SelectWriter.SqlPurpose.QUERY;
     }
 
     boolean hasFixedLayout() {
@@ -181,13 +250,18 @@ record LoadJob(
                 .toList();
     }
 
-    /** Whether the old rows that the query does not give are to go. */
+    /** Whether old rows can go. */
     boolean deletes() {
-        return replaces() || deletesMissing();
+        return replaces() || deletesMissing() || followsFeed() || !parentKey.isEmpty();
     }
 
+    /** Whether the old rows that the query does not give are deleted, marked or closed. */
     boolean deletesMissing() {
-        return options.get(LoadOptions.DELETE_MISSING);
+        return options.get(LoadOptions.DELETE_MISSING) != LoadOptions.MissingRows.KEEP;
+    }
+
+    boolean marksMissing() {
+        return options.get(LoadOptions.DELETE_MISSING) == LoadOptions.MissingRows.MARK;
     }
 
     MissingColumns missingColumns() {
@@ -197,10 +271,19 @@ record LoadJob(
 
     /** The mode, as the log has it. */
     String mode() {
-        if (replaces()) {
-            return isStaging() ? "staging" : "replace";
+        return parentKey.isEmpty() ? word(request.mode()) : "children";
+    }
+
+    static String word(LoadRequest.Mode mode) {
+        if (mode instanceof LoadRequest.Merge merge) {
+            return merge.incremental().isPresent() ? "incremental" : "merge";
         }
-        return keys().isEmpty() ? "append" : cursor.isPresent() ? "incremental" : "merge";
+        if (mode instanceof LoadRequest.History) {
+            return "history";
+        }
+        return mode instanceof LoadRequest.Staging
+                ? "staging"
+                : mode instanceof LoadRequest.Append ? "append" : "replace";
     }
 
     /**
@@ -221,7 +304,9 @@ record LoadJob(
                 + cursor.map(by -> by.field().name()).orElse("") + "\n"
                 + fields.stream()
                         .map(field -> field.name() + " " + inIdentity(field.type()) + (field.isKey() ? " key" : ""))
-                        .collect(joining("\n")));
+                        .collect(joining("\n"))
+                + (keepsHistory() ? "\nhistory" : "")
+                + (options.get(LoadOptions.CHILDREN) ? "\nchildren" : ""));
     }
 
     private static String inIdentity(DataType type) {
@@ -249,13 +334,13 @@ record LoadJob(
     /** Passes a row of the query through the fields and the cursor, and returns it as it is staged. */
     @Nullable
     Object[] check(@Nullable Object[] row, long number) {
-        @Nullable Object[] staged = new Object[fields.size()];
-        for (int i = 0; i < staged.length; i++) {
-            try {
-                staged[i] = fields.get(i).accept(row[i]);
-            } catch (SluiceException e) {
-                throw e.in("Column " + fields.get(i).source().name() + ", row " + number);
-            }
+        @Nullable Object[] staged = LoadField.acceptRow(fields, row, number);
+        if (request.mode() instanceof LoadRequest.ReplaceWhere part
+                && !part.test().test(row)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_VALUE,
+                    "Row " + number + " does not meet REPLACE WHERE " + part.text()
+                            + ". Give the query the same condition.");
         }
         if (cursor.isPresent()) {
             cursor.get().observe(row[cursor.get().field().index()]);

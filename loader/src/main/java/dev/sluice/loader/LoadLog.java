@@ -7,14 +7,12 @@ import static java.time.temporal.ChronoUnit.MICROS;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.database.DatabaseSession;
+import dev.sluice.database.StoredTable;
 import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Publication;
-import dev.sluice.database.warehouse.TableArrangement;
-import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
-import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,18 +23,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The table {@code _sluice_loads}, a row for each load. A row says "succeeded" exactly when the load took effect: that
  * word is written by the transaction that publishes the rows, and only over "running".
- *
- * <p>Users keep this table. A later format may add columns, and must raise {@link #VERSION} if it changes a meaning.
  */
 final class LoadLog {
-    private static final int VERSION = 1;
-    private static final int MAX_TEXT = 4_000;
+    private static final String UNENDED = "outcome IN ('running', 'interrupted')";
 
     enum LoadOutcome {
         RUNNING,
@@ -70,17 +66,25 @@ final class LoadLog {
     }
 
     List<LoadEntry> entries() {
-        if (!exists()) {
+        Optional<StoredTable> log = session.describe(table);
+        if (log.isEmpty()) {
             return List.of();
         }
+        // Reading does not migrate a log of version 1.
+        String later = Stream.of("run_id", "inserted", "updated", "deleted")
+                .map(column -> LoadLogFormat.has(log.get(), column) ? column : "NULL")
+                .collect(joining(", "));
         // Before the entries are read, so that a load which ends meanwhile shows how it ended.
         List<String> dead = dead();
         String query = "SELECT id, target, mode, row_count, " + sql.readable("started_at", INSTANT)
-                + ", duration_ms, bound, outcome, error FROM " + name + " ORDER BY started_at, id";
+                + ", duration_ms, bound, outcome, error, " + later + " FROM " + name + " ORDER BY started_at, id";
         List<LoadEntry> entries = new ArrayList<>();
         for (@Nullable
         Object[] row : session.list(
-                query, List.of(VARCHAR, VARCHAR, VARCHAR, BIGINT, INSTANT, BIGINT, VARCHAR, VARCHAR, VARCHAR))) {
+                query,
+                List.of(
+                        VARCHAR, VARCHAR, VARCHAR, BIGINT, INSTANT, BIGINT, VARCHAR, VARCHAR, VARCHAR, VARCHAR, BIGINT,
+                        BIGINT, BIGINT))) {
             String id = String.valueOf(row[0]);
             boolean died = dead.contains(id) && LoadOutcome.RUNNING.word().equals(row[7]);
             entries.add(new LoadEntry(
@@ -92,7 +96,11 @@ final class LoadLog {
                     row[5] instanceof Long millis ? Duration.ofMillis(millis) : null,
                     (String) row[6],
                     died ? LoadOutcome.INTERRUPTED.word() : String.valueOf(row[7]),
-                    (String) row[8]));
+                    (String) row[8],
+                    (String) row[9],
+                    (Long) row[10],
+                    (Long) row[11],
+                    (Long) row[12]));
         }
         return entries;
     }
@@ -104,11 +112,33 @@ final class LoadLog {
                 .toList();
     }
 
-    /** Those of the loads that are in this log and can no longer take effect. */
-    List<String> ended(Collection<String> loads) {
-        return loads.isEmpty()
-                ? List.of()
-                : select("id", "outcome <> 'running' AND id IN " + literals(loads.toArray()));
+    /** Those of the staging ids whose loads are in this log and can no longer take effect. */
+    List<String> ended(Collection<String> staged) {
+        if (staged.isEmpty()) {
+            return List.of();
+        }
+        List<String> loads = select(
+                "id",
+                "outcome <> 'running' AND id IN "
+                        + literals(staged.stream().map(LoadLog::loadOf).toArray()));
+        return staged.stream().filter(id -> loads.contains(loadOf(id))).toList();
+    }
+
+    /** A staging id is a load's id, which may have more digits after it. */
+    private static String loadOf(String staged) {
+        return staged.substring(0, Math.min(staged.length(), Loader.ID_LENGTH));
+    }
+
+    /** What a load that has succeeded did. */
+    LoadResult result(String load) {
+        @Nullable
+        Object[] row = session.list(
+                        "SELECT run_id, row_count, inserted, updated, deleted FROM " + name + " WHERE "
+                                + is("id", load),
+                        List.of(VARCHAR, BIGINT, BIGINT, BIGINT, BIGINT))
+                .get(0);
+        IntFunction<Long> count = i -> (Long) Objects.requireNonNull(row[i]);
+        return new LoadResult(String.valueOf(row[0]), count.apply(1), count.apply(2), count.apply(3), count.apply(4));
     }
 
     Optional<LoadOutcome> outcome(String load) {
@@ -130,59 +160,109 @@ final class LoadLog {
     }
 
     private Optional<Bookmark> bookmark(LoadTarget target, String identity) {
-        String query = "SELECT id, next_bound, " + sql.readable("started_at", INSTANT) + " FROM " + name
-                + " WHERE version = " + VERSION + " AND " + bookmarks(target) + " AND " + is("job", identity);
+        String query =
+                "SELECT id, next_bound, " + sql.readable("started_at", INSTANT) + " FROM " + name + " WHERE version <= "
+                        + LoadLogFormat.VERSION + " AND " + bookmarks(target) + " AND " + is("job", identity);
         return session.list(query, List.of(VARCHAR, VARCHAR, INSTANT)).stream()
                 .findFirst()
                 .map(row -> new Bookmark(
                         String.valueOf(row[0]), String.valueOf(row[1]), (Instant) Objects.requireNonNull(row[2])));
     }
 
-    /** Logs a load as running, and creates the log if this is the first. */
-    void begin(Workspace workspace, String load, LoadTarget target, LoadJob job, Instant start) {
-        String insert =
-                "INSERT INTO " + name + " (version, id, target, mode, job, load_id, started_at, outcome) VALUES "
-                        + literals(
-                                VERSION,
-                                load,
-                                target.label(),
-                                job.mode(),
-                                job.identity(),
-                                job.options().find(LoadOptions.LOAD_ID).orElse(null),
+    /** Logs loads as running. */
+    void begin(Workspace workspace, String runId, List<TableLoad> loads, Instant start) {
+        insert(
+                workspace,
+                "version, id, run_id, target, mode, job, load_id, started_at, outcome",
+                loads.stream()
+                        .map(load -> literals(
+                                LoadLogFormat.VERSION,
+                                load.id(),
+                                runId,
+                                load.target().label(),
+                                load.job().mode(),
+                                load.job().identity(),
+                                load.job().options().find(LoadOptions.LOAD_ID).orElse(null),
                                 start.truncatedTo(MICROS),
-                                LoadOutcome.RUNNING.word());
-        workspace.publish(table, () -> Publication.ofLog(exists() ? List.of() : List.of(create()), List.of(insert)));
+                                LoadOutcome.RUNNING.word()))
+                        .collect(joining(", ")));
     }
 
-    /** Ends a load that has not taken effect, after which it never can. Does nothing to one that has. */
+    /** Logs a load that failed before it could begin, unless the run already has a row for the table. */
+    void fail(Workspace workspace, String runId, LoadTarget target, String mode, Instant start, String error) {
+        boolean logged = session.describe(table)
+                        .filter(log -> LoadLogFormat.has(log, "run_id"))
+                        .isPresent()
+                && !select("id", is("run_id", runId) + " AND " + isExactly("target", target.label()))
+                        .isEmpty();
+        if (!logged) {
+            insert(
+                    workspace,
+                    "version, id, run_id, target, mode, started_at, duration_ms, outcome, error",
+                    literals(
+                            LoadLogFormat.VERSION,
+                            Loader.newId(),
+                            runId,
+                            storable(target.label()),
+                            mode,
+                            start.truncatedTo(MICROS),
+                            Duration.between(start, Instant.now()).toMillis(),
+                            LoadOutcome.FAILED.word(),
+                            storable(error)));
+        }
+    }
+
+    /** Creates the log first, or brings it to this version. */
+    private void insert(Workspace workspace, String columns, String rows) {
+        String insert = "INSERT INTO " + name + " (" + columns + ") VALUES " + rows;
+        workspace.publish(
+                List.of(table),
+                () -> List.of(Publication.ofLog(
+                        table, LoadLogFormat.changes(session.describe(table), warehouse), List.of(insert))));
+    }
+
+    /** Ends loads that have not taken effect, after which they never can. Does nothing to one that has. */
     void end(
             Workspace workspace,
-            String load,
+            List<String> loads,
             LoadOutcome outcome,
             @Nullable Duration duration,
             @Nullable String bound,
             @Nullable String error) {
-        String update = finish(outcome, duration, bound) + ", error = "
-                + sql.literal(error == null ? null : storable(error)) + " WHERE " + is("id", load)
-                + " AND outcome IN ('running', 'interrupted')";
-        workspace.publish(table, () -> Publication.ofLog(List.of(), exists() ? List.of(update) : List.of()));
+        changeUnended(
+                workspace,
+                finish(outcome, duration, bound) + ", error = " + sql.literal(error == null ? null : storable(error)),
+                loads);
     }
 
-    /** Removes the entry of a load that has not taken effect, after which it never can. */
-    void forget(Workspace workspace, String load) {
-        String delete =
-                "DELETE FROM " + name + " WHERE " + is("id", load) + " AND outcome IN ('running', 'interrupted')";
-        workspace.publish(table, () -> Publication.ofLog(List.of(), List.of(delete)));
+    /** Removes the entries of loads that have not taken effect, after which they never can. */
+    void forget(Workspace workspace, List<String> loads) {
+        changeUnended(workspace, "DELETE FROM " + name, loads);
+    }
+
+    private void changeUnended(Workspace workspace, String change, List<String> loads) {
+        String statement = change + " WHERE id IN " + literals(loads.toArray()) + " AND " + UNENDED;
+        workspace.publish(
+                List.of(table),
+                () -> List.of(Publication.ofLog(table, List.of(), exists() ? List.of(statement) : List.of())));
     }
 
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */
-    String claim(String load, LoadTarget target, LoadJob job, long rows, Duration duration, @Nullable String bound) {
-        return finish(LoadOutcome.SUCCEEDED, duration, bound) + ", row_count = " + rows + " WHERE " + is("id", load)
-                + " AND outcome = 'running'"
-                + job.options()
+    String claim(TableLoad load, long rows, RowStatement.Tally tally, Duration duration) {
+        return finish(LoadOutcome.SUCCEEDED, duration, load.bound()) + ", row_count = " + rows + ", inserted = "
+                + tally.inserted() + ", updated = " + tally.updated() + ", deleted = " + tally.deleted() + " WHERE "
+                + is("id", load.id()) + " AND outcome = 'running'"
+                + load.job()
+                        .options()
                         .find(LoadOptions.LOAD_ID)
-                        .map(loadId -> " AND NOT " + any(loaded(target, loadId)))
+                        .map(loadId -> " AND NOT " + any(loaded(load.target(), loadId)))
                         .orElse("");
+    }
+
+    /** A condition that no load of the table succeeds between now and when it is tested. */
+    String hasNoLaterLoad(LoadTarget target) {
+        String succeeded = name + " WHERE " + isExactly("target", target.label()) + " AND outcome = 'succeeded'";
+        return "(SELECT COUNT(*) FROM " + succeeded + ") = " + session.count(succeeded);
     }
 
     /**
@@ -206,30 +286,6 @@ final class LoadLog {
 
     private boolean exists() {
         return session.describe(table).isPresent();
-    }
-
-    private TableChange create() {
-        DataType text = warehouse.textType(4 * MAX_TEXT);
-        DataType word = warehouse.textType(64);
-        return new TableChange.Create(
-                List.of(
-                        warehouse.column("version", DataType.INTEGER),
-                        warehouse.column("id", word),
-                        warehouse.column("target", text),
-                        warehouse.column("mode", word),
-                        warehouse.column("job", word),
-                        warehouse.column("load_id", text),
-                        warehouse.column("started_at", INSTANT),
-                        warehouse.column("duration_ms", BIGINT),
-                        warehouse.column("row_count", BIGINT),
-                        warehouse.column("bound", text),
-                        warehouse.column("next_bound", text),
-                        warehouse.column("outcome", word),
-                        warehouse.column("error", text)),
-                List.of(),
-                1,
-                TableArrangement.NONE,
-                "Sluice's log of loads. INCREMENTAL BY and load_id depend on it.");
     }
 
     private String finish(LoadOutcome outcome, @Nullable Duration duration, @Nullable String bound) {
@@ -257,11 +313,7 @@ final class LoadLog {
 
     /** For a name that the user chose, which a dataset's collation might otherwise match in any letter case. */
     private String isExactly(String column, String value) {
-        List<String> stored = warehouse.keyTerms(column, VARCHAR);
-        List<String> given = warehouse.keyTerms(sql.literal(value), VARCHAR);
-        return IntStream.range(0, stored.size())
-                .mapToObj(i -> stored.get(i) + " = " + given.get(i))
-                .collect(joining(" AND "));
+        return warehouse.keysEqual(column, sql.literal(value), VARCHAR);
     }
 
     private String is(String column, String value) {
@@ -273,6 +325,7 @@ final class LoadLog {
     }
 
     private static String storable(String text) {
-        return text.substring(0, Math.min(text.length(), MAX_TEXT)).replaceAll("[\\p{Cc}\\p{Cs}]", " ");
+        return text.substring(0, Math.min(text.length(), LoadLogFormat.MAX_TEXT))
+                .replaceAll("[\\p{Cc}\\p{Cs}]", " ");
     }
 }

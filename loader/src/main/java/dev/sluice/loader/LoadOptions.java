@@ -22,6 +22,12 @@ final class LoadOptions {
         FIXED
     }
 
+    enum MissingRows {
+        KEEP,
+        DELETE,
+        MARK
+    }
+
     enum MissingColumns {
         KEEP,
         DROP,
@@ -30,11 +36,15 @@ final class LoadOptions {
 
     static final Setting<Boolean> FULL =
             Setting.flag("full", "read every row, whatever the bound").withDefault("false");
-    static final Setting<Boolean> DELETE_MISSING = Setting.flag(
-                    "delete_missing", "delete the rows whose keys the query no longer gives")
+    static final Setting<MissingRows> DELETE_MISSING = Setting.of(
+                    "delete_missing",
+                    "delete or mark the rows whose keys the query no longer gives",
+                    LoadOptions::missingRows)
             .withDefault("false");
-    static final Setting<Integer> MAX_DELETED =
-            Setting.integer("max_deleted", 0, Integer.MAX_VALUE, "the most rows that delete_missing may remove");
+    static final Setting<Boolean> CHILDREN = Setting.flag("children", "also load each array of the query's table")
+            .withDefault("false");
+    static final Setting<Integer> MAX_DELETED = Setting.integer(
+            "max_deleted", 0, Integer.MAX_VALUE, "the most rows that delete_missing may remove or mark");
     static final Setting<LayoutPolicy> LAYOUT = Setting.choice(
                     "layout", LayoutPolicy.class, "whether the load may alter the table")
             .withDefault("flexible");
@@ -53,7 +63,10 @@ final class LoadOptions {
             Setting.of("types", "types to load some columns as", LoadOptions::types);
 
     static final List<Setting<?>> ALL =
-            List.of(FULL, DELETE_MISSING, MAX_DELETED, LAYOUT, LOAD_ID, NEW_COLUMNS, MISSING_COLUMNS, TYPES);
+            List.of(FULL, CHILDREN, DELETE_MISSING, MAX_DELETED, LAYOUT, LOAD_ID, NEW_COLUMNS, MISSING_COLUMNS, TYPES);
+
+    /** The options that hold for a table's children too. */
+    static final List<String> INHERITED = List.of(LAYOUT.name(), NEW_COLUMNS.name(), MISSING_COLUMNS.name());
 
     private static final String NAME = "(?:\"((?:[^\"]|\"\")++)\"|([^\\s,\"]++))";
     private static final Pattern TYPED_NAME = Pattern.compile(
@@ -70,6 +83,15 @@ final class LoadOptions {
                         .splitAsStream(text)
                         .map(String::strip)
                         .toList());
+    }
+
+    private static MissingRows missingRows(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "false", "no", "off" -> MissingRows.KEEP;
+            case "true", "yes", "on" -> MissingRows.DELETE;
+            case "mark" -> MissingRows.MARK;
+            default -> throw new IllegalArgumentException("must be true, false or 'mark'");
+        };
     }
 
     /** Reads {@code Freight DECIMAL(12,2), "Ship Name" VARCHAR}. */

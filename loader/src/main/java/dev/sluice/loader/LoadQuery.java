@@ -4,6 +4,7 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Relation;
 import java.util.List;
@@ -40,6 +41,20 @@ public interface LoadQuery {
 
     /** Runs the query for just some of its columns, so that the sources send no others. */
     RowStream openOnly(List<Column> columns);
+
+    /**
+     * Reads the changes to the query's rows from its source's feed.
+     *
+     * @param link what the last reading left; without one, or if it has expired, every row is read
+     */
+    default LoadChanges changes(Optional<Secret> link) {
+        throw LoadJob.invalid("The query's table has no feed of changes. Use INCREMENTAL BY a column.");
+    }
+
+    /** The arrays of the query's table, for a load with {@code children = true}. Called before any row is read. */
+    default List<ChildQuery> children() {
+        throw LoadJob.invalid("children needs a query of one table that has views of its arrays.");
+    }
 
     /**
      * The query, narrowed as for {@link #open}, for the target warehouse to run itself.

@@ -14,11 +14,15 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Declined;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** A configured warehouse, as the driver sees it. */
 public final class Loader {
+    static final int ID_LENGTH = 32;
+
     private final String name;
     private final Warehouse warehouse;
     private final Source source;
@@ -39,9 +43,28 @@ public final class Loader {
         LoadJob.of(request, query, warehouse);
     }
 
-    /** Runs a load, all or nothing, and returns the number of rows that the query gave. */
-    public long load(LoadRequest request, LoadQuery query, Execution execution) {
-        return new LoadRun(name, warehouse, LoadJob.of(request, query, warehouse), execution).run();
+    /** An id for a load or for a run of them: {@value #ID_LENGTH} hex digits. */
+    public static String newId() {
+        return UUID.randomUUID().toString().replace("-", "");
+    }
+
+    /** Runs a load, all or nothing. The loads of one statement share a run's {@linkplain #newId id}. */
+    public LoadResult load(LoadRequest request, LoadQuery query, String runId, Execution execution) {
+        return new LoadRun(runId, name, warehouse, LoadJob.of(request, query, warehouse), execution).run();
+    }
+
+    /**
+     * Logs a load that failed while it was planned. Does nothing if the run has already logged the table.
+     *
+     * @param request only its table and its kind of mode are used
+     * @param error without any secret
+     */
+    public void logFailure(LoadRequest request, String runId, Instant start, String error) {
+        try (Workspace workspace = warehouse.open(Execution.detached())) {
+            LoadTarget target = LoadTarget.resolve(request.schema(), request.table(), workspace.session(), warehouse);
+            new LoadLog(warehouse, workspace.session())
+                    .fail(workspace, runId, target, LoadJob.word(request.mode()), start, error);
+        }
     }
 
     /** For EXPLAIN: the query that the warehouse would run for a load. Declines if the rows would pass through Sluice. */

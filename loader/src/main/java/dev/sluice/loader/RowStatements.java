@@ -5,78 +5,67 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.RowChanges;
 import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.TableRules.TableTrait;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.loader.RowStatement.RowEffect;
 import dev.sluice.loader.TableLayout.Assignment;
-import dev.sluice.spi.DataType;
-import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.SluiceException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The DML that moves staged rows into a table, in SQL that every warehouse takes, and the checks around it. Staged
- * columns have reserved names, so no column needs its table's name.
+ * The DML that moves staged rows into a table, in SQL that every warehouse takes. Staged columns have reserved names, so
+ * no column needs its table's name.
  */
 final class RowStatements {
-    /** A smaller table may lose any share of its rows to {@code delete_missing}. */
-    private static final int FEWEST_GUARDED_ROWS = 100;
-
     private final LoadJob job;
     private final Warehouse warehouse;
     private final DatabaseSession session;
-    private final TableName table;
+    private final TableState table;
     private final TableRules rules;
     private final TableLayout layout;
+    private final OldRows old;
     private final String staged;
-    private final String subject;
+
+    /** The time that is written in the tracking columns, in SQL. */
+    private final String now;
 
     /** The columns by which staged rows find the old ones; none if they do not. */
     private final List<Assignment> key;
 
-    /** Takes the staged rows as a FROM clause. */
-    RowStatements(
-            LoadJob job, StagingTable staging, String staged, TableName table, TableRules rules, TableLayout layout) {
+    private final List<Assignment> written;
+
+    /** The conditions on the old rows that go. No row meets two. */
+    private final List<String> gone;
+
+    /** Takes the conditions on the old rows that go with the rows of a parent table. */
+    RowStatements(LoadJob job, TableState table, StagedLoad load, List<String> goneWithParent, Instant now) {
         this.job = job;
-        this.warehouse = staging.warehouse();
-        this.session = staging.session();
+        this.warehouse = load.table().warehouse();
+        this.session = load.table().session();
         this.table = table;
-        this.rules = rules;
-        this.layout = layout;
-        this.staged = staged;
-        this.subject = subject(warehouse, table, rules);
+        this.rules = table.rules();
+        this.layout = table.layout();
+        this.old = table.rowsInScope();
+        this.staged = load.rows().from();
+        this.now = warehouse.sql().literal(now);
         this.key = job.replaces()
                 ? replacementKey()
                 : assignments(assignment -> assignment.field().isKey());
-    }
-
-    /** A table's own rows, without those of its heirs, as the subject of a statement. */
-    static String subject(Warehouse warehouse, TableName table, TableRules rules) {
-        return (rules.has(TableTrait.HAS_HEIRS) ? "ONLY " : "") + warehouse.subject(table);
-    }
-
-    /** Throws if rows that this user cannot see would stay when they should go, or be loaded a second time. */
-    static void checkVisible(LoadJob job, TableRules rules, TableLayout layout) {
-        List<String> mergeKey = job.keys().stream()
-                .flatMap(field -> layout.existing(field).stream())
-                .map(StoredColumn::name)
-                .toList();
-        boolean safe =
-                !job.deletes() && (job.keys().isEmpty() || rules.keys().stream().anyMatch(mergeKey::containsAll));
-        if (rules.has(TableTrait.HIDES_ROWS) && !safe) {
-            throw new SluiceException(
-                    ErrorCode.PERMISSION,
-                    "The table's row-level security may hide old rows from this user, and the load would leave those as they are. Load as a user who bypasses it.");
+        this.written = assignments(
+                assignment -> !rules.computed().contains(assignment.column().name()));
+        this.gone = new ArrayList<>(goneWithParent);
+        if (load.gone() == StagedLoad.GoneRows.UNSTAGED && !key.isEmpty()) {
+            gone.add("NOT EXISTS (SELECT 1 FROM " + staged + " WHERE " + sameKey() + ")");
+        } else {
+            load.isGone(key.stream().map(Assignment::column).toList()).ifPresent(gone::add);
         }
     }
 
@@ -94,7 +83,38 @@ final class RowStatements {
                 .orElse(List.of());
     }
 
-    RowChanges changes() {
+    /** In the order in which they run. */
+    List<RowStatement> statements() {
+        List<RowStatement> statements = new ArrayList<>();
+        if (job.keepsHistory()) {
+            // Rows from before the table had a history begin now.
+            String from = name(TrackingColumn.VALID_FROM);
+            statements.add(
+                    new RowStatement(RowEffect.TIDIES, stamp(old.where(from + " IS NULL"), TrackingColumn.VALID_FROM)));
+        }
+        gone.forEach(condition -> statements.add(new RowStatement(RowEffect.DELETES, remove(old.where(condition)))));
+        if (!key.isEmpty()) {
+            statements.addAll(job.keepsHistory() ? supersede() : updates());
+        }
+        statements.add(new RowStatement(RowEffect.INSERTS, insert()));
+        if (rules.has(TableTrait.SELF_REFERRING) && !key.isEmpty() && !job.keepsHistory()) {
+            // An old row may come to refer to a new one, and cease to refer to one that goes.
+            Collections.reverse(statements);
+        }
+        return statements;
+    }
+
+    RowChanges changes(List<RowStatement> statements) {
+        checkStoredKeys();
+        return new RowChanges(
+                statements.stream().map(RowStatement::sql).toList(),
+                staged,
+                written.stream().collect(toMap(assignment -> assignment.column().name(), Assignment::value)),
+                rules,
+                mayMisbehave() ? Optional.of(this::audit) : Optional.empty());
+    }
+
+    private void checkStoredKeys() {
         if (!key.isEmpty()
                 && (job.replaces() || key.stream().anyMatch(RowStatements::mayConflate))
                 && key.stream().allMatch(part -> part.field().hasValues())) {
@@ -108,48 +128,6 @@ final class RowStatements {
                                             part.column().type()))
                                     .toList());
         }
-        List<Assignment> written = assignments(
-                assignment -> !rules.computed().contains(assignment.column().name()));
-        boolean overrides = written.stream().anyMatch(this::isWriteOnce);
-        String insert = "INSERT INTO " + warehouse.sql().quote(table)
-                + written.stream()
-                        .map(this::name)
-                        .collect(joining(", ", " (", overrides ? ") OVERRIDING SYSTEM VALUE" : ")"))
-                + written.stream().map(Assignment::value).collect(joining(", ", " SELECT ", " FROM " + staged));
-        List<String> statements = new ArrayList<>();
-        if (job.deletes()) {
-            // Not TRUNCATE, which shows some readers an empty table, and which commits in some warehouses.
-            statements.add("DELETE FROM " + gone());
-        }
-        if (key.isEmpty()) {
-            statements.add(insert);
-        } else {
-            statements.addAll(updates(written));
-            statements.add(insert + " WHERE " + isNew());
-            if (rules.has(TableTrait.SELF_REFERRING)) {
-                // An old row may come to refer to a new one, and cease to refer to one that goes.
-                Collections.reverse(statements);
-            }
-        }
-
-        return new RowChanges(
-                statements,
-                staged,
-                written.stream().collect(toMap(assignment -> assignment.column().name(), Assignment::value)),
-                rules,
-                mayMisbehave() ? Optional.of(this::audit) : Optional.empty());
-    }
-
-    /** Whether the statements can succeed and still not leave the staged rows in the table. */
-    private boolean mayMisbehave() {
-        boolean keyed = !key.isEmpty();
-        return rules.has(TableTrait.INTERCEPTED)
-                || (rules.has(TableTrait.SECURED) && (keyed || job.deletes()))
-                || (rules.has(TableTrait.SELF_REFERRING) && keyed && job.deletes())
-                || layout.assignments().stream()
-                        .anyMatch(assignment ->
-                                rules.computed().contains(assignment.column().name())
-                                        || (keyed && isWriteOnce(assignment) && !key.contains(assignment)));
     }
 
     /** Whether two texts may be stored as one value, as two spellings of a UUID are. */
@@ -157,130 +135,137 @@ final class RowStatements {
         return part.field().type().kind().isText() && !part.column().isPlainText();
     }
 
+    private String remove(OldRows rows) {
+        if (job.keepsHistory()) {
+            return job.marksMissing()
+                    ? stamp(rows.live(), TrackingColumn.VALID_TO, TrackingColumn.DELETED_AT)
+                    : stamp(rows.live(), TrackingColumn.VALID_TO);
+        }
+        // Not TRUNCATE, which shows some readers an empty table, and which commits in some warehouses.
+        return job.marksMissing() ? stamp(rows.live(), TrackingColumn.DELETED_AT) : "DELETE FROM " + rows.from();
+    }
+
+    private String stamp(OldRows rows, TrackingColumn... columns) {
+        return "UPDATE " + rows.subject() + " SET "
+                + Stream.of(columns).map(column -> name(column) + " = " + now).collect(joining(", ")) + " WHERE "
+                + rows.scope();
+    }
+
+    private String insert() {
+        boolean overrides = written.stream().anyMatch(this::isWriteOnce);
+        boolean versioned = job.keepsHistory();
+        return "INSERT INTO " + warehouse.sql().quote(table.name())
+                + written.stream().map(assignment -> name(assignment.column())).collect(joining(", ", " (", ""))
+                + (versioned ? ", " + name(TrackingColumn.VALID_FROM) : "")
+                + (overrides ? ") OVERRIDING SYSTEM VALUE" : ")")
+                + written.stream().map(Assignment::value).collect(joining(", ", " SELECT ", ""))
+                + (versioned ? ", " + now : "")
+                + " FROM " + unmatchedIn(versioned ? old.live() : old);
+    }
+
+    private List<RowStatement> supersede() {
+        List<Assignment> compared = changeable();
+        return compared.isEmpty()
+                ? List.of()
+                : List.of(new RowStatement(
+                        RowEffect.SUPERSEDES,
+                        update(
+                                old.live(),
+                                List.of(name(TrackingColumn.VALID_TO) + " = " + now),
+                                "NOT " + same(compared))));
+    }
+
     /** Some warehouses refuse to write a unique column of a row that others refer to, even with the value that it has. */
-    private List<String> updates(List<Assignment> written) {
-        List<Assignment> all = written.stream()
-                .filter(assignment -> !key.contains(assignment) && !isWriteOnce(assignment))
-                .toList();
+    private List<RowStatement> updates() {
+        List<Assignment> all = changeable();
         List<Assignment> unique = all.stream()
                 .filter(assignment -> rules.has(TableTrait.REFERRED_TO)
                         && rules.keys().stream()
                                 .anyMatch(columns ->
                                         columns.contains(assignment.column().name())))
                 .toList();
-        if (unique.isEmpty()) {
-            return update(all, "").toList();
+        List<Assignment> others =
+                all.stream().filter(assignment -> !unique.contains(assignment)).toList();
+        List<RowStatement> updates = new ArrayList<>();
+        if (!others.isEmpty() || isMarkable()) {
+            updates.add(assign(others, same(unique) + " AND NOT (" + same(others) + " AND " + old.isLive() + ")"));
         }
-        String same = equal(unique, " IS NOT DISTINCT FROM ");
-        return Stream.concat(
-                        update(
-                                all.stream()
-                                        .filter(assignment -> !unique.contains(assignment))
-                                        .toList(),
-                                " AND " + same),
-                        update(all, " AND NOT (" + same + ")"))
+        if (!unique.isEmpty()) {
+            updates.add(assign(all, "NOT " + same(unique)));
+        }
+        return updates;
+    }
+
+    private RowStatement assign(List<Assignment> columns, String condition) {
+        List<String> set = new ArrayList<>();
+        columns.forEach(assignment -> set.add(name(assignment.column()) + " = " + assignment.value()));
+        if (isMarkable()) {
+            set.add(name(TrackingColumn.DELETED_AT) + " = NULL");
+        }
+        return new RowStatement(RowEffect.UPDATES, update(old, set, condition));
+    }
+
+    private String update(OldRows rows, List<String> set, String condition) {
+        return "UPDATE " + rows.subject() + " SET " + String.join(", ", set) + " FROM " + staged + " WHERE "
+                + rows.scope() + " AND " + sameKey() + " AND " + condition;
+    }
+
+    private List<Assignment> changeable() {
+        return written.stream()
+                .filter(assignment -> !key.contains(assignment) && !isWriteOnce(assignment))
                 .toList();
     }
 
-    private Stream<String> update(List<Assignment> columns, String andCondition) {
-        String set = columns.stream()
-                .map(assignment -> name(assignment) + " = " + assignment.value())
-                .collect(joining(", "));
-        return columns.isEmpty()
-                ? Stream.empty()
-                : Stream.of("UPDATE " + subject + " SET " + set + " FROM " + staged + " WHERE " + rules.everyRow()
-                        + " AND " + equal(key, " = ") + andCondition);
+    private boolean isMarkable() {
+        return layout.tracking().contains(TrackingColumn.DELETED_AT);
     }
 
-    /** Throws if {@code delete_missing} would remove more rows than it may. It runs before the table's layout changes. */
-    void checkDeletions() {
-        long old = countOldRows();
-        Optional<Integer> allowed = job.options().find(LoadOptions.MAX_DELETED);
-        long most = allowed.map(Integer::longValue).orElse(old < FEWEST_GUARDED_ROWS ? old : old / 2);
-        if (old <= most) {
-            return;
-        }
-        long gone =
-                key.stream().allMatch(part -> layout.existing(part.field()).isPresent()) ? session.count(gone()) : old;
-        if (gone > most) {
-            throw new SluiceException(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "delete_missing would remove " + gone + " of the table's " + old + " rows, which is more than "
-                            + (allowed.isPresent() ? "max_deleted" : "half")
-                            + ". If the query is right, set OPTIONS (max_deleted = " + gone + ").");
-        }
+    /** Whether the statements can succeed and still not leave the staged rows in the table. */
+    private boolean mayMisbehave() {
+        boolean keyed = !key.isEmpty();
+        return rules.has(TableTrait.INTERCEPTED)
+                || (rules.has(TableTrait.SECURED) && (keyed || !gone.isEmpty()))
+                || (rules.has(TableTrait.SELF_REFERRING) && keyed && !gone.isEmpty())
+                || layout.assignments().stream()
+                        .anyMatch(assignment ->
+                                rules.computed().contains(assignment.column().name())
+                                        || (keyed && isWriteOnce(assignment) && !key.contains(assignment)));
     }
 
-    /** Works out how many rows the table should end with, and gives the check that it has those and every staged row. */
     private Runnable audit() {
-        long added = session.count(key.isEmpty() ? staged : staged + " WHERE " + isNew());
-        long expected = countOldRows() - (job.deletes() ? session.count(gone()) : 0) + added;
-        String given = "SELECT " + rowDigest(Assignment::value) + " FROM " + staged;
-        String stored = "SELECT " + rowDigest(this::name) + " FROM " + oldRows();
-        // An old row that is like an appended one must not stand in for it.
-        boolean appends = key.isEmpty() && !job.deletes();
-        long alikeBefore = appends ? countAlike(stored, given) : 0;
-        return () -> {
-            long found = countOldRows();
-            long wrong = appends
-                    ? Math.abs(alikeBefore + added - countAlike(stored, given))
-                    : session.count("(" + given + " EXCEPT ALL " + stored + ") q");
-            if (found != expected || wrong > 0) {
-                throw new SluiceException(
-                        ErrorCode.REMOTE_ERROR,
-                        "The table did not take the rows as they were given: "
-                                + (found != expected
-                                        ? "it would have " + found + " rows and not " + expected
-                                        : wrong + " of them would be missing or have other values")
-                                + ". Look at its triggers, rules, policies and foreign keys, and leave out of the query any column that the table fills for itself.");
-            }
-        };
+        OldRows live = old.live();
+        return new RowAudit(warehouse, session, layout.assignments(), staged, live)
+                .begin(
+                        gone.stream()
+                                .mapToLong(condition ->
+                                        session.count(live.where(condition).from()))
+                                .sum(),
+                        session.count(unmatchedIn(live)),
+                        !key.isEmpty());
     }
 
-    private long countAlike(String stored, String given) {
-        return session.count("(" + stored + ") q WHERE digest IN (" + given + ")");
-    }
-
-    /** A digest of a row's values as text. Each follows its length, so that two rows cannot run together alike. */
-    private String rowDigest(Function<Assignment, String> sql) {
-        String row = layout.assignments().stream()
-                .map(assignment -> warehouse.cast(
-                        sql.apply(assignment), assignment.column().type(), DataType.VARCHAR))
-                .map(text -> "COALESCE(LENGTH(" + text + ") || ':' || "
-                        + warehouse.keyTerms(text, DataType.VARCHAR).get(1) + ", '-')")
-                .collect(joining(" || "));
-        return "MD5(" + row + ") AS digest";
-    }
-
-    long countOldRows() {
-        return session.count(oldRows());
-    }
-
-    private String oldRows() {
-        return subject + " WHERE " + rules.everyRow();
-    }
-
-    /** The old rows that a load which deletes does not bring again. */
-    private String gone() {
-        return oldRows()
+    /** The staged rows that match none of these, as a FROM clause. */
+    private String unmatchedIn(OldRows rows) {
+        return staged
                 + (key.isEmpty()
                         ? ""
-                        : " AND NOT EXISTS (SELECT 1 FROM " + staged + " WHERE " + equal(key, " = ") + ")");
+                        : " WHERE NOT EXISTS (SELECT 1 FROM "
+                                + rows.where(sameKey()).from() + ")");
     }
 
-    private String isNew() {
-        return "NOT EXISTS (SELECT 1 FROM " + oldRows() + " AND " + equal(key, " = ") + ")";
-    }
-
-    private String equal(List<Assignment> columns, String operator) {
-        return columns.stream()
-                .flatMap(assignment -> {
-                    DataType type = assignment.column().type();
-                    List<String> stored = warehouse.keyTerms(name(assignment), type);
-                    List<String> given = warehouse.keyTerms(assignment.value(), type);
-                    return IntStream.range(0, stored.size()).mapToObj(i -> stored.get(i) + operator + given.get(i));
-                })
+    private String sameKey() {
+        return key.stream()
+                .map(part -> warehouse.keysEqual(
+                        name(part.column()), part.value(), part.column().type()))
                 .collect(joining(" AND "));
+    }
+
+    private String same(List<Assignment> columns) {
+        return columns.isEmpty()
+                ? "TRUE"
+                : columns.stream()
+                        .map(assignment -> warehouse.holds(assignment.column(), assignment.value()))
+                        .collect(joining(" AND ", "(", ")"));
     }
 
     private boolean isWriteOnce(Assignment assignment) {
@@ -291,7 +276,11 @@ final class RowStatements {
         return layout.assignments().stream().filter(wanted).toList();
     }
 
-    private String name(Assignment assignment) {
-        return warehouse.sql().quote(assignment.column().name());
+    private String name(StoredColumn column) {
+        return warehouse.sql().quote(column.name());
+    }
+
+    private String name(TrackingColumn column) {
+        return warehouse.sql().quote(column.columnName());
     }
 }

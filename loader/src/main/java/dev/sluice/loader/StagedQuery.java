@@ -9,7 +9,6 @@ import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
-import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Declined;
 import java.util.ArrayList;
@@ -37,9 +36,10 @@ final class StagedQuery {
                 job.query().relation(job.cursor().flatMap(IncrementalCursor::filter)),
                 job.fields().stream().map(field -> field.staged().name()).toList(),
                 warehouse.sql(),
-                job.query().pushdown() == Pushdown.TRUST
-                        ? SelectWriter.SqlPurpose.TRUSTED_QUERY
-                        : SelectWriter.SqlPurpose.QUERY);
+                job.sqlPurpose());
+        if (job.request().mode() instanceof LoadRequest.ReplaceWhere) {
+            throw new Declined("Sluice checks each row against REPLACE WHERE");
+        }
         if (job.fields().stream()
                 .anyMatch(field -> field.isOverridden()
                         || (field.isKey() && field.type().kind().isFloatingPoint()))) {

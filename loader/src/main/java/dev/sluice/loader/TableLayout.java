@@ -13,11 +13,13 @@ import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.Values;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * How a table must change to take a job's rows, and the column that each field goes to. Only a staging table follows its
@@ -41,6 +43,7 @@ final class TableLayout {
     private final StagedValues values;
     private final Map<LoadField, StoredColumn> matches = new HashMap<>();
     private final Map<String, StoredColumn> unmatched = new LinkedHashMap<>();
+    private final Set<TrackingColumn> existingTracking = EnumSet.noneOf(TrackingColumn.class);
     private final List<TableChange> changes = new ArrayList<>();
     private final List<Assignment> assignments = new ArrayList<>();
 
@@ -80,16 +83,53 @@ final class TableLayout {
         return unmatched.values();
     }
 
+    /** Sluice's own columns that the table already has. */
+    Set<TrackingColumn> existingTracking() {
+        return existingTracking;
+    }
+
+    /** Those that it has once the changes are made. */
+    Set<TrackingColumn> tracking() {
+        Set<TrackingColumn> all = job.tracking();
+        all.addAll(existingTracking);
+        return all;
+    }
+
     private void create() {
         job.fields().forEach(field -> assignments.add(new Assignment(field, newColumn(field, field.name()))));
-        changes.add(new TableChange.Create(
-                assignments.stream().map(Assignment::column).toList(),
-                job.keys().stream()
-                        .map(key -> measured(assignments.get(key.index())))
-                        .toList(),
-                values.rows(),
-                job.arrangement(),
-                job.isStaging() ? MARK : ""));
+        List<StoredColumn> columns = new ArrayList<>();
+        List<StoredColumn> key = new ArrayList<>();
+        assignments.forEach(assignment -> columns.add(assignment.column()));
+        job.tracking().forEach(column -> columns.add(newColumn(column)));
+        job.keys().forEach(field -> key.add(measured(assignments.get(field.index()))));
+        if (job.keepsHistory()) {
+            key.add(newColumn(TrackingColumn.VALID_FROM));
+        }
+        changes.add(
+                new TableChange.Create(columns, key, values.rows(), job.arrangement(), job.isStaging() ? MARK : ""));
+    }
+
+    private StoredColumn newColumn(TrackingColumn column) {
+        return warehouse.column(column.columnName(), DataType.INSTANT);
+    }
+
+    private void track(String table) {
+        for (TrackingColumn column : TrackingColumn.values()) {
+            StoredColumn stored = unmatched.remove(column.columnName());
+            if (stored != null) {
+                if (stored.type().kind() != Kind.INSTANT || stored.form() != StoredColumn.StorageForm.SAME) {
+                    throw LoadJob.invalid("The column " + stored.name() + " is " + stored.declared() + ", and must be "
+                            + newColumn(column).declared() + ".");
+                }
+                existingTracking.add(column);
+            } else if (job.tracking().contains(column)) {
+                changes.add(new TableChange.Add(newColumn(column)));
+            }
+        }
+        if (existingTracking.contains(TrackingColumn.VALID_TO) && !job.keepsHistory()) {
+            throw LoadJob.invalid(table
+                    + " keeps a history, which any mode but HISTORY would spoil. Load it with HISTORY, or drop it.");
+        }
     }
 
     /** A key's column with the length of its longest text, which an index may not have room for. */
@@ -127,6 +167,7 @@ final class TableLayout {
         }
 
         table.columns().forEach(column -> unmatched.put(column.name(), column));
+        track(table.info().name());
         for (LoadField field : job.fields()) {
             Optional<StoredColumn> match = LoadTarget.match(
                             field.source().name(), field.name(), List.copyOf(unmatched.keySet()))

@@ -113,7 +113,8 @@ class TableLayoutTest {
                 settings,
                 List.of(field),
                 Optional.empty(),
-                Map.of());
+                Map.of(),
+                List.of());
         StoredTable table = new StoredTable(
                 new TableInfo("t", TableInfo.Kind.TABLE, job.isStaging() ? TableLayout.MARK : ""),
                 List.of(types.column("c", has, true)));

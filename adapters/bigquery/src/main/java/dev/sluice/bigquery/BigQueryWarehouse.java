@@ -194,6 +194,14 @@ final class BigQueryWarehouse extends Warehouse {
         return Optional.empty();
     }
 
+    /** JSON's own null has the same text as SQL's. */
+    @Override
+    protected String asText(String expression, StoredColumn column) {
+        return column.type().kind() == Kind.JSON
+                ? "CASE WHEN " + expression + " IS NOT NULL THEN TO_JSON_STRING(" + expression + ") END"
+                : super.asText(expression, column);
+    }
+
     /** A dataset can give all of its text a collation that ignores case. */
     @Override
     protected String exactText(String expression) {

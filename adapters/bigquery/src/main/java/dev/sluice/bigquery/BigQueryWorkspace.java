@@ -40,7 +40,7 @@ final class BigQueryWorkspace implements Workspace {
     private final Warehouse warehouse;
     private final ScratchTables scratch;
     private final Optional<StagingArea> staging;
-    private Runnable release = () -> {};
+    private final List<Runnable> releases = new ArrayList<>();
 
     BigQueryWorkspace(
             BigQuerySession session, Warehouse warehouse, ScratchTables scratch, Optional<StagingArea> staging) {
@@ -62,10 +62,10 @@ final class BigQueryWorkspace implements Workspace {
         String table = Warehouse.holdTable(load);
         scratch.create(table, fields(List.of(Column.of("held", DataType.BOOLEAN))), HOLD_LIFE, jobs.execution());
         ChildTask<?> heartbeat = Workspace.heartbeat(() -> scratch.renew(table, HOLD_LIFE));
-        release = () -> {
+        releases.add(() -> {
             heartbeat.close();
             scratch.dropOrLeave(table);
-        };
+        });
     }
 
     @Override
@@ -125,25 +125,33 @@ final class BigQueryWorkspace implements Workspace {
      * it. Two transactions cannot both commit, since each updates the log.
      */
     @Override
-    public void publish(TableName table, Supplier<Publication> plan) {
-        Publication publication = plan.get();
-        checkPartitions(table, publication);
+    public void publish(List<TableName> tables, Supplier<List<Publication>> plan) {
+        List<Publication> publications = plan.get();
+        publications.forEach(publication -> checkPartitions(publication.table(), publication));
         try {
-            prepare(table, publication.changes());
+            publications.forEach(publication -> prepare(publication.table(), publication.changes()));
         } catch (SluiceException e) {
             // Another load may just have made one of the changes.
-            Publication again = plan.get();
-            if (again.changes().equals(publication.changes())) {
+            List<Publication> again = plan.get();
+            if (changes(again).equals(changes(publications))) {
                 throw e;
             }
-            publication = again;
-            prepare(table, publication.changes());
+            publications = again;
+            publications.forEach(publication -> prepare(publication.table(), publication.changes()));
         }
-        commit(publication);
+        commit(publications);
+        publications.forEach(this::dropColumns);
+    }
+
+    private static List<List<TableChange>> changes(List<Publication> publications) {
+        return publications.stream().map(Publication::changes).toList();
+    }
+
+    private void dropColumns(Publication publication) {
         for (TableChange change : publication.changes()) {
             if (change instanceof TableChange.Drop drop) {
                 try {
-                    apply(table, drop);
+                    apply(publication.table(), drop);
                 } catch (SluiceException e) {
                     jobs.execution()
                             .listener()
@@ -207,18 +215,31 @@ final class BigQueryWorkspace implements Workspace {
     }
 
     /** A lone statement needs no transaction, and then BigQuery queues it behind others instead of aborting it. */
-    private void commit(Publication publication) {
-        List<String> script =
-                new ArrayList<>(publication.rows().map(RowChanges::statements).orElse(List.of()));
-        script.addAll(publication.logStatements());
-        publication.claim().ifPresent(claim -> {
-            script.add(claim.get());
-            script.add("IF @@row_count <> 1 THEN RAISE USING MESSAGE = "
-                    + warehouse.sql().text(Publication.CLAIM_LOST) + "; END IF");
-        });
+    private void commit(List<Publication> publications) {
+        List<String> variables = new ArrayList<>();
+        List<String> script = new ArrayList<>();
+        for (Publication publication : publications) {
+            int first = variables.size();
+            for (String statement :
+                    publication.rows().map(RowChanges::statements).orElse(List.of())) {
+                String count = "n" + Warehouse.RESERVED + "_" + variables.size();
+                variables.add(count);
+                script.add(statement);
+                script.add("SET " + count + " = @@row_count");
+            }
+            script.addAll(publication.logStatements());
+            publication.claim().ifPresent(claim -> {
+                script.add(claim.apply(List.copyOf(variables.subList(first, variables.size()))));
+                script.add("IF @@row_count <> 1 THEN RAISE USING MESSAGE = "
+                        + warehouse.sql().text(Publication.CLAIM_LOST) + "; END IF");
+            });
+        }
         if (script.size() > 1) {
             script.add(0, "BEGIN TRANSACTION");
             script.add("COMMIT TRANSACTION");
+        }
+        if (!variables.isEmpty()) {
+            script.add(0, "DECLARE " + String.join(", ", variables) + " INT64");
         }
         if (!script.isEmpty()) {
             jobs.query(String.join(";\n", script));
@@ -227,6 +248,6 @@ final class BigQueryWorkspace implements Workspace {
 
     @Override
     public void close() {
-        release.run();
+        releases.forEach(Runnable::run);
     }
 }

@@ -105,12 +105,12 @@ final class DuckDbWorkspace extends JdbcWorkspace {
     }
 
     @Override
-    public void publish(TableName table, Supplier<Publication> plan) {
+    public void publish(List<TableName> tables, Supplier<List<Publication>> plan) {
         while (!PUBLISHING.add(folder)) {
             session().execution().sleep(PAUSE, "another load is publishing");
         }
         try {
-            session().inTransaction(() -> apply(table, plan.get()));
+            session().inTransaction(() -> apply(plan.get()));
         } finally {
             PUBLISHING.remove(folder);
         }
@@ -149,8 +149,8 @@ final class DuckDbWorkspace extends JdbcWorkspace {
     }
 
     @Override
-    protected void write(TableName table, RowChanges rows) {
-        super.write(table, rows);
+    protected List<Long> write(TableName table, RowChanges rows) {
+        List<Long> counts = super.write(table, rows);
         String query = "SELECT column_name, column_default FROM duckdb_columns()" + within(table) + " AND table_name = "
                 + warehouse.sql().text(table.name())
                 + " AND regexp_full_match(column_default, 'nextval\\(''[^'']*''\\)') AND data_type LIKE '%INT%'";
@@ -158,6 +158,7 @@ final class DuckDbWorkspace extends JdbcWorkspace {
             Optional.ofNullable(rows.values().get(String.valueOf(column[0])))
                     .ifPresent(value -> advance(String.valueOf(column[1]), value, rows.from()));
         }
+        return counts;
     }
 
     /** Moves a sequence past the loaded values. DuckDB cannot set one, so it is drawn on until it gets there. */

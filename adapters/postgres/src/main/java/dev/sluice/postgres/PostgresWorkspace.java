@@ -14,6 +14,7 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,8 +28,6 @@ final class PostgresWorkspace extends JdbcWorkspace {
     /** The first half of each advisory lock's key: "Slui" in ASCII. */
     private static final int LOCKS = 0x536c7569;
 
-    private String load = "";
-
     PostgresWorkspace(JdbcSession session, Warehouse warehouse) {
         super(session, warehouse);
     }
@@ -40,7 +39,6 @@ final class PostgresWorkspace extends JdbcWorkspace {
 
     @Override
     public void hold(String load) {
-        this.load = load;
         execute("SELECT pg_advisory_lock(" + holdKey(load) + "::bigint)");
     }
 
@@ -66,15 +64,22 @@ final class PostgresWorkspace extends JdbcWorkspace {
         return table;
     }
 
-    /** The lock is on the name, since the table may not exist yet. It holds up no reader. */
+    /** The locks are on the names, since the tables may not exist yet. They hold up no reader. */
     @Override
-    public void publish(TableName table, Supplier<Publication> plan) {
+    public void publish(List<TableName> tables, Supplier<List<Publication>> plan) {
         session().inTransaction(() -> {
-            session()
-                    .execute("SELECT pg_advisory_xact_lock(" + LOCKS + ", "
-                            + table.toString().hashCode() + ")");
-            apply(table, plan.get());
+            tables.stream()
+                    .map(table -> table.toString().hashCode())
+                    .sorted()
+                    .forEach(key -> execute("SELECT pg_advisory_xact_lock(" + LOCKS + ", " + key + ")"));
+            apply(plan.get());
         });
+    }
+
+    /** The planner looks rows up by an index only if it knows how few are staged. One column's figures will do. */
+    @Override
+    public void prepareJoins(String staged, Column key) {
+        execute("ANALYZE " + staged + " (" + warehouse.sql().quote(key.name()) + ")");
     }
 
     @Override
@@ -89,26 +94,22 @@ final class PostgresWorkspace extends JdbcWorkspace {
     }
 
     @Override
-    protected void write(TableName table, RowChanges rows) {
+    protected List<Long> write(TableName table, RowChanges rows) {
         PostgresTable target = describe(table);
         TableRules rules = rows.rules();
         if (rows.audit().isPresent()) {
             execute("LOCK TABLE " + (rules.has(TableRules.TableTrait.HAS_HEIRS) ? "ONLY " : "")
                     + warehouse.sql().quote(table) + " IN SHARE ROW EXCLUSIVE MODE");
         }
-        if (!rules.keys().isEmpty()) {
-            // The planner looks rows up by an index only if it knows how few are staged. One column's figures will do.
-            execute("ANALYZE " + warehouse.sql().quote(Warehouse.stagingTable(load)) + " (" + Warehouse.RESERVED
-                    + "_1)");
-        }
         Optional<Runnable> check = rows.audit().map(Supplier::get);
+        List<Long> counts = new ArrayList<>();
         for (String sql : rows.statements()) {
             boolean deletes = sql.startsWith("DELETE");
             if ((rules.has(TableRules.TableTrait.REFERRED_TO) && !sql.startsWith("INSERT"))
                     || (rules.has(TableRules.TableTrait.INTERCEPTED) && deletes)) {
-                executeAlone(sql, target, deletes);
+                counts.add(executeAlone(sql, target, deletes));
             } else {
-                execute(sql);
+                counts.add(session().execute(sql));
             }
         }
         if (check.isPresent()) {
@@ -117,12 +118,13 @@ final class PostgresWorkspace extends JdbcWorkspace {
             check.get().run();
         }
         target.advanceSequences(rows);
+        return counts;
     }
 
     /** Runs a DELETE or an UPDATE, and throws if it has reached the rows of another table. A trigger may still add some. */
-    private void executeAlone(String sql, PostgresTable target, boolean deletes) {
+    private long executeAlone(String sql, PostgresTable target, boolean deletes) {
         Map<String, Long> before = target.rowsChangedElsewhere(!deletes);
-        execute(sql);
+        long rows = session().execute(sql);
         Set<String> changed = new TreeSet<>();
         target.rowsChangedElsewhere(!deletes).forEach((name, count) -> {
             if (!count.equals(before.get(name))) {
@@ -138,5 +140,6 @@ final class PostgresWorkspace extends JdbcWorkspace {
                                     ? "delete. Have the query give those rows with the table's key, or change the other table first."
                                     : "give another key. Change the other table first."));
         }
+        return rows;
     }
 }

@@ -144,6 +144,13 @@ final class RedshiftWarehouse extends Warehouse {
         return to.type().kind() == Kind.JSON ? "JSON_PARSE(" + expression + ")" : super.cast(expression, from, to);
     }
 
+    @Override
+    protected String asText(String expression, StoredColumn column) {
+        return column.type().kind() == Kind.JSON
+                ? "JSON_SERIALIZE(" + expression + ")"
+                : super.asText(expression, column);
+    }
+
     /** Comparisons ignore trailing blanks, and may ignore case. */
     @Override
     protected String exactText(String expression) {

@@ -75,10 +75,12 @@ final class RedshiftWorkspace extends JdbcWorkspace {
      * the log, which holds up no reader of the table. It must come first: the next statement fixes what is seen.
      */
     @Override
-    public void publish(TableName table, Supplier<Publication> plan) {
+    public void publish(List<TableName> tables, Supplier<List<Publication>> plan) {
         // All are planned first, so that none is made if one cannot be.
-        List<RedshiftColumnChange> changes = plan.get().changes().stream()
-                .flatMap(change -> RedshiftColumnChange.of(table, change, session(), warehouse).stream())
+        List<RedshiftColumnChange> changes = plan.get().stream()
+                .flatMap(publication -> publication.changes().stream()
+                        .flatMap(change ->
+                                RedshiftColumnChange.of(publication.table(), change, session(), warehouse).stream()))
                 .toList();
         changes.stream()
                 .filter(change -> !change.inTransaction())
@@ -89,7 +91,7 @@ final class RedshiftWorkspace extends JdbcWorkspace {
             if (logExists) {
                 session().execute("LOCK " + sql.quote(log));
             }
-            apply(table, plan.get());
+            apply(plan.get());
         });
     }
 

@@ -87,7 +87,7 @@ class DuckDbLoadTest extends WarehouseSuite {
         @ParameterizedTest
         @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                 MERGE ON (nme)                                | MERGE ON names nme, which the query does not give. Did you mean name?
-                APPEND OPTIONS (delete_missing = true)        | delete_missing needs MERGE ON
+                APPEND OPTIONS (delete_missing = true)        | delete_missing needs MERGE or HISTORY
                 OPTIONS (missing_columns = 'ignore')          | must be one of keep, drop, error
                 OPTIONS (sort_key = 'id')                     | There is no setting sort_key
                 OPTIONS (load_id = '')                        | load_id must be 1 to 200

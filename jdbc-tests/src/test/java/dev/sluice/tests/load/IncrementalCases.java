@@ -197,7 +197,6 @@ abstract class IncrementalCases extends LoadCases {
     @Test
     void refusesWhatWouldSkipRows() {
         assertThatThrownBy(() -> load(MERGE, "SELECT * FROM feed LIMIT 5")).hasMessageContaining("LIMIT");
-        assertRefused(MERGE + " OPTIONS (delete_missing = true)").hasMessageContaining("full = true");
         assertRefused("MERGE ON (id) INCREMENTAL BY name")
                 .hasMessageContaining("a timestamp, a date or an exact number");
         assertRefused("MERGE ON (id) INCREMENTAL BY id LOOKBACK INTERVAL '1' HOUR")

@@ -37,6 +37,8 @@ public final class RedshiftStandIn {
                 CREATE SCHEMA redshift;
                 CREATE DOMAIN redshift.super AS jsonb;
                 CREATE DOMAIN redshift.varbyte AS bytea CHECK (octet_length(VALUE) <= 1024000);
+                CREATE FUNCTION redshift.json_serialize(redshift.super) RETURNS text
+                    LANGUAGE sql AS 'SELECT CAST($1 AS text)';
                 CREATE FUNCTION redshift.json_parse(text) RETURNS redshift.super
                     LANGUAGE sql AS 'SELECT CAST($1 AS jsonb)';
                 CREATE FUNCTION redshift.collated(varchar, text) RETURNS varchar

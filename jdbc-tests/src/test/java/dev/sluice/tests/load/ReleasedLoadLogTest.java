@@ -39,6 +39,8 @@ class ReleasedLoadLogTest {
             assertThat(Sql.rows(sluice, "SELECT outcome FROM sys.loads"))
                     .hasSize(5)
                     .containsOnly("succeeded");
+            assertThat(Sql.rows(sluice, "SELECT run_id, inserted FROM sys.loads"))
+                    .containsOnly("null|null");
             List<Long> counts = new ArrayList<>();
             for (String load : Files.readString(FIXTURE.resolve("loads.sql")).split(";\n", -1)) {
                 if (!load.isEmpty()) {
@@ -47,6 +49,15 @@ class ReleasedLoadLogTest {
             }
             // Each incremental job reads the row at its bound and the new one, and the load_id loads nothing.
             assertThat(counts).containsExactly(2L, 2L, 2L, 0L, 6L);
+            assertThat(Sql.rows(
+                            sluice,
+                            "SELECT version, COUNT(*), COUNT(run_id) FROM wh._sluice_loads GROUP BY 1 ORDER BY 1"))
+                    .containsExactly("1|5|0", "2|5|5");
+            assertThat(
+                            Sql.rows(
+                                    sluice,
+                                    "SELECT inserted, updated, deleted FROM sys.loads WHERE run_id IS NOT NULL ORDER BY started_at"))
+                    .containsExactly("1|0|0", "1|0|0", "1|0|0", "null|null|null", "6|0|5");
             for (String table : List.of("every_type", "by_id", "joined", "staged")) {
                 assertThat(Sql.rows(sluice, "SELECT id FROM wh." + table + " ORDER BY id"))
                         .containsExactly("1", "2", "3", "4", "5", "6");

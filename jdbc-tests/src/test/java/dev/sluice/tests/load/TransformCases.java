@@ -60,7 +60,7 @@ abstract class TransformCases extends LoadCases {
         assertThat(load(mode, "SELECT * FROM " + sales)).isEqualTo(3);
         assertThat(load(mode, "SELECT * FROM " + sales)).isEqualTo(1);
         assertThatThrownBy(() -> load("MERGE ON (name)", "SELECT * FROM " + sales))
-                .hasMessageContaining("Column name: A key of MERGE cannot be NULL");
+                .hasMessageContaining("Column name: A key cannot be NULL");
         assertThatThrownBy(() -> load("MERGE ON (name)", "SELECT * FROM " + sales + " WHERE id < 3"))
                 .hasMessageContaining("duplicate keys, such as name = 'tea'");
         assertThat(rowsRead).hasValue(0);

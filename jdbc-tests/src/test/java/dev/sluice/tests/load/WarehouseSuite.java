@@ -14,6 +14,13 @@ abstract class WarehouseSuite {
     }
 
     @Nested
+    class Changes extends ChangeCases {
+        Changes() {
+            super(warehouse());
+        }
+    }
+
+    @Nested
     class Incremental extends IncrementalCases {
         Incremental() {
             super(warehouse());

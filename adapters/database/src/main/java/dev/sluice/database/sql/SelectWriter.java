@@ -48,6 +48,44 @@ public final class SelectWriter {
                 .sql(names.stream().map(dialect::quote).toList());
     }
 
+    /** Writes a condition on a table's columns, which it names without the table. Field n is the nth of them. */
+    public static String condition(Expression condition, List<StoredColumn> columns, SqlDialect dialect, SqlPurpose use)
+            throws Declined {
+        List<SqlTerm> terms = new ArrayList<>();
+        for (StoredColumn column : columns) {
+            terms.add(SqlTerm.of(dialect.quote(column.name()), column.type()));
+        }
+        SelectWriter select = new SelectWriter(dialect, use);
+        ExpressionWriter writer = new ExpressionWriter(dialect, select.trusting, terms, select);
+        for (Expression.Field field : fieldsIn(condition).toList()) {
+            StoredColumn column = columns.get(field.index());
+            DataType.Kind has = column.type().kind();
+            DataType.Kind wanted = field.type().kind();
+            if (has != wanted && !(has.isNumber() && wanted.isNumber()) && !(has.isDated() && wanted.isDated())) {
+                throw new Declined(column.name() + " is " + column.declared() + " there, and not " + field.type());
+            }
+            SqlTerm term = dialect.term(column);
+            // BigQuery compares no instant with a date or a timestamp.
+            boolean otherZone = (has == DataType.Kind.INSTANT) != (wanted == DataType.Kind.INSTANT);
+            terms.set(
+                    field.index(),
+                    otherZone
+                            ? writer.cast(term, has == DataType.Kind.INSTANT ? DataType.TIMESTAMP : DataType.INSTANT)
+                            : term);
+        }
+        return writer.write(condition).sql();
+    }
+
+    private static Stream<Expression.Field> fieldsIn(Expression expression) {
+        if (expression instanceof Expression.Call call) {
+            return call.arguments().stream().flatMap(SelectWriter::fieldsIn);
+        }
+        if (expression instanceof Expression.Cast cast) {
+            return fieldsIn(cast.operand());
+        }
+        return expression instanceof Expression.Field field ? Stream.of(field) : Stream.empty();
+    }
+
     private SelectClauses write(Relation relation) throws Declined {
         if (relation instanceof Relation.Read read) {
             return read(read, List.of());

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.spi.Column;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -46,19 +48,31 @@ public abstract class JdbcWorkspace implements Workspace {
         return table;
     }
 
-    /** Runs a publication in the transaction that is open. */
-    protected final void apply(TableName table, Publication publication) {
-        publication.changes().forEach(change -> apply(table, change));
-        publication.rows().ifPresent(rows -> write(table, rows));
-        publication.logStatements().forEach(session::execute);
-        publication.claim().ifPresent(claim -> Publication.checkClaim(session.execute(claim.get())));
+    /** Runs publications in the transaction that is open. The log comes last, so that its rows are locked only briefly. */
+    protected final void apply(List<Publication> publications) {
+        Map<TableName, List<String>> counts = new HashMap<>();
+        for (Publication publication : publications) {
+            TableName table = publication.table();
+            publication.changes().forEach(change -> apply(table, change));
+            publication
+                    .rows()
+                    .ifPresent(rows -> counts.put(
+                            table,
+                            write(table, rows).stream().map(String::valueOf).toList()));
+        }
+        for (Publication publication : publications) {
+            publication.logStatements().forEach(session::execute);
+            List<String> changed = counts.getOrDefault(publication.table(), List.of());
+            publication.claim().ifPresent(claim -> Publication.checkClaim(session.execute(claim.apply(changed))));
+        }
     }
 
-    /** Changes the rows in the transaction that is open, and checks them. */
-    protected void write(TableName table, RowChanges rows) {
+    /** Changes the rows in the transaction that is open, checks them, and returns how many each statement changed. */
+    protected List<Long> write(TableName table, RowChanges rows) {
         Optional<Runnable> check = rows.audit().map(Supplier::get);
-        rows.statements().forEach(session::execute);
+        List<Long> counts = rows.statements().stream().map(session::execute).toList();
         check.ifPresent(Runnable::run);
+        return counts;
     }
 
     protected void apply(TableName table, TableChange change) {

@@ -129,9 +129,38 @@ public abstract class Warehouse {
         return type.kind().isText() ? List.of(expression, exactText(expression)) : List.of(expression);
     }
 
-    /** Together with a text itself, something that tells it from every other. */
+    /** A condition that two values of a key are equal. */
+    public final String keysEqual(String first, String second, DataType type) {
+        return first + " = " + second
+                + (type.kind().isText() ? " AND " + exactText(first) + " = " + exactText(second) : "");
+    }
+
+    /** Something that tells a text from every other. */
     protected String exactText(String expression) {
         return "(CAST(" + expression + " AS VARCHAR) COLLATE \"C\")";
+    }
+
+    /** A condition, never NULL, that a column has just the value of an expression of its own type. Two NULLs are the same. */
+    public final String holds(StoredColumn column, String value) {
+        String name = sql().quote(column.name());
+        DataType type = column.type();
+        String equal = name + " = " + value;
+        if (type.kind().isText()
+                || type.equals(DataType.ANY_DECIMAL)
+                || column.form() == StoredColumn.StorageForm.CONVERTED) {
+            // JSON and many other types have no equality, and 1.0 equals 1.00.
+            equal = exactText(asText(name, column)) + " = " + exactText(asText(value, column));
+        } else if (type.kind().isFloatingPoint()) {
+            // NaN may differ from itself, and only its text tells -0 from 0.
+            equal = "(" + equal + " OR " + name + " <> " + name + ") AND " + asText(name, column) + " = "
+                    + asText(value, column);
+        }
+        return "COALESCE(" + equal + ", " + name + " IS NULL AND " + value + " IS NULL)";
+    }
+
+    /** A value of a column's type as text. */
+    protected String asText(String expression, StoredColumn column) {
+        return column.isPlainText() ? expression : cast(expression, column.type(), DataType.VARCHAR);
     }
 
     /** A table as the subject of UPDATE or DELETE, whose columns are then named without it. */

@@ -22,12 +22,16 @@ public interface Workspace extends AutoCloseable {
      * Copies rows in bulk to a new table, in bounded memory. The columns have plain names and no JSON, each decimal has
      * a scale, and each value is within the warehouse's {@link WarehouseLimits}.
      *
+     * @param load a load's id, with more hex digits after it for each table but its first
      * @return the table's name in SQL
      */
     String stage(String load, List<Column> columns, RowStream rows);
 
     /** As the other, with the rows of a query in the warehouse's own SQL. */
     String stage(String load, List<Column> columns, String select);
+
+    /** Readies a staged table for being joined on this column. */
+    default void prepareJoins(String staged, Column key) {}
 
     /** How a table that exists can be written. */
     default TableRules rules(TableName table) {
@@ -38,12 +42,12 @@ public interface Workspace extends AutoCloseable {
     void execute(String sql);
 
     /**
-     * Changes the rows of a table and of the log in one transaction, which overlaps no other for the same table. If this
+     * Changes the rows of tables and of the log in one transaction, which overlaps no other for any of those tables. If this
      * throws, the commit may still have happened, but can no longer happen once the claim has ceased to match.
      *
-     * @param plan reads the table's present layout. It may be called more than once.
+     * @param plan reads the tables' present layouts, and gives a publication for each. It may be called more than once.
      */
-    void publish(TableName table, Supplier<Publication> plan);
+    void publish(List<TableName> tables, Supplier<List<Publication>> plan);
 
     @Override
     void close();

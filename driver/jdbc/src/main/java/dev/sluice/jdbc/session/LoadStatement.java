@@ -8,6 +8,7 @@ import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.QueryText;
 import dev.sluice.loader.LoadQuery;
 import dev.sluice.loader.LoadRequest;
+import dev.sluice.loader.Loader;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.Query;
 import dev.sluice.planner.RowCondition;
@@ -103,7 +104,9 @@ final class LoadStatement implements Change, LoadQuery {
 
     @Override
     public long run(Execution execution) {
-        return session.loader(destination.warehouse()).load(request, this, execution);
+        return session.loader(destination.warehouse())
+                .load(request, this, Loader.newId(), execution)
+                .rows();
     }
 
     @Override

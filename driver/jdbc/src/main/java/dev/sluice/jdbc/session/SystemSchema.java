@@ -212,7 +212,11 @@ final class SystemSchema implements Schema {
                                 load -> millis(load.entry().duration()))
                         .with("bound", DataType.VARCHAR, load -> load.entry().bound())
                         .with("outcome", DataType.VARCHAR, load -> load.entry().outcome())
-                        .with("error", DataType.VARCHAR, load -> load.entry().error());
+                        .with("error", DataType.VARCHAR, load -> load.entry().error())
+                        .with("run_id", DataType.VARCHAR, load -> load.entry().runId())
+                        .with("inserted", DataType.BIGINT, load -> load.entry().inserted())
+                        .with("updated", DataType.BIGINT, load -> load.entry().updated())
+                        .with("deleted", DataType.BIGINT, load -> load.entry().deleted());
         };
     }
 

@@ -14,7 +14,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +30,11 @@ final class QueryJob {
     private static final Pattern INSERT =
             Pattern.compile("(?s)INSERT INTO " + GoogleSql.TABLE + " \\((.*?)\\) (SELECT .*)");
 
+    private static final Pattern DECLARE = Pattern.compile("DECLARE (\\w+(?:, \\w+)*) INT64");
+    private static final Pattern SET = Pattern.compile("SET (\\w+) = @@row_count");
+
+    private final Map<String, String> variables = new HashMap<>();
+    private boolean pastDeclarations;
     private final Connection duckDb;
     private final Catalog catalog;
     private final Runnable beforeCommit;
@@ -76,7 +83,16 @@ final class QueryJob {
 
     private void change(String sql) throws SQLException {
         Matcher guard = GUARD.matcher(sql);
-        if (guard.matches()) {
+        Matcher declare = DECLARE.matcher(sql);
+        Matcher set = SET.matcher(sql);
+        pastDeclarations |= !declare.matches();
+        if (declare.matches()) {
+            require(!pastDeclarations, "Variable declarations are allowed only at the start of a block or script");
+            List.of(declare.group(1).split(", ", -1)).forEach(name -> variables.put(name, "NULL"));
+        } else if (set.matches()) {
+            require(variables.replace(set.group(1), Long.toString(rowCount)) != null, "Undeclared variable");
+            rowCount = -1;
+        } else if (guard.matches()) {
             require(rowCount == Long.parseLong(guard.group(1)), unquote(guard.group(2)));
         } else if (sql.equals("BEGIN TRANSACTION") || sql.equals("COMMIT TRANSACTION")) {
             if (inTransaction) {
@@ -93,11 +109,17 @@ final class QueryJob {
             if (insert.matches()) {
                 checkAssignable(insert);
             }
-            rowCount = execute(translate(sql));
+            rowCount = execute(translate(withVariables(sql)));
             if (insert.matches()) {
                 checkPartitions(unquote(insert.group(1)), unquote(insert.group(2)));
             }
         }
+    }
+
+    private String withVariables(String sql) {
+        return Pattern.compile(NAME + "|" + GoogleSql.TEXT + "|\\w+")
+                .matcher(sql)
+                .replaceAll(token -> variables.getOrDefault(token.group(), "$0"));
     }
 
     /** DuckDB would convert anything. */
