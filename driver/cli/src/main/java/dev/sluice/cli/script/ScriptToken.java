@@ -13,7 +13,7 @@ public record ScriptToken(Kind kind, String text, int start) {
     private static final List<Kind> KINDS = List.of(Kind.values());
     private static final Pattern ANY = Pattern.compile(
             Arrays.stream(Kind.values())
-                    .map(kind -> "(?<k" + kind.ordinal() + ">" + kind.pattern + ")")
+                    .map(kind -> "(?<k" + KINDS.indexOf(kind) + ">" + kind.pattern + ")")
                     .collect(joining("|")),
             Pattern.DOTALL);
 
