@@ -21,6 +21,7 @@ public final class Benchmark implements Callable<Integer> {
         REST,
         DUCKDB,
         POSTGRES,
+        NIGHT,
         LATENCY,
         START,
         HEAP
@@ -68,6 +69,7 @@ public final class Benchmark implements Callable<Integer> {
                     case REST -> rest();
                     case DUCKDB -> load(Target.DUCKDB, "the appender", 5, "`read_json` over local files", 1);
                     case POSTGRES -> load(Target.POSTGRES, "batched INSERT", 4, "COPY from a ready file", 0.8);
+                    case NIGHT -> night();
                     case LATENCY -> latency();
                     case START -> start();
                     case HEAP -> heap();
@@ -111,6 +113,15 @@ public final class Benchmark implements Callable<Integer> {
             must(work, peer, show(work, peer, race.peer("Olingo", table, target)) / sluice, must);
         }
         aim(work, ownLoader, own / sluice, aim);
+    }
+
+    private void night() throws Exception {
+        for (Target target : List.of(Target.DUCKDB, Target.POSTGRES)) {
+            String warehouse = " into " + target.name().toLowerCase(Locale.ROOT);
+            double full = show("night", "a full load" + warehouse, race.sluice(ODATA, table, target));
+            double night = show("night", "1% of the rows" + warehouse, race.nights(ODATA, table, target));
+            must("night", "its own full load" + warehouse, full / night, 10);
+        }
     }
 
     private void latency() throws Exception {

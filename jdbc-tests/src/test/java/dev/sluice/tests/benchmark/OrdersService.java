@@ -31,7 +31,12 @@ import java.util.stream.Collectors;
 final class OrdersService implements AutoCloseable {
     private static final int DISTINCT_ROWS = 100_000;
     private static final int KEY_END = "{\"OrderID\":".length() + 8;
+    private static final int CUSTOMER_START = KEY_END + ",\"CustomerID\":\"".length();
+    /** Each night changes every hundredth row, starting from its own number. */
+    private static final int NIGHTS = 100;
+
     private static final int MAX_ROW_BYTES = 420;
+    private static final Map<String, String> HEADERS = Map.of("Content-Type", "application/json;odata.metadata=minimal", "OData-Version", "4.0");
     private static final Pattern BOUND = Pattern.compile("OrderID (ge|le) (\\d+)");
     private static final List<String> NAMES = List.of(
             "Vins et alcools Chevalier", "Toms Spezialitäten", "Hanari Carnes", "Suprêmes délices", "Ernst Handel");
@@ -107,9 +112,20 @@ final class OrdersService implements AutoCloseable {
     }
 
     long checksum(Workload workload) {
+        return checksumAfter(0, workload);
+    }
+
+    long checksumAfter(int nights, Workload workload) {
         Orders.Checksum checksum = new Orders.Checksum();
         for (int index = 0; index < workload.rows; index++) {
-            checksum.accept(row(index));
+            Object[] row = row(index);
+            if (index % NIGHTS < nights) {
+                if (isDeleted(index)) {
+                    continue;
+                }
+                row[1] = "D" + ((String) row[1]).substring(1);
+            }
+            checksum.accept(row);
         }
         return checksum.value();
     }
@@ -149,6 +165,10 @@ final class OrdersService implements AutoCloseable {
     }
 
     private LoopbackReply orders(Workload workload, LoopbackRequest request) {
+        if (request.parameter("$deltatoken").isPresent()) {
+            return changes(workload, request);
+        }
+        boolean tracked = request.header("Prefer").contains("odata.track-changes");
         long first = 0;
         long last = workload.rows - 1L;
         for (String term : request.parameter("$filter").orElse("OrderID ge 0").split(" and ", -1)) {
@@ -171,9 +191,36 @@ final class OrdersService implements AutoCloseable {
                 (int) (descending ? last - skip - done : first + skip + done),
                 rows,
                 descending ? -1 : 1,
-                left > rows ? "],\"@odata.nextLink\":\"" + server.origin() + next + "\"}" : "]}");
-        return new LoopbackReply(
-                200, Map.of("Content-Type", "application/json;odata.metadata=minimal", "OData-Version", "4.0"), body);
+                left > rows ? ending("next", next) : tracked ? ending("delta", request.path() + "?$deltatoken=0") : "]}");
+        LoopbackReply reply = new LoopbackReply(200, HEADERS, body);
+        return tracked ? reply.with("Preference-Applied", "odata.track-changes") : reply;
+    }
+
+    /** A page of one night's changes. A tenth of them are deletions, and the rest give the order another customer. */
+    private LoopbackReply changes(Workload workload, LoopbackRequest request) {
+        int night = (int) number(request, "$deltatoken", 0);
+        int index = (int) number(request, "$skiptoken", night < NIGHTS ? night : workload.rows);
+        ByteBuffer page = buffer(workload.pageSize).put("{\"value\":[".getBytes(UTF_8));
+        for (int i = 0; i < workload.pageSize && index < workload.rows; i++, index += NIGHTS) {
+            int start = (i == 0 ? page : page.put((byte) ',')).position();
+            if (isDeleted(index)) {
+                page.put(("{\"@odata.context\":\"#Orders/$deletedEntity\",\"id\":\"Orders(" + (Orders.FIRST_KEY + index) + ")\"}").getBytes(UTF_8));
+            } else {
+                putRow(page, index).put(start + CUSTOMER_START, (byte) 'D');
+            }
+        }
+        String end = index < workload.rows
+                ? ending("next", request.with("$skiptoken", String.valueOf(index)).target())
+                : ending("delta", request.path() + "?$deltatoken=" + (night + 1));
+        return new LoopbackReply(200, HEADERS, page.put(end.getBytes(UTF_8)).flip());
+    }
+
+    private static boolean isDeleted(int index) {
+        return index / NIGHTS % 10 == 0;
+    }
+
+    private String ending(String link, String target) {
+        return "],\"@odata." + link + "Link\":\"" + server.origin() + target + "\"}";
     }
 
     private static long number(LoopbackRequest request, String name, long otherwise) {
@@ -182,20 +229,28 @@ final class OrdersService implements AutoCloseable {
 
     /** Valid until this thread makes the next page. */
     private ByteBuffer page(String start, int first, int rows, int step, String end) {
+        ByteBuffer page = buffer(rows).put(start.getBytes(UTF_8));
+        for (int i = 0; i < rows; i++) {
+            putRow(i == 0 ? page : page.put((byte) ','), first + i * step);
+        }
+        return page.put(end.getBytes(UTF_8)).flip();
+    }
+
+    private ByteBuffer buffer(int rows) {
         int room = 4096 + rows * MAX_ROW_BYTES;
         if (buffers.get().capacity() < room) {
             buffers.set(ByteBuffer.allocate(room));
         }
-        ByteBuffer page = buffers.get().clear().put(start.getBytes(UTF_8));
-        for (int i = 0; i < rows; i++) {
-            int index = first + i * step;
-            int at = (i == 0 ? page : page.put((byte) ',')).position() + KEY_END;
-            page.put(rendered[index % DISTINCT_ROWS]);
-            for (int key = Orders.FIRST_KEY + index; key > 0; key /= 10) {
-                page.put(--at, (byte) ('0' + key % 10));
-            }
+        return buffers.get().clear();
+    }
+
+    private ByteBuffer putRow(ByteBuffer page, int index) {
+        int at = page.position() + KEY_END;
+        page.put(rendered[index % DISTINCT_ROWS]);
+        for (int key = Orders.FIRST_KEY + index; key > 0; key /= 10) {
+            page.put(--at, (byte) ('0' + key % 10));
         }
-        return page.put(end.getBytes(UTF_8)).flip();
+        return page;
     }
 
     @Override

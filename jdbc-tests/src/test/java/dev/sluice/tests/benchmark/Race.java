@@ -45,7 +45,7 @@ final class Race {
 
     /** Runs a peer: {@code Jackson}, {@code Olingo} or {@code Teiid}. */
     Result peer(String name, Workload workload, Target target) throws Exception {
-        return time(java(name), service.url(warmUp(workload)), service.url(workload), create(target), workload);
+        return time(java(name), service.url(warmUp(workload)), service.url(workload), create(target), service.checksum(workload));
     }
 
     Result files(Workload workload, Target target) throws Exception {
@@ -53,7 +53,7 @@ final class Race {
         if (!Files.exists(folder)) {
             service.writeFiles(workload, folder);
         }
-        return time(java("Files"), folder.toString(), folder.toString(), create(target), workload);
+        return time(java("Files"), folder.toString(), folder.toString(), create(target), service.checksum(workload));
     }
 
     /** @param source the settings of the source but for its URL, as in a YAML mapping */
@@ -64,7 +64,18 @@ final class Race {
                 configure(source, warmUp(workload), database),
                 configure(source, workload, database),
                 database,
-                workload);
+                service.checksum(workload));
+    }
+
+    /** Sluice's loads of one night's changes each. */
+    Result nights(String source, Workload workload, Target target) throws Exception {
+        String database = create(target);
+        return time(
+                java("Night"),
+                configure(source, warmUp(workload), database),
+                configure(source, workload, database),
+                database,
+                service.checksumAfter(runs, workload));
     }
 
     private String configure(String source, Workload workload, String database) throws IOException {
@@ -102,13 +113,12 @@ final class Race {
         };
     }
 
-    private Result time(List<String> java, String warmUp, String source, String database, Workload workload)
+    private Result time(List<String> java, String warmUp, String source, String database, long expected)
             throws Exception {
         Process process = start(Stream.concat(java.stream(), Stream.of(warmUp, source, database, String.valueOf(runs)))
                 .toList());
         List<String> lines = process.inputReader().lines().toList();
         check(process.waitFor() == 0, "A contender failed");
-        long expected = service.checksum(workload);
         List<Long> nanos = new ArrayList<>();
         List<Long> cpuNanos = new ArrayList<>();
         long peak = 0;
@@ -162,12 +172,12 @@ final class Race {
                 new ArrayList<>(List.of(BUILT.resolve("classes").toString()));
         classPath.add(
                 switch (contender) {
-                    case "Sluice" -> "driver/cli/target/sluice.jar";
+                    case "Sluice", "Night" -> "driver/cli/target/sluice.jar";
                     case "Olingo" -> Files.readString(BUILT.resolve("olingo.txt"));
                     case "Teiid" -> Files.readString(BUILT.resolve("teiid.txt"));
                     default -> jarOf(JsonFactory.class);
                 });
-        if (!contender.equals("Sluice")) {
+        if (!List.of("Sluice", "Night").contains(contender)) {
             classPath.addAll(List.of(jarOf(DuckDBDriver.class), jarOf(org.postgresql.Driver.class)));
         }
         List<String> command = new ArrayList<>(List.of(JAVA, "-Duser.timezone=UTC"));
