@@ -34,7 +34,7 @@ final class ChangingService implements AutoCloseable {
     private static final Pattern TERM = Pattern.compile("\\G\\(?\\w+ eq (?:'((?:[^']|'')*)'|([\\w-]+))\\)?(?: or |$)");
 
     final FeedDialect dialect;
-    /** The requests for rows that were not made by a feed's link, and had no filter. */
+    /** The requests for later pages of the whole set. A first page may be only a check on a filter. */
     final AtomicInteger wholeReads = new AtomicInteger();
     /** May replace any reply but the metadata. */
     volatile BiFunction<LoopbackRequest, LoopbackReply, LoopbackReply> fault = (request, reply) -> reply;
@@ -143,7 +143,7 @@ final class ChangingService implements AutoCloseable {
                 return FeedDialect.error(400, "BadFilter", "Only keys can be asked for.");
             }
             ids = ids.filter(wanted::contains);
-        } else {
+        } else if (request.parameter("$skiptoken").isPresent()) {
             wholeReads.incrementAndGet();
         }
         String after = request.parameter("$skiptoken").orElse("");

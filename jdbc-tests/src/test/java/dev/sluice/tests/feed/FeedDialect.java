@@ -33,7 +33,7 @@ enum FeedDialect {
 
     /** A key, with the characters that an entity-id has to escape. */
     String keyFor(int number) {
-        return this == DATAVERSE || this == GRAPH ? new UUID(0, number).toString() : "k%04d o'+(a,b=/%%)".formatted(number);
+        return this == DATAVERSE || this == GRAPH ? new UUID(0, number).toString() : "k%04d o'(a,b=/)%s".formatted(number, number % 2 == 0 ? "+%41" : "");
     }
 
     String metadata() {

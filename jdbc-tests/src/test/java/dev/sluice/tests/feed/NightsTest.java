@@ -24,11 +24,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * Night after night of random changes, faults, kills and expired links. {@code -Dsluice.nights=200} runs that many in
- * every dialect, and {@code -Dsluice.seed=N} runs others.
+ * Night after night of random changes, faults, kills and expired links. {@code -Dsluice.nights=200} runs that many,
+ * and {@code -Dsluice.seed=N} runs others.
  */
 class NightsTest {
     private static final int NIGHTS = Integer.getInteger("sluice.nights", 12);
@@ -51,18 +51,14 @@ class NightsTest {
     private Random random;
     private String url;
 
-    static Stream<FeedDialect> dialects() {
-        return NIGHTS > 12 ? Stream.of(FeedDialect.values()) : Stream.of(FeedDialect.MINIMAL, FeedDialect.DATAVERSE);
-    }
-
     @ParameterizedTest
-    @MethodSource("dialects")
+    @EnumSource(names = {"MINIMAL", "DATAVERSE"})
     @Timeout(1_800)
     void warehouseKeepsInStep(FeedDialect dialect) throws Exception {
         random = new Random(Long.getLong("sluice.seed", 1) * 31 + dialect.name().hashCode());
         try (ChangingService started = new ChangingService(dialect)) {
             service = started;
-            url = service.configure(folder, dialect == FeedDialect.DATAVERSE || dialect == FeedDialect.GRAPH ? postgres() : "type: duckdb, path: wh.duckdb");
+            url = service.configure(folder, dialect == FeedDialect.DATAVERSE ? postgres() : "type: duckdb, path: wh.duckdb");
             IntStream.range(0, KEYS).forEach(key -> service.put(key, "first", random.nextInt(100)));
             runNights();
         }

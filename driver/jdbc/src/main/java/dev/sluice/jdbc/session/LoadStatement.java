@@ -3,6 +3,9 @@ package dev.sluice.jdbc.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.spi.config.Secret;
+import dev.sluice.loader.LoadChanges;
+import dev.sluice.planner.FedQuery;
 import com.google.common.hash.Hashing;
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.QueryText;
@@ -41,6 +44,7 @@ final class LoadStatement implements Change, LoadQuery {
     private final LoadRequest request;
     private final Query query;
 
+    private final Optional<FedQuery> feed;
     private final QueryText text;
 
     /** What besides its text tells this query from another: its parameters' values, and the sources that it reads. */
@@ -77,6 +81,7 @@ final class LoadStatement implements Change, LoadQuery {
             RowCondition condition = planner.condition(slice.expression(), query, parameters, "REPLACE WHERE");
             mode = new LoadRequest.ReplaceWhere(condition.test(), condition.expression(), slice.text());
         }
+        this.feed = FeedChanges.feedFor(mode, query);
         this.request = new LoadRequest(destination.schema(), destination.name(), mode, options);
         session.configuration()
                 .entries()
@@ -151,13 +156,19 @@ final class LoadStatement implements Change, LoadQuery {
                             .map(how -> how instanceof LoadRequest.ByColumn by
                                     ? "; after the first run, a lower bound on " + by.column()
                                             + " is added to the query"
-                                    : "; after the first run, only the source's feed of changes is read")
+                                    : describeFeed())
                             .orElse("");
         }
         if (mode instanceof LoadRequest.ReplaceWhere slice) {
             return "replacing its rows where " + slice.text();
         }
         return mode instanceof LoadRequest.Append ? "adding to its rows" : "replacing its rows";
+    }
+
+    private String describeFeed() {
+        return feed.map(changes -> "; after the first run, only the source's feed of changes is read"
+                        + (changes.isDeclared() ? "" : ", if it proves to have one"))
+                .orElse("; read in full, as it has no feed of changes");
     }
 
     @Override
@@ -209,6 +220,11 @@ final class LoadStatement implements Change, LoadQuery {
     @Override
     public RowStream openOnly(List<Column> columns) {
         return query.select(columns).open();
+    }
+
+    @Override
+    public LoadChanges changes(Optional<Secret> link) {
+        return new FeedChanges(query, feed, link);
     }
 
     @Override
