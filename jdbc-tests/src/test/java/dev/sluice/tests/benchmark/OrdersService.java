@@ -36,7 +36,8 @@ final class OrdersService implements AutoCloseable {
     private static final int NIGHTS = 100;
 
     private static final int MAX_ROW_BYTES = 420;
-    private static final Map<String, String> HEADERS = Map.of("Content-Type", "application/json;odata.metadata=minimal", "OData-Version", "4.0");
+    private static final Map<String, String> HEADERS =
+            Map.of("Content-Type", "application/json;odata.metadata=minimal", "OData-Version", "4.0");
     private static final Pattern BOUND = Pattern.compile("OrderID (ge|le) (\\d+)");
     private static final List<String> NAMES = List.of(
             "Vins et alcools Chevalier", "Toms Spezialitäten", "Hanari Carnes", "Suprêmes délices", "Ernst Handel");
@@ -191,7 +192,9 @@ final class OrdersService implements AutoCloseable {
                 (int) (descending ? last - skip - done : first + skip + done),
                 rows,
                 descending ? -1 : 1,
-                left > rows ? ending("next", next) : tracked ? ending("delta", request.path() + "?$deltatoken=0") : "]}");
+                left > rows
+                        ? ending("next", next)
+                        : tracked ? ending("delta", request.path() + "?$deltatoken=0") : "]}");
         LoopbackReply reply = new LoopbackReply(200, HEADERS, body);
         return tracked ? reply.with("Preference-Applied", "odata.track-changes") : reply;
     }
@@ -204,13 +207,17 @@ final class OrdersService implements AutoCloseable {
         for (int i = 0; i < workload.pageSize && index < workload.rows; i++, index += NIGHTS) {
             int start = (i == 0 ? page : page.put((byte) ',')).position();
             if (isDeleted(index)) {
-                page.put(("{\"@odata.context\":\"#Orders/$deletedEntity\",\"id\":\"Orders(" + (Orders.FIRST_KEY + index) + ")\"}").getBytes(UTF_8));
+                page.put(("{\"@odata.context\":\"#Orders/$deletedEntity\",\"id\":\"Orders(" + (Orders.FIRST_KEY + index)
+                                + ")\"}")
+                        .getBytes(UTF_8));
             } else {
                 putRow(page, index).put(start + CUSTOMER_START, (byte) 'D');
             }
         }
         String end = index < workload.rows
-                ? ending("next", request.with("$skiptoken", String.valueOf(index)).target())
+                ? ending(
+                        "next",
+                        request.with("$skiptoken", String.valueOf(index)).target())
                 : ending("delta", request.path() + "?$deltatoken=" + (night + 1));
         return new LoopbackReply(200, HEADERS, page.put(end.getBytes(UTF_8)).flip());
     }

@@ -45,7 +45,12 @@ final class Race {
 
     /** Runs a peer: {@code Jackson}, {@code Olingo} or {@code Teiid}. */
     Result peer(String name, Workload workload, Target target) throws Exception {
-        return time(java(name), service.url(warmUp(workload)), service.url(workload), create(target), service.checksum(workload));
+        return time(
+                java(name),
+                service.url(warmUp(workload)),
+                service.url(workload),
+                create(target),
+                service.checksum(workload));
     }
 
     Result files(Workload workload, Target target) throws Exception {

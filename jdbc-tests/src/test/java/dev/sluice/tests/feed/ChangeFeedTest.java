@@ -49,7 +49,8 @@ class ChangeFeedTest {
     private boolean readsInFull() throws SQLException {
         service.wholeReads.set(0);
         Sql.update(connection, MERGE + service.query() + " WHERE amount >= 100");
-        assertThat(Sql.rows(connection, "SELECT id, name, amount FROM wh.t ORDER BY id")).isEqualTo(service.contents(100));
+        assertThat(Sql.rows(connection, "SELECT id, name, amount FROM wh.t ORDER BY id"))
+                .isEqualTo(service.contents(100));
         return service.wholeReads.get() > 0;
     }
 
@@ -70,7 +71,8 @@ class ChangeFeedTest {
         service.delete(5);
         service.put(5, "back", 105);
         assertThat(readsInFull()).isFalse();
-        assertThat(Sql.rows(connection, "SELECT inserted, updated, deleted FROM sys.loads")).containsExactly("20|0|0", "1|3|2");
+        assertThat(Sql.rows(connection, "SELECT inserted, updated, deleted FROM sys.loads"))
+                .containsExactly("20|0|0", "1|3|2");
 
         // The row comes back into the WHERE by a change that may not carry its name.
         service.put(3, "row 3", 500);
@@ -114,13 +116,17 @@ class ChangeFeedTest {
         readsInFull();
         IntStream.range(0, 10).forEach(n -> service.put(n, "changed", 200));
         AtomicInteger pages = new AtomicInteger();
-        service.fault = (request, reply) ->
-                pages.incrementAndGet() == 1 ? reply : FeedDialect.error(500, "Failed", "Cannot serve " + request.target());
-        assertThatThrownBy(this::readsInFull).hasMessageContaining("page 2 of the changes").hasMessageNotContaining(ChangingService.TOKEN);
+        service.fault = (request, reply) -> pages.incrementAndGet() == 1
+                ? reply
+                : FeedDialect.error(500, "Failed", "Cannot serve " + request.target());
+        assertThatThrownBy(this::readsInFull)
+                .hasMessageContaining("page 2 of the changes")
+                .hasMessageNotContaining(ChangingService.TOKEN);
 
         service.fault = (request, reply) -> reply;
         assertThat(readsInFull()).isFalse();
-        for (String shown : List.of("SELECT * FROM sys.loads", "SELECT * FROM sys.requests", "EXPLAIN " + MERGE + service.query())) {
+        for (String shown : List.of(
+                "SELECT * FROM sys.loads", "SELECT * FROM sys.requests", "EXPLAIN " + MERGE + service.query())) {
             assertThat(Sql.text(connection, shown)).isNotEmpty().doesNotContain(ChangingService.TOKEN);
         }
     }
@@ -129,15 +135,24 @@ class ChangeFeedTest {
     void changesThatCannotBeTrustedMeanAFullRead() throws Exception {
         start(FeedDialect.STANDARD);
         readsInFull();
-        service.send(Map.of("@odata.context", "#Things/$link", "source", "Things('a')", "relationship", "Next", "target", "Things('b')"));
+        service.send(Map.of(
+                "@odata.context",
+                "#Things/$link",
+                "source",
+                "Things('a')",
+                "relationship",
+                "Next",
+                "target",
+                "Things('b')"));
         assertThat(readsInFull()).isFalse();
 
         service.send(Map.of("@odata.context", "#Things/$deletedEntity", "id", "urn:opaque:17"));
         assertThat(readsInFull()).isTrue();
 
         service.delete(1);
-        service.fault = (request, reply) ->
-                request.parameter("$deltatoken").isPresent() ? LoopbackReply.of(200, "application/json", "{\"value\":[]}") : reply;
+        service.fault = (request, reply) -> request.parameter("$deltatoken").isPresent()
+                ? LoopbackReply.of(200, "application/json", "{\"value\":[]}")
+                : reply;
         assertThat(readsInFull()).isTrue();
     }
 
@@ -177,7 +192,8 @@ class ChangeFeedTest {
                         "SELECT Code FROM Things WHERE amount > EXTRACT(DAY FROM CURRENT_DATE)", "by the clock",
                         "SELECT UPPER(Code) AS Code FROM Things", "alters the key",
                         "SELECT Code AS other, name AS Code FROM Things", "ON must name")
-                .forEach((query, cause) -> assertThatThrownBy(() -> Sql.update(connection, "LOAD INTO t MERGE ON (Code) INCREMENTAL " + query))
+                .forEach((query, cause) -> assertThatThrownBy(
+                                () -> Sql.update(connection, "LOAD INTO t MERGE ON (Code) INCREMENTAL " + query))
                         .as(query)
                         .hasMessageContaining(cause));
         assertThat(service.wholeReads).hasValue(0);
@@ -186,25 +202,34 @@ class ChangeFeedTest {
     @Test
     void graphIsReadInFullForAPropertyThatItDoesNotTrack() throws Exception {
         start(FeedDialect.GRAPH);
-        service.fault = (request, reply) -> request.path().endsWith(")") || request.path().endsWith("%29")
-                ? LoopbackReply.of(200, "application/json", "{\"id\":\"%s\",\"aboutMe\":\"text\"}"
-                        .formatted(request.path().replaceAll(".*?([\\p{XDigit}-]{36})[^/]*$", "$1")))
-                : reply;
+        service.fault = (request, reply) ->
+                request.path().endsWith(")") || request.path().endsWith("%29")
+                        ? LoopbackReply.of(
+                                200,
+                                "application/json",
+                                "{\"id\":\"%s\",\"aboutMe\":\"text\"}"
+                                        .formatted(request.path().replaceAll(".*?([\\p{XDigit}-]{36})[^/]*$", "$1")))
+                        : reply;
         Sql.update(connection, MERGE + "SELECT id, aboutMe FROM users");
-        assertThat(Sql.update(connection, MERGE + "SELECT id, aboutMe FROM users")).isEqualTo(20);
+        assertThat(Sql.update(connection, MERGE + "SELECT id, aboutMe FROM users"))
+                .isEqualTo(20);
     }
 
     @Test
     void demoTellsOfADaysTrade() throws Exception {
         start(FeedDialect.STANDARD);
         try (TradingService demo = TradingService.start();
-                Connection trading = DriverManager.getConnection("jdbc:sluice:config=" + Files.writeString(folder.resolve("demo.yaml"),
-                        "version: 1\nsources: {src: {type: odata, url: '%s'}}\nwarehouses: {wh: {type: duckdb, path: demo.duckdb}}".formatted(demo.url())))) {
+                Connection trading = DriverManager.getConnection("jdbc:sluice:config="
+                        + Files.writeString(
+                                folder.resolve("demo.yaml"),
+                                "version: 1\nsources: {src: {type: odata, url: '%s'}}\nwarehouses: {wh: {type: duckdb, path: demo.duckdb}}"
+                                        .formatted(demo.url())))) {
             String load = MERGE + "SELECT * FROM Order_Details";
             assertThat(Sql.update(trading, load)).isGreaterThan(2_000);
             demo.tradeForADay();
             assertThat(Sql.update(trading, load)).isOne();
-            assertThat(Sql.rows(trading, "SELECT * FROM wh.t ORDER BY 1, 2")).isEqualTo(Sql.rows(trading, "SELECT * FROM Order_Details ORDER BY 1, 2"));
+            assertThat(Sql.rows(trading, "SELECT * FROM wh.t ORDER BY 1, 2"))
+                    .isEqualTo(Sql.rows(trading, "SELECT * FROM Order_Details ORDER BY 1, 2"));
         }
     }
 }

@@ -95,7 +95,8 @@ final class ChangingService implements AutoCloseable {
     synchronized List<String> contents(int least) {
         return rows.entrySet().stream()
                 .filter(row -> (int) row.getValue().get("amount") >= least)
-                .map(row -> row.getKey() + "|" + row.getValue().get("name") + "|" + row.getValue().get("amount"))
+                .map(row -> row.getKey() + "|" + row.getValue().get("name") + "|"
+                        + row.getValue().get("amount"))
                 .toList();
     }
 
@@ -107,14 +108,17 @@ final class ChangingService implements AutoCloseable {
 
     private synchronized LoopbackReply honest(LoopbackRequest request) {
         boolean graph = dialect == FeedDialect.GRAPH;
-        boolean tracked = graph ? request.path().endsWith("/delta") : request.header("Prefer").contains("odata.track-changes");
+        boolean tracked = graph
+                ? request.path().endsWith("/delta")
+                : request.header("Prefer").contains("odata.track-changes");
         if (!request.path().endsWith("/" + dialect.set + (graph && tracked ? "/delta" : ""))) {
             return FeedDialect.error(404, "NotFound", "No such resource.");
         }
         if (tracked && !tracks && (graph || dialect == FeedDialect.DATAVERSE)) {
             return FeedDialect.error(400, "0x80048d19", "Change tracking is not enabled.");
         }
-        if (tracked && Stream.of("$filter", "$orderby", "$expand", "$top").anyMatch(request.parameters()::containsKey)) {
+        if (tracked
+                && Stream.of("$filter", "$orderby", "$expand", "$top").anyMatch(request.parameters()::containsKey)) {
             return FeedDialect.error(400, "0x80060888", "That option is not supported with change tracking.");
         }
         return request.parameter(dialect.tokenParameter())
@@ -133,11 +137,17 @@ final class ChangingService implements AutoCloseable {
     }
 
     private LoopbackReply list(LoopbackRequest request, boolean tracked) {
-        Stream<String> ids = (request.parameter("$orderby").orElse("").endsWith(" desc") ? rows.descendingKeySet() : rows.keySet()).stream();
+        Stream<String> ids = (request.parameter("$orderby").orElse("").endsWith(" desc")
+                        ? rows.descendingKeySet()
+                        : rows.keySet())
+                .stream();
         Optional<String> filter = request.parameter("$filter");
         if (filter.isPresent()) {
-            List<String> wanted = TERM.matcher(filter.get()).results()
-                    .map(term -> term.group(1) == null ? term.group(2) : term.group(1).replace("''", "'"))
+            List<String> wanted = TERM.matcher(filter.get())
+                    .results()
+                    .map(term -> term.group(1) == null
+                            ? term.group(2)
+                            : term.group(1).replace("''", "'"))
                     .toList();
             if (wanted.isEmpty()) {
                 return FeedDialect.error(400, "BadFilter", "Only keys can be asked for.");
@@ -151,7 +161,10 @@ final class ChangingService implements AutoCloseable {
                 .limit(number(request, "$top", Integer.MAX_VALUE))
                 .filter(id -> id.compareTo(after) > 0)
                 .toList();
-        List<Map<String, Object>> entries = rest.stream().limit(PAGE).map(id -> dialect.change(id, null, rows.get(id))).toList();
+        List<Map<String, Object>> entries = rest.stream()
+                .limit(PAGE)
+                .map(id -> dialect.change(id, null, rows.get(id)))
+                .toList();
         int began = number(request, "began", log.size());
         if (rest.size() <= PAGE) {
             return reply(request, entries, "delta", tracked ? withToken(request, began) : null);
@@ -171,7 +184,8 @@ final class ChangingService implements AutoCloseable {
         return request.parameter(name).map(Integer::parseInt).orElse(otherwise);
     }
 
-    private LoopbackReply reply(LoopbackRequest request, List<Map<String, Object>> entries, String link, LoopbackRequest target) {
+    private LoopbackReply reply(
+            LoopbackRequest request, List<Map<String, Object>> entries, String link, LoopbackRequest target) {
         List<String> unselected = Stream.of("name", "amount", "ODQ_CHANGEMODE")
                 .filter(name -> !request.parameter("$select").orElse(name).contains(name))
                 .toList();

@@ -33,7 +33,9 @@ enum FeedDialect {
 
     /** A key, with the characters that an entity-id has to escape. */
     String keyFor(int number) {
-        return this == DATAVERSE || this == GRAPH ? new UUID(0, number).toString() : "k%04d o'(a,b=/)%s".formatted(number, number % 2 == 0 ? "+%41" : "");
+        return this == DATAVERSE || this == GRAPH
+                ? new UUID(0, number).toString()
+                : "k%04d o'(a,b=/)%s".formatted(number, number % 2 == 0 ? "+%41" : "");
     }
 
     String metadata() {
@@ -41,8 +43,10 @@ enum FeedDialect {
                 <EntityType Name="user"><Key><PropertyRef Name="%2$s"/></Key>
                   <Property Name="%2$s" Type="%3$s" Nullable="false"/><Property Name="name" Type="Edm.String"/>
                   <Property Name="amount" Type="Edm.Int32"/>%4$s</EntityType>
-                <EntityContainer Name="Container"><EntitySet Name="%5$s" EntityType="%1$s.user"/></EntityContainer>"""
-                .formatted(namespace, key, this == DATAVERSE ? "Edm.Guid" : "Edm.String",
+                <EntityContainer Name="Container"><EntitySet Name="%5$s" EntityType="%1$s.user"/></EntityContainer>""".formatted(
+                        namespace,
+                        key,
+                        this == DATAVERSE ? "Edm.Guid" : "Edm.String",
                         switch (this) {
                             case ODP -> "<Property Name='ODQ_CHANGEMODE' Type='Edm.String' sap:label='Change Mode'/>";
                             case GRAPH -> "<Property Name='aboutMe' Type='Edm.String'/>";
@@ -116,6 +120,9 @@ enum FeedDialect {
     }
 
     static LoopbackReply error(int status, String code, String message) {
-        return LoopbackReply.of(status, "application/json", "{\"error\":{\"code\":\"%s\",\"message\":\"%s\"}}".formatted(code, message));
+        return LoopbackReply.of(
+                status,
+                "application/json",
+                "{\"error\":{\"code\":\"%s\",\"message\":\"%s\"}}".formatted(code, message));
     }
 }

@@ -20,7 +20,6 @@ import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,7 +57,8 @@ class NightsTest {
         random = new Random(Long.getLong("sluice.seed", 1) * 31 + dialect.name().hashCode());
         try (ChangingService started = new ChangingService(dialect)) {
             service = started;
-            url = service.configure(folder, dialect == FeedDialect.DATAVERSE ? postgres() : "type: duckdb, path: wh.duckdb");
+            url = service.configure(
+                    folder, dialect == FeedDialect.DATAVERSE ? postgres() : "type: duckdb, path: wh.duckdb");
             IntStream.range(0, KEYS).forEach(key -> service.put(key, "first", random.nextInt(100)));
             runNights();
         }
@@ -91,10 +91,14 @@ class NightsTest {
                     kill(loads.get((night / 25 + service.dialect.ordinal()) % 2));
                     connection = DriverManager.getConnection(url);
                     assertThat(Sql.rows(connection, CURRENT)).isIn(merged, source);
-                    assertThat(asOf(connection, OffsetDateTime.now(ZoneOffset.UTC))).isIn(versioned, source);
+                    assertThat(asOf(connection, OffsetDateTime.now(ZoneOffset.UTC)))
+                            .isIn(versioned, source);
                 }
                 service.wholeReads.set(0);
-                failAtRate(night == 0 || killed ? 0 : night == 8 ? 1 : List.of(0.0, 0.2, 0.7).get(random.nextInt(3)));
+                failAtRate(
+                        night == 0 || killed
+                                ? 0
+                                : night == 8 ? 1 : List.of(0.0, 0.2, 0.7).get(random.nextInt(3)));
                 boolean mergeRan = succeeds(connection, loads.get(0));
                 boolean historyRan = succeeds(connection, loads.get(1));
                 merged = mergeRan ? source : merged;
@@ -104,8 +108,12 @@ class NightsTest {
 
                 OffsetDateTime dawn = OffsetDateTime.now(ZoneOffset.UTC);
                 past.put(dawn, versioned);
-                assertThat(Sql.rows(connection, CURRENT)).as("MERGE on night " + night).isEqualTo(merged);
-                assertThat(asOf(connection, dawn)).as("HISTORY on night " + night).isEqualTo(versioned);
+                assertThat(Sql.rows(connection, CURRENT))
+                        .as("MERGE on night " + night)
+                        .isEqualTo(merged);
+                assertThat(asOf(connection, dawn))
+                        .as("HISTORY on night " + night)
+                        .isEqualTo(versioned);
             }
             assertThat(Sql.rows(connection, OVERLAPS)).isEmpty();
             for (Map.Entry<OffsetDateTime, List<String>> night : past.entrySet()) {
@@ -115,7 +123,8 @@ class NightsTest {
         } finally {
             connection.close();
         }
-        System.out.println(service.dialect + ": of " + NIGHTS + " nights, " + failures + " had a failed load and " + fullReads + " a full read");
+        System.out.println(service.dialect + ": of " + NIGHTS + " nights, " + failures + " had a failed load and "
+                + fullReads + " a full read");
         assertThat(failures).as("nights with a failed load").isBetween(1, NIGHTS / 2);
         assertThat(fullReads).as("nights with a full read").isBetween(2, NIGHTS / 2);
     }
@@ -127,7 +136,11 @@ class NightsTest {
             switch (random.nextInt(8)) {
                 case 0 -> service.delete(key);
                 case 1 -> service.repeat(random);
-                default -> service.put(key, Arrays.asList("first", "other", "", null).get(random.nextInt(4)), 10 * random.nextInt(10));
+                default ->
+                    service.put(
+                            key,
+                            Arrays.asList("first", "other", "", null).get(random.nextInt(4)),
+                            10 * random.nextInt(10));
             }
         }
     }
@@ -143,7 +156,10 @@ class NightsTest {
                 case 0 -> FeedDialect.error(500, "Failed", "Cannot serve " + request.target());
                 case 1 -> FeedDialect.error(429, "Busy", "Slow down.").with("Retry-After", "0");
                 default ->
-                    new LoopbackReply(reply.status(), reply.headers(), reply.body().slice(0, fates.nextInt(length)))
+                    new LoopbackReply(
+                                    reply.status(),
+                                    reply.headers(),
+                                    reply.body().slice(0, fates.nextInt(length)))
                             .with("Content-Length", String.valueOf(length));
             };
         };
@@ -154,7 +170,10 @@ class NightsTest {
             Sql.update(connection, load);
             return true;
         } catch (SQLException e) {
-            assertThat(e.getMessage()).contains("page ").endsWith("is unchanged.").doesNotContain(ChangingService.TOKEN);
+            assertThat(e.getMessage())
+                    .contains("page ")
+                    .endsWith("is unchanged.")
+                    .doesNotContain(ChangingService.TOKEN);
             return false;
         }
     }
@@ -168,14 +187,21 @@ class NightsTest {
         };
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + folder,
-                        "-cp", System.getProperty("java.class.path"),
-                        NightsTest.class.getName(), url, load)
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Djava.io.tmpdir=" + folder,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        NightsTest.class.getName(),
+                        url,
+                        load)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("killed.txt").toFile())
                 .start();
         try {
-            assertThat(reading.await(2, TimeUnit.MINUTES)).as(Files.readString(folder.resolve("killed.txt"))).isTrue();
+            assertThat(reading.await(2, TimeUnit.MINUTES))
+                    .as(Files.readString(folder.resolve("killed.txt")))
+                    .isTrue();
             Thread.sleep(random.nextInt(500));
         } finally {
             process.destroyForcibly().waitFor();

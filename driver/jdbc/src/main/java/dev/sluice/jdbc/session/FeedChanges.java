@@ -45,7 +45,8 @@ final class FeedChanges implements LoadChanges, RowStream {
 
     /** The feed that a load follows, if its query has one. Throws if the feed cannot keep the load's table right. */
     static Optional<FedQuery> feedFor(LoadRequest.Mode mode, Query query) {
-        if (!(mode instanceof LoadRequest.Keyed keyed && keyed.incremental().orElse(null) instanceof LoadRequest.ByFeed)) {
+        if (!(mode instanceof LoadRequest.Keyed keyed
+                && keyed.incremental().orElse(null) instanceof LoadRequest.ByFeed)) {
             return Optional.empty();
         }
         Optional<FedQuery> feed = FedQuery.of(query);
@@ -53,7 +54,8 @@ final class FeedChanges implements LoadChanges, RowStream {
         if (feed.isPresent() && !keyed.keys().isEmpty() && !folded(keyed.keys()).equals(folded(own))) {
             throw new SluiceException(
                     ErrorCode.INVALID_QUERY,
-                    "A feed tells of deletions by its table's own key, so ON must name " + String.join(", ", own) + ", or be left out.");
+                    "A feed tells of deletions by its table's own key, so ON must name " + String.join(", ", own)
+                            + ", or be left out.");
         }
         return feed;
     }
@@ -72,7 +74,9 @@ final class FeedChanges implements LoadChanges, RowStream {
         @Nullable Object[] row = rows.next();
         if (!started) {
             started = true;
-            unseen = reading.flatMap(ChangeFeed.Reading::changedKeys).map(FeedChanges::byIdentity).orElse(null);
+            unseen = reading.flatMap(ChangeFeed.Reading::changedKeys)
+                    .map(FeedChanges::byIdentity)
+                    .orElse(null);
         }
         if (row != null && unseen != null) {
             unseen.remove(identity(Arrays.stream(keyIndexes).mapToObj(index -> Objects.requireNonNull(row[index]))));
@@ -99,7 +103,9 @@ final class FeedChanges implements LoadChanges, RowStream {
     public RowStream goneKeys(List<Column> wanted) {
         List<@Nullable Object[]> gone = new ArrayList<>();
         for (List<Object> values : Objects.requireNonNull(unseen).values()) {
-            gone.add(wanted.stream().map(column -> values.get(key.indexOf(column))).toArray());
+            gone.add(wanted.stream()
+                    .map(column -> values.get(key.indexOf(column)))
+                    .toArray());
         }
         return RowStream.of(gone);
     }
