@@ -6,8 +6,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.hash.Hashing;
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.QueryText;
+import dev.sluice.loader.LoadChanges;
 import dev.sluice.loader.LoadQuery;
 import dev.sluice.loader.LoadRequest;
+import dev.sluice.loader.Loader;
+import dev.sluice.planner.FedQuery;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.Query;
 import dev.sluice.planner.RowCondition;
@@ -22,6 +25,7 @@ import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
+import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Relation;
 import java.util.ArrayList;
@@ -40,6 +44,7 @@ final class LoadStatement implements Change, LoadQuery {
     private final LoadRequest request;
     private final Query query;
 
+    private final Optional<FedQuery> feed;
     private final QueryText text;
 
     /** What besides its text tells this query from another: its parameters' values, and the sources that it reads. */
@@ -76,6 +81,7 @@ final class LoadStatement implements Change, LoadQuery {
             RowCondition condition = planner.condition(slice.expression(), query, parameters, "REPLACE WHERE");
             mode = new LoadRequest.ReplaceWhere(condition.test(), condition.expression(), slice.text());
         }
+        this.feed = FeedChanges.feedFor(mode, query);
         this.request = new LoadRequest(destination.schema(), destination.name(), mode, options);
         session.configuration()
                 .entries()
@@ -103,7 +109,9 @@ final class LoadStatement implements Change, LoadQuery {
 
     @Override
     public long run(Execution execution) {
-        return session.loader(destination.warehouse()).load(request, this, execution);
+        return session.loader(destination.warehouse())
+                .load(request, this, Loader.newId(), execution)
+                .rows();
     }
 
     @Override
@@ -148,13 +156,19 @@ final class LoadStatement implements Change, LoadQuery {
                             .map(how -> how instanceof LoadRequest.ByColumn by
                                     ? "; after the first run, a lower bound on " + by.column()
                                             + " is added to the query"
-                                    : "; after the first run, only the source's feed of changes is read")
+                                    : describeFeed())
                             .orElse("");
         }
         if (mode instanceof LoadRequest.ReplaceWhere slice) {
             return "replacing its rows where " + slice.text();
         }
         return mode instanceof LoadRequest.Append ? "adding to its rows" : "replacing its rows";
+    }
+
+    private String describeFeed() {
+        return feed.map(changes -> "; after the first run, only the source's feed of changes is read"
+                        + (changes.isDeclared() ? "" : ", if it proves to have one"))
+                .orElse("; read in full, as it has no feed of changes");
     }
 
     @Override
@@ -206,6 +220,11 @@ final class LoadStatement implements Change, LoadQuery {
     @Override
     public RowStream openOnly(List<Column> columns) {
         return query.select(columns).open();
+    }
+
+    @Override
+    public LoadChanges changes(Optional<Secret> link) {
+        return new FeedChanges(query, feed, link);
     }
 
     @Override
