@@ -10,7 +10,6 @@ import dev.sluice.spi.Filter;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.Verdict;
-import dev.sluice.spi.run.RowChannel;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -55,13 +54,6 @@ record ODataScan(
 
     @Override
     public RowStream open(Execution execution) {
-        // With no room in the channel, each of the reader's threads fetches one page ahead of the consumer and no more.
-        return RowChannel.open(execution, 0, (task, channel) -> {
-            RowSink sink = rows -> {
-                channel.send(rows);
-                return true;
-            };
-            new ScanContext(service, task).run(scan -> reader.accept(scan, sink));
-        });
+        return ScanContext.start(service, execution, reader);
     }
 }

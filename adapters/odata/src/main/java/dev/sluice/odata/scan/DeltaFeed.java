@@ -13,7 +13,6 @@ import dev.sluice.spi.RowStream;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.run.MemoryReservation;
-import dev.sluice.spi.run.RowChannel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -60,18 +59,11 @@ public final class DeltaFeed implements ChangeFeed {
 
         DeltaReading(ScanRequest request, Optional<Secret> position, Execution execution) {
             this.request = request;
-            this.rows = RowChannel.open(
-                    execution,
-                    0,
-                    (task, channel) -> new ScanContext(service, task).run(scan -> {
-                        RowSink sink = chunk -> {
-                            channel.send(chunk);
-                            return true;
-                        };
-                        if (position.isEmpty() || !readChanges(scan, position.get(), sink)) {
-                            readWhole(scan, sink);
-                        }
-                    }));
+            this.rows = ScanContext.start(service, execution, (scan, sink) -> {
+                if (position.isEmpty() || !readChanges(scan, position.get(), sink)) {
+                    readWhole(scan, sink);
+                }
+            });
         }
 
         /** Returns false, having given no row, if the changes cannot be had. */

@@ -2,6 +2,7 @@ package dev.sluice.odata.scan;
 
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.run.ChildTask;
+import dev.sluice.spi.run.RowChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,17 @@ public final class ScanContext {
         this.execution = execution;
         this.spareThreads = new Semaphore(service.http().parallelism() - 1);
         this.earlierThrottlings = service.http().throttlings();
+    }
+
+    /** Starts a reader in a child task. Each of its threads fetches one page ahead of the consumer, and no more. */
+    public static RowChannel start(ODataService service, Execution execution, BiConsumer<ScanContext, RowSink> reader) {
+        return RowChannel.open(execution, 0, (task, channel) -> {
+            RowSink sink = rows -> {
+                channel.send(rows);
+                return true;
+            };
+            new ScanContext(service, task).run(scan -> reader.accept(scan, sink));
+        });
     }
 
     ODataService service() {
