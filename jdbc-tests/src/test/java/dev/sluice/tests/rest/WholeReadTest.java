@@ -246,6 +246,21 @@ class WholeReadTest extends RestFixture {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"", "paging: {scheme: cursor, param: _page, next: /next_page}"})
+    void aDeleteFailsUnderALinkOrACursorThatHoldsAPageNumber(String paging) {
+        api.on("/t", call -> {
+            if (call.number("_page", 1) == 1) {
+                call.with("X-Total-Count", "8")
+                        .with("Link", "</t?_page=2&_limit=5>; rel=next")
+                        .reply("{'next_page': 2, 'items': " + items(0, 5) + "}");
+            } else {
+                call.with("X-Total-Count", "7").reply("{'items': " + items(6, 8) + "}");
+            }
+        });
+        assertThatThrownBy(() -> all(paging)).hasMessageContaining("total changed from 8 to 7");
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             404 | Invalid page.                                                           |    | true
             400 | The page number requested is larger than the number of pages available. |    | true

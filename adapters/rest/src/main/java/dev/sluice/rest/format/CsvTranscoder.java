@@ -15,18 +15,22 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes CSV as an array of objects, whose keys are in the first line. */
+/** Writes CSV as an array of objects, whose keys are in its header. */
 final class CsvTranscoder implements ReplyJson.Transcoder {
     private static final CsvFactory FACTORY = CsvFactory.builder()
             .streamReadConstraints(Json.FACTORY.streamReadConstraints())
             .build();
+    private static final CsvFactory TRIMMING =
+            FACTORY.rebuild().enable(CsvParser.Feature.TRIM_SPACES).build();
     private static final int OPENING_CHARS = 16_384;
+    private static final int OPENING_ROWS = 20;
 
     /** The line with which Excel names the delimiter. */
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?\\r?\\n?");
@@ -36,6 +40,9 @@ final class CsvTranscoder implements ReplyJson.Transcoder {
     private @Nullable CsvParser parser;
     private List<String> names = List.of();
     private long rows;
+
+    /** The rows that were read to find the header, and follow it. */
+    private final List<List<String>> early = new ArrayList<>();
 
     CsvTranscoder(Reader text, Endpoint endpoint) {
         this.text = new BufferedReader(text);
@@ -47,11 +54,11 @@ final class CsvTranscoder implements ReplyJson.Transcoder {
         if (parser == null) {
             CsvParser opened = open();
             parser = opened;
-            readNames(Objects.requireNonNullElse(nextRow(opened), List.of()));
+            readNames(findHeader(opened));
             json.writeStartArray();
             return true;
         }
-        List<String> values = nextRow(parser);
+        List<String> values = early.isEmpty() ? nextRow(parser) : early.remove(0);
         if (values == null) {
             json.writeEndArray();
             return false;
@@ -88,23 +95,89 @@ final class CsvTranscoder implements ReplyJson.Transcoder {
         if (isStated) {
             text.readLine();
         }
+        List<String> lines = opening.replaceAll("\"[^\"]*\"", "q")
+                .lines()
+                .filter(line -> !line.isBlank())
+                .skip(isStated ? 1 : 0)
+                .limit(OPENING_ROWS)
+                .toList();
         char delimiter = endpoint.reply()
                 .format()
                 .delimiter()
-                .orElseGet(() -> isStated ? stated.group(1).charAt(0) : commonestDelimiter(opening));
-        CsvParser opened = FACTORY.createParser(text);
+                .orElseGet(() -> isStated ? stated.group(1).charAt(0) : likeliestDelimiter(lines));
+        // Spaces are part of a value, unless the first line has one after every delimiter.
+        String first = lines.isEmpty() ? "" : lines.get(0);
+        boolean padded = count(first, delimiter) > 0
+                && !first.replace(delimiter + " ", "").contains("" + delimiter);
+        CsvParser opened = (padded ? TRIMMING : FACTORY).createParser(text);
         opened.setSchema(CsvSchema.emptySchema().withColumnSeparator(delimiter));
         return opened;
     }
 
-    /** Judges by the first line, outside quotes. */
-    private static char commonestDelimiter(String opening) {
-        String line =
-                opening.strip().replaceAll("\"[^\"]*\"", "").lines().findFirst().orElse("");
+    /** The one that splits the most lines into equally many fields. One that the first line lacks must split most lines. */
+    private static char likeliestDelimiter(List<String> lines) {
+        ToLongFunction<Character> inFirst = delimiter -> lines.isEmpty() ? 0 : count(lines.get(0), delimiter);
+        ToLongFunction<Character> agreeing = delimiter -> lines.stream()
+                .map(line -> count(line, delimiter))
+                .filter(count -> count > 0)
+                .collect(Collectors.groupingBy(count -> count, Collectors.counting()))
+                .values()
+                .stream()
+                .max(Long::compare)
+                .filter(most -> inFirst.applyAsLong(delimiter) > 0 || (most > 1 && most * 2 >= lines.size()))
+                .orElse(0L);
         return Stream.of(',', ';', '\t', '|')
-                .max(Comparator.comparingLong(
-                        delimiter -> line.chars().filter(c -> c == delimiter).count()))
+                .max(Comparator.comparingLong(agreeing).thenComparingLong(inFirst))
                 .orElseThrow();
+    }
+
+    private static long count(String line, char delimiter) {
+        return line.chars().filter(c -> c == delimiter).count();
+    }
+
+    /**
+     * The first row, unless it is a title. A title fills at most half as many fields as a later row, which must look like
+     * a header: it names the endpoint's columns, or it has only words and is followed by a row with a number.
+     */
+    private List<String> findHeader(CsvParser from) throws IOException {
+        for (List<String> row; early.size() < OPENING_ROWS && (row = nextRow(from)) != null; ) {
+            early.add(row);
+        }
+        long widestTitle = 0;
+        for (int i = 1; i < early.size(); i++) {
+            widestTitle = Math.max(widestTitle, filled(early.get(i - 1)));
+            List<String> row = early.get(i);
+            boolean likeHeader = namesAColumn(row)
+                    || (wanted().isEmpty()
+                            && filled(row) > 2
+                            && !hasNumber(row)
+                            && i + 1 < early.size()
+                            && hasNumber(early.get(i + 1)));
+            if (likeHeader && widestTitle * 2 <= filled(row) && !namesAColumn(early.get(0))) {
+                early.subList(0, i).clear();
+                break;
+            }
+        }
+        return early.isEmpty() ? List.of() : early.remove(0);
+    }
+
+    private static long filled(List<String> row) {
+        return row.stream().filter(value -> !value.isBlank()).count();
+    }
+
+    private static boolean hasNumber(List<String> row) {
+        return row.stream().anyMatch(value -> value.matches("\\s*-?\\d[\\d.,:/T -]*"));
+    }
+
+    private boolean namesAColumn(List<String> row) {
+        return row.stream().map(String::strip).anyMatch(wanted()::contains);
+    }
+
+    private List<String> wanted() {
+        return endpoint.columns().stream()
+                .filter(field -> !field.path().matches())
+                .map(field -> field.path().getMatchingProperty())
+                .toList();
     }
 
     /** A blank line is no row, and nor is one of only delimiters, as a spreadsheet leaves below its data. */
@@ -130,11 +203,7 @@ final class CsvTranscoder implements ReplyJson.Transcoder {
         names = stripped.stream()
                 .map(name -> name.isEmpty() ? name : unique.next())
                 .toList();
-        List<String> wanted = endpoint.columns().stream()
-                .filter(field -> !field.path().matches())
-                .map(field -> field.path().getMatchingProperty())
-                .toList();
-        if (!wanted.isEmpty() && wanted.stream().noneMatch(names::contains)) {
+        if (!wanted().isEmpty() && wanted().stream().noneMatch(names::contains)) {
             throw ReplyJson.malformed(
                     "The first line of the CSV names none of the endpoint's columns: " + String.join(", ", stripped));
         }

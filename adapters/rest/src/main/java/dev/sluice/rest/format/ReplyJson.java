@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class ReplyJson {
     private static final int OPENING_BYTES = 200;
     private static final Pattern XML_ENCODING = Pattern.compile("<\\?xml[^>]*encoding\\s*=\\s*['\"]([A-Za-z][\\w.-]*)");
-    private static final Pattern NUMBER = Pattern.compile("0|-?([1-9]\\d{0,99}|(0|[1-9]\\d{0,99})\\.\\d{1,99})");
+    private static final Pattern NUMBER =
+            Pattern.compile("0|-?([1-9]\\d{0,99}|(0|[1-9]\\d{0,99})\\.\\d{1,99}|\\d(\\.\\d{1,99})?[eE][+-]\\d{1,3})");
 
     /** Writes a document of another format as JSON. */
     interface Transcoder {

@@ -58,12 +58,10 @@ interface Paginator {
     private static Paginator following(Paging.@Nullable Scheme scheme, Endpoint endpoint, RestApi api) {
         if (scheme instanceof Paging.NextLink link) {
             return new LinkPaginator(
-                    api,
-                    endpoint,
-                    reply -> token(reply.envelope().at(link.next())).map(JsonNodes::plain));
+                    api, reply -> token(reply.envelope().at(link.next())).map(JsonNodes::plain));
         }
         if (scheme instanceof Paging.LinkHeader) {
-            return new LinkPaginator(api, endpoint, reply -> LinkHeaders.next(reply.headers()));
+            return new LinkPaginator(api, reply -> LinkHeaders.next(reply.headers()));
         }
         if (scheme instanceof Paging.BodyCursor cursor) {
             return page -> token(page.reply().envelope().at(cursor.next()))

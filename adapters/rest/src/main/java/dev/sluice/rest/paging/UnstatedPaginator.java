@@ -3,7 +3,6 @@ package dev.sluice.rest.paging;
 import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.rest.reply.RecordText;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.util.Optional;
@@ -22,12 +21,7 @@ final class UnstatedPaginator implements Paginator {
         this.endpoint = endpoint;
         this.api = api;
         this.links = new LinkPaginator(
-                api, endpoint, reply -> new PagingHints(endpoint, reply).link().map(PagingHints.Link::address));
-    }
-
-    @Override
-    public boolean accept(RecordText record) {
-        return links.accept(record);
+                api, reply -> new PagingHints(endpoint, reply).link().map(PagingHints.Link::address));
     }
 
     @Override
