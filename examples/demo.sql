@@ -1,3 +1,18 @@
+-- One statement copies a whole service into a warehouse. This one is an embedded DuckDB file.
+LOAD INTO warehouse.erp.* MERGE INCREMENTAL OPTIONS (delete_missing = 'mark') FROM trading;
+
+-- A day passes: three orders are shipped, one is cancelled and one is taken. The same statement now reads only the changes.
+LOAD INTO warehouse.erp.* MERGE INCREMENTAL OPTIONS (delete_missing = 'mark') FROM trading;
+
+-- The warehouse is a schema. The cancelled order is still there, and marked.
+SELECT OrderID, CustomerID, _sluice_deleted_at FROM warehouse.erp.Orders WHERE _sluice_deleted_at IS NOT NULL;
+
+-- A script can check its own work.
+ASSERT (SELECT COUNT(*) FROM warehouse.erp.Orders WHERE _sluice_deleted_at IS NULL) = (SELECT COUNT(*) FROM Orders);
+
+-- Every load is logged.
+SELECT target, rows, inserted, updated, deleted, outcome FROM sys.loads WHERE target = 'erp.Orders';
+
 -- An OData service's entity sets are tables.
 SELECT CustomerID, SUM(Freight) FROM Orders WHERE ShipCountry = 'Germany' GROUP BY 1 ORDER BY 2 DESC LIMIT 5;
 
@@ -22,15 +37,6 @@ SELECT o.OrderID, o.ShipCity, s.status, s.depot_city
 FROM Orders o JOIN carrier.scans s ON s.order_id = o.OrderID
 WHERE o.OrderID <= 10003;
 
--- LOAD INTO puts a query's rows in a warehouse, all or nothing. This one is an embedded DuckDB file.
+-- LOAD INTO takes any query too. A load is all or nothing.
 LOAD INTO german_orders SELECT * FROM Orders WHERE ShipCountry = 'Germany';
-
--- The warehouse is a schema too.
 SELECT COUNT(*) FROM warehouse.german_orders;
-
--- An incremental merge asks only for what is new since its last run.
-LOAD INTO orders MERGE ON (OrderID) INCREMENTAL BY OrderID SELECT * FROM Orders;
-LOAD INTO orders MERGE ON (OrderID) INCREMENTAL BY OrderID SELECT * FROM Orders;
-
--- Every load is logged.
-SELECT target, mode, rows, bound, outcome FROM sys.loads;

@@ -212,13 +212,23 @@ final class LoadLog {
         }
     }
 
-    /** Creates the log first, or brings it to this version. */
     private void insert(Workspace workspace, String columns, String rows) {
-        String insert = "INSERT INTO " + name + " (" + columns + ") VALUES " + rows;
+        write(workspace, List.of("INSERT INTO " + name + " (" + columns + ") VALUES " + rows));
+    }
+
+    /** Creates the log, or brings it to this version. */
+    void prepare(Workspace workspace) {
+        if (!LoadLogFormat.changes(session.describe(table), warehouse).isEmpty()) {
+            write(workspace, List.of());
+        }
+    }
+
+    /** Creates the log first, or brings it to this version. */
+    private void write(Workspace workspace, List<String> statements) {
         workspace.publish(
                 List.of(table),
                 () -> List.of(Publication.ofLog(
-                        table, LoadLogFormat.changes(session.describe(table), warehouse), List.of(insert))));
+                        table, LoadLogFormat.changes(session.describe(table), warehouse), statements)));
     }
 
     /** Ends loads that have not taken effect, after which they never can. Does nothing to one that has. */

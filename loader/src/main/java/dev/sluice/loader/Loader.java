@@ -38,9 +38,9 @@ public final class Loader {
         return source;
     }
 
-    /** Throws if a load's mode or options do not suit its query. It contacts nothing. */
+    /** Throws if a load's mode or options do not suit its query. It does not contact the warehouse. */
     public void check(LoadRequest request, LoadQuery query) {
-        LoadJob.of(request, query, warehouse);
+        LoadJob.of(request, query, warehouse).children(warehouse);
     }
 
     /** An id for a load or for a run of them: {@value #ID_LENGTH} hex digits. */
@@ -91,11 +91,11 @@ public final class Loader {
         return new WarehouseNames(warehouse).table(written);
     }
 
-    /** Creates a schema if it is missing, so that loads which run at once do not all try to. */
-    public void createSchema(String schema, Execution execution) {
+    /** Makes the log and a schema ready, so that loads which run at once do not all try to. */
+    public void prepare(Optional<String> schema, Execution execution) {
         try (Workspace workspace = warehouse.open(execution)) {
-            createSchema(
-                    LoadTarget.resolve(Optional.of(schema), Warehouse.LOG, workspace.session(), warehouse), workspace);
+            new LoadLog(warehouse, workspace.session()).prepare(workspace);
+            createSchema(LoadTarget.resolve(schema, Warehouse.LOG, workspace.session(), warehouse), workspace);
         } catch (SluiceException e) {
             throw e.in(name);
         }

@@ -28,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 
 /** BigQuery as a warehouse. */
@@ -49,6 +50,7 @@ final class BigQueryWarehouse extends Warehouse {
 
     private final BigQueryDatabase database;
     private final ScratchTables scratch;
+    private final Semaphore turnToPublish = new Semaphore(1);
     private final Optional<StagingArea> staging;
 
     BigQueryWarehouse(BigQueryDatabase database, Settings settings) {
@@ -77,7 +79,7 @@ final class BigQueryWarehouse extends Warehouse {
 
     @Override
     public Workspace open(Execution execution) {
-        return new BigQueryWorkspace(database.open(execution), this, scratch, staging);
+        return new BigQueryWorkspace(database.open(execution), this, scratch, staging, turnToPublish);
     }
 
     @Override

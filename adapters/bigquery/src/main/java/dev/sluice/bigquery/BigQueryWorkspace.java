@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -34,16 +35,23 @@ final class BigQueryWorkspace implements Workspace {
     private static final Duration HOLD_LIFE = Duration.ofMinutes(30);
 
     private static final Duration STAGING_LIFE = Duration.ofDays(7);
+    private static final Duration PAUSE = Duration.ofMillis(100);
 
     private final BigQuerySession session;
     private final BigQueryJobs jobs;
     private final Warehouse warehouse;
     private final ScratchTables scratch;
     private final Optional<StagingArea> staging;
+    private final Semaphore turn;
     private final List<Runnable> releases = new ArrayList<>();
 
     BigQueryWorkspace(
-            BigQuerySession session, Warehouse warehouse, ScratchTables scratch, Optional<StagingArea> staging) {
+            BigQuerySession session,
+            Warehouse warehouse,
+            ScratchTables scratch,
+            Optional<StagingArea> staging,
+            Semaphore turn) {
+        this.turn = turn;
         this.session = session;
         this.jobs = session.jobs();
         this.warehouse = warehouse;
@@ -242,7 +250,19 @@ final class BigQueryWorkspace implements Workspace {
             script.add(0, "DECLARE " + String.join(", ", variables) + " INT64");
         }
         if (!script.isEmpty()) {
-            jobs.query(String.join(";\n", script));
+            inTurn(String.join(";\n", script));
+        }
+    }
+
+    /** BigQuery aborts a transaction that overlaps another on the log, so one connection's loads do not race for it. */
+    private void inTurn(String script) {
+        while (!turn.tryAcquire()) {
+            jobs.execution().sleep(PAUSE, "another load is publishing");
+        }
+        try {
+            jobs.query(script);
+        } finally {
+            turn.release();
         }
     }
 

@@ -92,8 +92,11 @@ final class DuckDbDialect extends JdbcDialect {
 
     @Override
     protected List<StoredColumn> columns(JdbcSession session, TableName table) {
-        String query =
-                "SELECT name, type, NOT \"notnull\" FROM pragma_table_info(" + text(quote(table)) + ") ORDER BY cid";
+        // The pragma is the quicker way, but it misreads a name that has a quote in it.
+        String query = table.toString().contains("\"")
+                ? "SELECT column_name, data_type, is_nullable FROM duckdb_columns()" + within(table.schema())
+                        + " AND table_name = " + text(table.name()) + " ORDER BY column_index"
+                : "SELECT name, type, NOT \"notnull\" FROM pragma_table_info(" + text(quote(table)) + ") ORDER BY cid";
         return listColumns(session, query, TYPES);
     }
 

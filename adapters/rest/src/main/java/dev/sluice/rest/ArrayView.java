@@ -1,5 +1,6 @@
 package dev.sluice.rest;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -16,6 +17,7 @@ import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Inputs;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.NestedArray;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
@@ -40,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * The view {@code Endpoint_Array}, with a row for each element of an array in the records. Its columns are the parent's
  * key, the element's fields, the element's position, and the parent's inputs.
  */
-final class ArrayView implements Table {
+final class ArrayView implements Table, NestedArray {
     private static final List<String> LIKELY_KEYS = List.of("_?id", "uuid|guid|key", ".*(_id|(?-i:Id|ID))");
 
     private final Table parent;
@@ -104,6 +106,21 @@ final class ArrayView implements Table {
     @Override
     public List<Column> columns() {
         return List.copyOf(columns);
+    }
+
+    @Override
+    public Column holder() {
+        return array.column();
+    }
+
+    @Override
+    public Map<Column, Column> repeated() {
+        return carried.keySet().stream().collect(toMap(this::theirs, ours -> ours));
+    }
+
+    @Override
+    public RowStream elements(RowStream rows, List<Column> layout) {
+        return new Elements(rows, layout, columns());
     }
 
     @Override
@@ -192,9 +209,10 @@ final class ArrayView implements Table {
         private final RowStream parents;
         private final RowDecoder decoder;
         private final Queue<@Nullable Object[]> rows = new ArrayDeque<>();
+        private final int arrayAt;
         private final int indexAt;
 
-        /** For each column of a row, its position in the parent's row, or -1. The array is at 0. */
+        /** For each column of a row, its position in the parent's row, or -1. */
         private final int[] sources;
 
         Elements(RowStream parents, List<Column> parentLayout, List<Column> layout) {
@@ -203,6 +221,7 @@ final class ArrayView implements Table {
             boolean readsAll = layout.containsAll(columns);
             this.decoder = new RowDecoder(
                     array.children(), layout, inferred, inferred && readsAll ? ArrayView::refuseField : null);
+            this.arrayAt = parentLayout.indexOf(array.column());
             this.indexAt = layout.indexOf(index);
             this.sources = layout.stream()
                     .mapToInt(column -> carried.containsKey(column) ? parentLayout.indexOf(theirs(column)) : -1)
@@ -212,7 +231,7 @@ final class ArrayView implements Table {
         @Override
         public @Nullable Object @Nullable [] next() {
             for (@Nullable Object[] parentRow; rows.isEmpty() && (parentRow = parents.next()) != null; ) {
-                if (parentRow[0] instanceof String json) {
+                if (parentRow[arrayAt] instanceof String json) {
                     expand(json, parentRow);
                 }
             }

@@ -6,8 +6,10 @@ import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Inputs;
+import dev.sluice.spi.NestedArray;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
@@ -21,10 +23,12 @@ import java.util.stream.Stream;
 final class EndpointTable implements Table {
     private final RestApi api;
     private final EndpointInference inference;
-    private final Endpoint endpoint;
     private final Execution statement;
     private final List<ParameterColumn> arguments;
     private final List<Column> columns;
+
+    /** It gains the columns of its arrays once they are asked for, so that a load notices when those are outgrown. */
+    private Endpoint endpoint;
 
     /** The endpoint has columns. */
     EndpointTable(RestApi api, EndpointInference inference, Endpoint endpoint, Execution statement) {
@@ -56,6 +60,23 @@ final class EndpointTable implements Table {
     @Override
     public boolean hasKey() {
         return !endpoint.key().isEmpty();
+    }
+
+    @Override
+    public List<NestedArray> arrays() {
+        Endpoint before = endpoint;
+        endpoint = before.withColumns(before.columns().stream()
+                .map(field -> field.type().kind() == DataType.Kind.JSON
+                                && field.children().isEmpty()
+                                && !inference.infersColumns(before)
+                        ? inference.describeArray(before, field, statement)
+                        : field)
+                .toList());
+        return endpoint.columns().stream()
+                .filter(field -> !field.children().isEmpty())
+                .<NestedArray>map(
+                        array -> new ArrayView(this, endpoint, array, inference.infersView(endpoint, array), api))
+                .toList();
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.sluice.rest.infer.ColumnGuesser;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +100,7 @@ final class LoadSurvey {
             return planned.columns().stream()
                     .map(field -> guessed.stream()
                             .filter(seen -> seen.path().equals(field.path())
-                                    && !field.children().isEmpty())
+                                    && field.type().kind() == DataType.Kind.JSON)
                             .filter(seen -> located.column(field.name())
                                     .filter(written -> written.children().isEmpty())
                                     .isPresent())

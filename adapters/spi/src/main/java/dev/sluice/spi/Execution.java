@@ -39,6 +39,9 @@ public final class Execution {
         /** The statement is about to do nothing for a while, or at most that long. */
         default void waiting(Duration duration, String reason) {}
 
+        /** A table has been loaded. */
+        default void loaded(LoadReport report) {}
+
         /** A load of a whole source has dealt with this many of its tables. */
         default void tablesDone(int done, int total) {}
     }

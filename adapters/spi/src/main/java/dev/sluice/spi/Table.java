@@ -35,6 +35,11 @@ public interface Table {
         return Optional.empty();
     }
 
+    /** The arrays that have views. Finding them may take a sample, which a scan that is planned afterwards reuses. */
+    default List<NestedArray> arrays() {
+        return List.of();
+    }
+
     /** The most keys that a join should send to this table. With more, reading it whole is cheaper. */
     default int maxLookupKeys() {
         return 300;

@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.cli.output.TerminalText;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.LoadReport;
 import dev.sluice.spi.RequestRecord;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -47,6 +48,14 @@ final class ActivityLog implements Execution.Listener, AutoCloseable {
                         + request.rows() + " rows, " + request.bytes() + " bytes, "
                         + request.duration().toMillis() + " ms"
                         + (request.error() == null ? "" : ", " + request.error()));
+    }
+
+    @Override
+    public void loaded(LoadReport load) {
+        write(
+                "loaded",
+                load.target() + ", " + load.inserted() + " inserted, " + load.updated() + " updated, " + load.deleted()
+                        + " deleted");
     }
 
     @Override

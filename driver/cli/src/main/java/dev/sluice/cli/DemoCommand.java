@@ -22,8 +22,11 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 
-@Command(name = "demo", description = "Starts a sample service on loopback, then queries and loads it.")
+@Command(name = "demo", description = "Starts a sample service on loopback, then replicates and queries it.")
 final class DemoCommand extends SluiceCommand implements Callable<Integer> {
+    /** The words in a comment of the script at which the service's rows change. */
+    private static final String NEXT_DAY = "A day passes";
+
     private static final String CONFIGURATION = """
             version: 1
             sources:
@@ -51,6 +54,9 @@ final class DemoCommand extends SluiceCommand implements Callable<Integer> {
             try (StatementRunner runner =
                     new StatementRunner(Driver.open(ConnectionUrl.of(file), null), narrating, null)) {
                 for (BoundStatement step : script.bind(new ScriptArguments(Map.of()))) {
+                    if (step.written().comments().contains(NEXT_DAY)) {
+                        service.tradeForADay();
+                    }
                     console().out().println();
                     console()
                             .out()

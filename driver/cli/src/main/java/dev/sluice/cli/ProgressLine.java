@@ -114,9 +114,14 @@ final class ProgressLine implements Execution.Listener {
     }
 
     @Override
-    public synchronized void warning(String message) {
+    public void warning(String message) {
+        say("Warning: " + message);
+    }
+
+    /** Prints a line above the live one. */
+    synchronized void say(String message) {
         erase();
-        console.say("Warning: " + message);
+        console.say(message);
     }
 
     @Override

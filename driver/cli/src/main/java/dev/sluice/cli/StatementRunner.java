@@ -33,6 +33,7 @@ public final class StatementRunner implements AutoCloseable {
     private final SluiceConnection connection;
     private final Console console;
     private final ProgressLine progress;
+    private final LoadSummary summary;
     private final ActivityLog log;
     private final Thread onExit;
 
@@ -43,10 +44,12 @@ public final class StatementRunner implements AutoCloseable {
         this.console = console;
         this.log = new ActivityLog(logFile, connection.session()::mask);
         this.progress = new ProgressLine(console);
+        this.summary = new LoadSummary(progress::say);
         Thread user = Thread.currentThread();
         this.onExit = new Thread(() -> abandon(user));
         connection.session().addListener(log);
         connection.session().addListener(progress);
+        connection.session().addListener(summary);
         Runtime.getRuntime().addShutdownHook(onExit);
     }
 
@@ -103,6 +106,8 @@ public final class StatementRunner implements AutoCloseable {
     String run(BoundStatement step, ResultOutput output) throws SQLException {
         log.write("statement", step.written().sql());
         long start = System.nanoTime();
+        boolean wholeSource = step.command() instanceof Command.Replicate;
+        summary.start(wholeSource);
         progress.start();
         try (SluiceStatement statement = connection.createStatement().unwrap(SluiceStatement.class)) {
             running = statement;
@@ -110,13 +115,14 @@ public final class StatementRunner implements AutoCloseable {
             if (statement.executeWith(step.sql(), step.values())) {
                 outcome = OutputFormat.count(output.write(Objects.requireNonNull(statement.getResultSet())));
             } else {
-                outcome = step.command() instanceof Command.Load || step.command() instanceof Command.Replicate
-                        ? "Loaded " + OutputFormat.count(statement.getLargeUpdateCount())
-                        : "Done";
+                boolean loads = wholeSource || step.command() instanceof Command.Load;
+                outcome = loads ? "Loaded " + OutputFormat.count(statement.getLargeUpdateCount()) : "Done";
                 progress.stop();
                 double seconds = (System.nanoTime() - start) / 1e9;
-                console.say(
-                        step.written().start().atLine(String.format(Locale.ROOT, "%s in %.1f s.", outcome, seconds)));
+                String changes = loads ? ": " + summary.changes() : "";
+                console.say(step.written()
+                        .start()
+                        .atLine(String.format(Locale.ROOT, "%s in %.1f s%s.", outcome, seconds, changes)));
             }
             log.write("done", outcome);
             return outcome;

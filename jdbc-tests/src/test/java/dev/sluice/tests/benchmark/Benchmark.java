@@ -23,6 +23,7 @@ public final class Benchmark implements Callable<Integer> {
         POSTGRES,
         NIGHT,
         LATENCY,
+        TABLES,
         START,
         HEAP
     }
@@ -71,6 +72,7 @@ public final class Benchmark implements Callable<Integer> {
                     case POSTGRES -> load(Target.POSTGRES, "batched INSERT", 4, "COPY from a ready file", 0.8);
                     case NIGHT -> night();
                     case LATENCY -> latency();
+                    case TABLES -> tables();
                     case START -> start();
                     case HEAP -> heap();
                 }
@@ -134,6 +136,12 @@ public final class Benchmark implements Callable<Integer> {
             must("latency", "the faster of Teiid and Olingo", peer / sluice, 3);
         }
         aim("latency", "its own with half the `parallelism`", sluice / doubled, 1.5);
+    }
+
+    private void tables() throws Exception {
+        double inTurn = show("tables", "Sluice, `parallelism=1`", WholeSourceRace.time(";parallelism=1"));
+        double sluice = show("tables", "Sluice", WholeSourceRace.time(""));
+        must("tables", "its own, one table after another", inTurn / sluice, 3);
     }
 
     private void start() throws Exception {

@@ -39,7 +39,7 @@ class CommandLineTest extends Project {
         assertThat(demo.status()).isZero();
         assertThat(demo.out())
                 .contains(Files.readAllLines(Cli.ROOT.resolve("examples/demo.sql")))
-                .contains("Loaded 413 rows", "Loaded 1 row ");
+                .contains("Loaded 413 rows", "into warehouse.erp.Orders: 1 inserted, 3 updated, 1 deleted.");
     }
 
     @Test

@@ -49,7 +49,9 @@ class DryRunTest extends Project {
         sql("LOAD INTO t SELECT 1 AS a");
         String append = "LOAD INTO t APPEND SELECT 2 AS b; SELECT a, b FROM wh.t";
         assertThat(run(append, "--dry-run").status()).isZero();
-        assertThat(run(append.replace("APPEND", "REPLACE"), "--dry-run").err()).contains("There is no column a.");
+        assertThat(run(append.replace("APPEND", "REPLACE"), "--dry-run").status())
+                .isZero();
+        assertThat(run(append.replace("APPEND", ""), "--dry-run").err()).contains("There is no column a.");
         assertThat(rows("SELECT * FROM wh.t")).containsExactly("1");
     }
 

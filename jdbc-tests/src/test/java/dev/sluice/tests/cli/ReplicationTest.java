@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.tests.Cli;
+import dev.sluice.tests.Manual;
 import dev.sluice.tests.Sql;
 import dev.sluice.tests.load.PostgresServer;
 import dev.sluice.tests.load.SmallTables;
@@ -63,9 +64,10 @@ class ReplicationTest extends Project {
             wh.* SELECT 1                               | goes on with its mode, OPTIONS and FROM source.
             wh.erp FROM trading                         | write LOAD INTO schema.* FROM source.
             """)
-    void aMistakeLoadsNothing(String rest, String error) throws IOException {
+    void aMistakeLoadsNothing(String rest, String error) {
         assertThat(sql("LOAD INTO " + rest).err()).contains(error);
-        assertThat(files()).containsExactly("sluice.yaml");
+        assertThat(rows("SELECT target FROM sys.loads WHERE outcome <> 'failed'"))
+                .isEmpty();
     }
 
     @Test
@@ -103,6 +105,39 @@ class ReplicationTest extends Project {
         Cli result = sql("LOAD INTO t MERGE " + query, "--dry-run");
 
         assertThat(result.out() + result.err()).contains(key == null ? "no known key" : "merging on " + key + "\n");
+    }
+
+    @Test
+    void theManualsStatementsRun() throws IOException {
+        String url = "jdbc:sluice:odata:url=" + service.url() + ";warehouse=" + folder.resolve("w.duckdb");
+
+        Cli result = Cli.run("sql", "-u", url, String.join("", Manual.examples("docs/replication.md", "sql")));
+
+        assertThat(result.status()).as(result.err()).isZero();
+        assertThat(result.out()).containsPattern("erp.Orders +\\W* succeeded");
+    }
+
+    @Test
+    void aRunsLoadsShareAnIdAndSayWhatTheyDidEvenIfTheyFailWhilePlanned() {
+        String load =
+                "LOAD INTO wh.* MERGE OPTIONS (types = 'CategoryName VARCHAR') FROM trading ONLY ('Categories', 'Products')";
+
+        assertThat(sql(load).err())
+                .contains(
+                        "Loaded 6 rows into wh.Categories: 6 inserted, 0 updated, 0 deleted.", "Products: types names");
+        assertThat(sql("LOAD INTO Categories MERGE SELECT CategoryID, 'Dairy' AS CategoryName FROM Categories")
+                        .err())
+                .matches("Loaded 6 rows in .* s: 0 inserted, 5 updated, 0 deleted.\n");
+        sql("LOAD INTO t SELECT Nope FROM Orders");
+
+        assertThat(rows("""
+                SELECT target, outcome, updated, COUNT(*) OVER (PARTITION BY run_id), error LIKE '%no column Nope%'
+                FROM sys.loads ORDER BY 1, started_at"""))
+                .containsExactly(
+                        "Categories,succeeded,0,2,",
+                        "Categories,succeeded,5,1,",
+                        "Products,failed,,2,false",
+                        "t,failed,,1,true");
     }
 
     @Test

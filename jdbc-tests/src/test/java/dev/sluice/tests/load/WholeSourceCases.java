@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,26 +22,32 @@ abstract class WholeSourceCases extends LoadCases {
 
     @Test
     void tablesLoadSideBySideAndFailAlone(@TempDir Path folder) throws Exception {
-        try (SmallTables erp = new SmallTables(List.of("a", "b", "c", "d"), 2);
+        // A load does not create a BigQuery dataset.
+        String schema = isBigQuery() ? "wh." : "wh." + table + ".";
+        List<String> names =
+                Stream.of("a", "b", "c", "d").map(name -> table + name).toList();
+        try (SmallTables erp = new SmallTables(names, 2);
                 Connection sluice = DriverManager.getConnection("jdbc:sluice:config="
                         + Files.writeString(
                                 folder.resolve("sluice.yaml"),
                                 "sources:\n  erp: {type: odata, url: '" + erp.url() + "'}\nwarehouses:\n"
                                         + Client.yaml("wh", warehouse.settings())))) {
-            String load = "LOAD INTO wh." + table + ".* MERGE OPTIONS (delete_missing = true) FROM erp";
+            String load = "LOAD INTO " + schema + "* MERGE OPTIONS (delete_missing = true) FROM erp";
             assertThat(Sql.update(sluice, load)).isEqualTo(8);
 
-            erp.rows("a").set(0, new Object[] {1, "new"});
-            erp.rows("b").set(0, new Object[] {1, "new"});
-            erp.rows("d").remove(0);
-            erp.gate = request -> request.path().equals("/b") ? LoopbackReply.of(403, "text/plain", "Not yours") : null;
+            erp.rows(table + "a").set(0, new Object[] {1, "new"});
+            erp.rows(table + "b").set(0, new Object[] {1, "new"});
+            erp.rows(table + "d").remove(0);
+            erp.gate = request ->
+                    request.path().endsWith(table + "b") ? LoopbackReply.of(403, "text/plain", "Not yours") : null;
             assertThatThrownBy(() -> Sql.update(sluice, load))
-                    .hasMessageStartingWith("1 of 4 tables failed, and 3 loaded.\n  b: ")
+                    .hasMessageStartingWith("1 of 4 tables failed, and 3 loaded.\n  " + table + "b: ")
                     .hasMessageContaining("Not yours");
 
-            assertThat(client.query("SELECT name FROM wh." + table + ".a")).containsExactly("a2", "new");
-            assertThat(client.query("SELECT name FROM wh." + table + ".b")).containsExactly("b1", "b2");
-            assertThat(client.query("SELECT name FROM wh." + table + ".d")).containsExactly("d2");
+            assertThat(client.query("SELECT name FROM " + schema + table + "a")).containsExactly("new", table + "a2");
+            assertThat(client.query("SELECT name FROM " + schema + table + "b"))
+                    .containsExactly(table + "b1", table + "b2");
+            assertThat(client.query("SELECT name FROM " + schema + table + "d")).containsExactly(table + "d2");
         }
     }
 }

@@ -34,8 +34,16 @@ class ManualTest {
                 examples("README.md", "yaml")
                         .get(0)
                         .replace("https://host/service", demo.url())
-                        .replace("${SHOP_PASSWORD}", "secret"));
+                        .replace("${ERP_PASSWORD}", "secret"));
         assertThat(Cli.run("check", "-c", config.toString()).status()).isZero();
+        assertThat(Cli.run(
+                                "sql",
+                                "-c",
+                                config.toString(),
+                                examples("README.md", "sql").get(0))
+                        .err())
+                .contains("Loaded 2,345 rows into wh.erp.Orders")
+                .doesNotContain("Error");
         String url = "jdbc:sluice:odata:url=" + demo.url() + ";warehouse=" + folder.resolve("w.duckdb");
         assertThat(Cli.run(
                                 "sql",
@@ -43,7 +51,7 @@ class ManualTest {
                                 url,
                                 "--format",
                                 "csv",
-                                examples("README.md", "sql").get(0))
+                                examples("README.md", "sql").get(1))
                         .out())
                 .endsWith("COUNT(*)\n413\n");
     }

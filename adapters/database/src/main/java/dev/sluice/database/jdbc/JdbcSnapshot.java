@@ -6,6 +6,7 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.engine.Engine;
+import dev.sluice.spi.run.RowSpool;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;

@@ -5,6 +5,7 @@ import dev.sluice.database.NativeSql;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.engine.Engine;
+import dev.sluice.spi.run.RowSpool;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

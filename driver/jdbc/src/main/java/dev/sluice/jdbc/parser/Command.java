@@ -3,7 +3,6 @@ package dev.sluice.jdbc.parser;
 import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ParsedQuery;
-import dev.sluice.planner.syntax.TextPosition;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +37,6 @@ public sealed interface Command {
      * @param only the patterns of ONLY; with none, every table is meant
      */
     record Replicate(
-            TextPosition at,
             List<String> target,
             LoadRequest.Mode mode,
             Optional<Condition> slice,

@@ -28,7 +28,6 @@ final class LoadParser {
     /** What follows the word LOAD. */
     static Command load(TokenCursor in) {
         in.expect("INTO");
-        TextPosition at = in.at();
         List<String> target = in.qualifiedName();
         boolean whole = in.accept(".", "*");
         LoadRequest.Mode mode = mode(in);
@@ -41,7 +40,7 @@ final class LoadParser {
                         .error(ErrorCode.SYNTAX, "LOAD INTO schema.* goes on with its mode, OPTIONS and FROM source.");
             }
             return new Command.Replicate(
-                    at, target, mode, slice, options, in.qualifiedName(), patterns("ONLY", in), patterns("EXCEPT", in));
+                    target, mode, slice, options, in.qualifiedName(), patterns("ONLY", in), patterns("EXCEPT", in));
         }
         if (in.sees("FROM")) {
             throw in.unexpected().adding("To load a whole source, write LOAD INTO schema.* FROM source.");

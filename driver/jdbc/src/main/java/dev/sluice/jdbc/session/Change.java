@@ -3,9 +3,9 @@ package dev.sluice.jdbc.session;
 import dev.sluice.spi.Execution;
 import java.util.List;
 
-/** A statement that changes a warehouse, checked and ready. */
+/** A statement that changes a warehouse other than by a load, checked and ready. */
 interface Change {
-    /** Gives the number of rows loaded or changed. */
+    /** Gives the number of rows changed. */
     long run(Execution execution);
 
     List<String> explain();

@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.session;
 
 import dev.sluice.loader.LoadChanges;
+import dev.sluice.loader.LoadQuery;
 import dev.sluice.loader.LoadRequest;
 import dev.sluice.planner.FedQuery;
 import dev.sluice.planner.Query;
@@ -36,11 +37,11 @@ final class FeedChanges implements LoadChanges, RowStream {
 
     private boolean started;
 
-    FeedChanges(Query query, Optional<FedQuery> feed, Optional<Secret> link) {
+    FeedChanges(LoadQuery query, Optional<FedQuery> feed, Optional<Secret> link) {
         this.reading = feed.map(changes -> changes.read(link));
-        this.rows = reading.isPresent() ? reading.get() : query.open();
+        this.rows = reading.isPresent() ? reading.get() : query.open(Optional.empty());
         this.key = query.key();
-        this.keyIndexes = key.stream().mapToInt(query.uniqueColumns()::indexOf).toArray();
+        this.keyIndexes = key.stream().mapToInt(query.columns()::indexOf).toArray();
     }
 
     /** The feed that a load follows, if its query has one. Throws if the feed cannot keep the load's table right. */

@@ -2,7 +2,6 @@ package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.loader.LoadRequest;
-import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.Table;
@@ -30,27 +29,24 @@ record FittedMode(LoadRequest.Mode mode, List<Command.Option> options, String re
             options.removeIf(option -> NEED_A_KEY.contains(Names.fold(option.name())));
             return new FittedMode(new LoadRequest.Replace(), options, ", as it has no key");
         }
-        Optional<LoadRequest.Incremental> asked = keyed.incremental();
-        Optional<String> lacking = asked.flatMap(how -> lacking(how, table));
-        // INCREMENTAL without BY promises the deletes too, and a full read finds them by what is missing.
-        if (lacking.isPresent()
-                && asked.get() instanceof LoadRequest.ByFeed
-                && options.stream().noneMatch(option -> option.name().equalsIgnoreCase(DELETE_MISSING))) {
-            options.add(new Command.Option(DELETE_MISSING, new ExpressionNode.Literal(whole.at(), true)));
-        }
-        Optional<LoadRequest.Incremental> possible = asked.filter(how -> lacking.isEmpty());
+        Optional<String> lacking = keyed.incremental()
+                .map(how -> how instanceof LoadRequest.ByColumn by ? by.column() : null)
+                .filter(column -> !has(table, column));
+        Optional<LoadRequest.Incremental> possible = keyed.incremental().filter(how -> lacking.isEmpty());
         return new FittedMode(
                 keyed instanceof LoadRequest.History
                         ? new LoadRequest.History(keys, possible)
                         : new LoadRequest.Merge(keys, possible),
                 options,
-                lacking.map(what -> "; read in full, as it has no " + what).orElse(""));
+                lacking.map(column -> "; read in full, as it has no column " + column)
+                        .orElse(""));
     }
 
-    private static Optional<String> lacking(LoadRequest.Incremental how, Table table) {
-        return how instanceof LoadRequest.ByColumn by
-                ? Optional.of("column " + by.column()).filter(unused -> !has(table, by.column()))
-                : Optional.of("feed of changes").filter(unused -> table.feed().isEmpty());
+    /** Whether the statement speaks of rows that are gone, by an option or by following feeds. */
+    static boolean findsDeletes(Command.Replicate whole) {
+        return whole.options().stream().anyMatch(option -> option.name().equalsIgnoreCase(DELETE_MISSING))
+                || (whole.mode() instanceof LoadRequest.Keyed keyed
+                        && keyed.incremental().orElse(null) instanceof LoadRequest.ByFeed);
     }
 
     private static boolean has(Table table, String column) {

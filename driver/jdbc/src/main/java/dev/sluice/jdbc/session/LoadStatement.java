@@ -6,11 +6,12 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.hash.Hashing;
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.QueryText;
+import dev.sluice.loader.ChildQuery;
 import dev.sluice.loader.LoadChanges;
 import dev.sluice.loader.LoadQuery;
 import dev.sluice.loader.LoadRequest;
-import dev.sluice.loader.Loader;
 import dev.sluice.planner.FedQuery;
+import dev.sluice.planner.ParentQuery;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.Query;
 import dev.sluice.planner.RowCondition;
@@ -21,6 +22,7 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.NestedArray;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
@@ -38,7 +40,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A LOAD INTO, checked and planned, as the loader wants it. */
-final class LoadStatement implements Change, LoadQuery {
+final class LoadStatement implements LoadQuery {
     private final Session session;
     private final Destination destination;
     private final LoadRequest request;
@@ -49,6 +51,9 @@ final class LoadStatement implements Change, LoadQuery {
 
     /** What besides its text tells this query from another: its parameters' values, and the sources that it reads. */
     private final List<String> identity = new ArrayList<>();
+
+    /** Null unless the loader has asked for the {@link #children}. */
+    private @Nullable ParentQuery parent;
 
     LoadStatement(Session session, Command.Load load, List<@Nullable Object> values, Planner planner) {
         this(session, Destination.of(load.target(), session), load, values, planner);
@@ -107,15 +112,20 @@ final class LoadStatement implements Change, LoadQuery {
         return Values.toText(result);
     }
 
-    @Override
-    public long run(Execution execution) {
-        return session.loader(destination.warehouse())
-                .load(request, this, Loader.newId(), execution)
-                .rows();
+    Destination destination() {
+        return destination;
     }
 
-    @Override
-    public List<String> explain() {
+    LoadRequest request() {
+        return request;
+    }
+
+    /** Whether it has {@code children = true} though its table has no arrays. Known once the loader has checked it. */
+    boolean isChildless() {
+        return parent != null && parent.arrays().isEmpty();
+    }
+
+    List<String> explain() {
         List<String> lines = new ArrayList<>();
         lines.add("Load into " + destination + ", " + checkedMode());
         try {
@@ -134,16 +144,26 @@ final class LoadStatement implements Change, LoadQuery {
     /** The mode in words. Throws if it or the options do not suit the query. */
     String checkedMode() {
         session.loader(destination.warehouse()).check(request, this);
-        return describe(request.mode());
+        List<String> arrays =
+                arrays().stream().map(array -> childTable(array).name()).toList();
+        return describe(request.mode()) + (arrays.isEmpty() ? "" : "; its arrays go to " + String.join(", ", arrays));
     }
 
     /** Tells a dry run what the table would be like. */
     void foretell(Function<String, Forecast> forecasts, Execution execution) {
-        boolean replaces =
-                request.mode() instanceof LoadRequest.Staging || request.mode() instanceof LoadRequest.Replace;
-        boolean drops = replaces
+        boolean drops = request.mode() instanceof LoadRequest.Staging
                 && Names.match("missing_columns", request.options().keySet()).isEmpty();
         forecasts.apply(destination.warehouse()).expect(destination, columns(), !drops, execution);
+        arrays().forEach(array ->
+                forecasts.apply(destination.warehouse()).expect(childTable(array), array.columns(), !drops, execution));
+    }
+
+    private List<NestedArray> arrays() {
+        return parent == null ? List.of() : parent.arrays();
+    }
+
+    private Destination childTable(NestedArray array) {
+        return destination.sibling(destination.name() + "_" + array.holder().name());
     }
 
     private String describe(LoadRequest.Mode mode) {
@@ -214,7 +234,17 @@ final class LoadStatement implements Change, LoadQuery {
 
     @Override
     public RowStream open(Optional<Filter> filter) {
-        return filter.map(query::where).orElse(query).open();
+        return parent == null ? filter.map(query::where).orElse(query).open() : parent.open(filter);
+    }
+
+    @Override
+    public List<ChildQuery> children() {
+        ParentQuery reading = parent == null ? new ParentQuery(query) : parent;
+        parent = reading;
+        return reading.arrays().stream()
+                .map(array -> new ChildQuery(
+                        array.holder().name(), new ElementQuery(this, reading, array), reading.repeatedBy(array)))
+                .toList();
     }
 
     @Override
@@ -224,7 +254,7 @@ final class LoadStatement implements Change, LoadQuery {
 
     @Override
     public LoadChanges changes(Optional<Secret> link) {
-        return new FeedChanges(query, feed, link);
+        return new FeedChanges(this, feed, link);
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.Schema;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.Table;
@@ -23,12 +24,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** {@code LOAD INTO schema.* FROM source}: a load for each table, side by side, each all or nothing by itself. */
-final class Replication implements Change {
+final class Replication {
     /** Each running load holds a connection to the warehouse and some megabytes of rows. */
     private static final int MOST_AT_ONCE = 16;
 
@@ -72,25 +75,25 @@ final class Replication implements Change {
         this.byTarget = chosen.stream().collect(groupingBy(this::target));
     }
 
-    @Override
-    public long run(Execution execution) {
+    /** Gives the number of rows that the tables' queries gave. */
+    long run(LoadBatch batch) {
         if (!chosen.isEmpty()) {
-            destination.schema().ifPresent(schema -> loader.createSchema(schema, execution));
+            loader.prepare(destination.schema(), statement.execution());
         }
-        List<Fate> fates = SideBySide.map(
-                chosen,
-                parallelism,
-                execution,
-                (table, own) -> take(
-                        table, new Runner(statement.session(), own), (load, runner) -> load.run(runner.execution())));
+        List<Fate> fates = SideBySide.map(chosen, parallelism, statement.execution(), (table, own) -> {
+            Supplier<Fate> load = () -> take(table, new Runner(statement.session(), own), batch::load);
+            return alone(table, () -> {
+                own.checkRunning();
+                return batch.logging(destination.sibling(table), whole.mode(), load);
+            });
+        });
         check(fates, "failed", "loaded");
         return fates.stream()
                 .mapToLong(fate -> fate instanceof Taken taken ? taken.rows() : 0)
                 .sum();
     }
 
-    @Override
-    public List<String> explain() {
+    List<String> explain() {
         return lines(plan(load -> {}));
     }
 
@@ -102,14 +105,15 @@ final class Replication implements Change {
     }
 
     private List<Fate> plan(Consumer<LoadStatement> planned) {
+        ToLongBiFunction<LoadStatement, Execution> pretend = (load, execution) -> {
+            planned.accept(load);
+            return 0;
+        };
         List<Fate> fates = new ArrayList<>();
         for (TableInfo table : tables.all()) {
             fates.add(tables.leftOut(table)
                     .<Fate>map(LeftOut::new)
-                    .orElseGet(() -> take(table.name(), statement, (load, runner) -> {
-                        planned.accept(load);
-                        return 0L;
-                    })));
+                    .orElseGet(() -> alone(table.name(), () -> take(table.name(), statement, pretend))));
             statement.execution().checkRunning();
         }
         return fates;
@@ -131,38 +135,67 @@ final class Replication implements Change {
         return lines;
     }
 
-    /** Plans a table's load and hands it to an action. Whatever goes wrong is that table's failure alone. */
-    private Fate take(String name, Runner outer, BiFunction<LoadStatement, Runner, Long> action) {
+    /** Whatever goes wrong in the work is that table's failure alone. */
+    private static Fate alone(String table, Supplier<Fate> work) {
         try {
-            return LoadAttempts.run(outer, runner -> {
-                Planner planner = runner.planner(whole, Permit.DESCRIBE);
-                if (tables.needsInput(name, planner.catalog())) {
-                    return new LeftOut("it needs an input");
-                }
-                checkHasOwnTarget(name);
-                Table table = tables.table(name, planner.catalog());
-                if (isBlank(table)) {
-                    return new LeftOut("it has no rows to infer its columns from");
-                }
-                FittedMode fitted = FittedMode.of(whole, table);
-                Command.Load command = whole.load(name, fitted.mode(), fitted.options());
-                LoadStatement load =
-                        new LoadStatement(runner.session(), destination.sibling(name), command, values, planner);
-                String plan = load.checkedMode() + fitted.remark();
-                return new Taken(action.apply(load, runner), plan);
-            });
+            return work.get();
         } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError | OutOfMemoryError e) {
-            return new Failed(name, JdbcErrors.classify(e));
+            return new Failed(table, JdbcErrors.classify(e));
         }
     }
 
-    /** With no rows, a source that infers its columns cannot show its key, and there is nothing to match. */
-    private boolean isBlank(Table table) {
-        return whole.mode() instanceof LoadRequest.Keyed
-                && table.hasKey()
-                && table.key().isEmpty()
-                && table.columns().stream().map(Column::name).toList().contains(Execution.Load.RECORD_COLUMN)
-                && table.columns().size() == 1 + table.inputs().columns().size();
+    /** Plans a table's load, and hands it to an action that gives a number of rows. */
+    private Fate take(String name, Runner outer, ToLongBiFunction<LoadStatement, Execution> action) {
+        return LoadAttempts.run(outer, runner -> {
+            Planner planner = runner.planner(whole, Permit.DESCRIBE);
+            if (tables.needsInput(name, planner.catalog())) {
+                return new LeftOut("it needs an input");
+            }
+            checkHasOwnTarget(name);
+            Table table = tables.table(name, planner.catalog());
+            if (whole.mode() instanceof LoadRequest.Keyed && table.hasKey() && isBlank(table)) {
+                checkLosesNothing(name, runner);
+                return new Taken(0, "left as it is, as it has no rows to infer its key's columns from");
+            }
+            FittedMode fitted = FittedMode.of(whole, table);
+            Command.Load command = whole.load(name, fitted.mode(), fitted.options());
+            LoadStatement load =
+                    new LoadStatement(runner.session(), destination.sibling(name), command, values, planner);
+            String plan = load.checkedMode() + fitted.remark();
+            return new Taken(action.applyAsLong(load, runner.execution()), plan);
+        });
+    }
+
+    /** A table that has had rows and now has none must not pass as being in step, if deletes are to be found. */
+    private void checkLosesNothing(String name, Runner runner) {
+        if (FittedMode.findsDeletes(whole) && exists(destination.sibling(name), runner.execution())) {
+            throw new SluiceException(
+                    ErrorCode.COLUMNS_UNKNOWN,
+                    "It has no rows to infer its key's columns from, so its deletes cannot be applied. Write its columns in"
+                            + " the profile, or leave it out with EXCEPT.");
+        }
+    }
+
+    private boolean exists(Destination table, Execution execution) {
+        Source warehouse = loader.source();
+        Map<String, Schema> schemas = warehouse.schemas(execution);
+        Optional<Schema> holder = table.schema().isEmpty()
+                ? Optional.of(warehouse)
+                : table.schema()
+                        .flatMap(schema -> Names.match(loader.tableName(schema), schemas.keySet()))
+                        .map(schemas::get);
+        return holder.stream()
+                .flatMap(schema -> schema.tables(execution).stream())
+                .anyMatch(info -> target(info.name()).equals(target(table.name())));
+    }
+
+    /** Whether a source that infers its columns has had no rows to find any in. */
+    private static boolean isBlank(Table table) {
+        return table.columns().stream()
+                .filter(column -> !table.inputs().columns().contains(column))
+                .map(Column::name)
+                .toList()
+                .equals(List.of(Execution.Load.RECORD_COLUMN));
     }
 
     private String target(String table) {

@@ -85,9 +85,32 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
             throw new SluiceException(
                     ErrorCode.READ_ONLY, "This connection is read-only, so it cannot change a warehouse.");
         }
-        Function<Runner, Long> work =
-                runner -> runner.change(command, values, Permit.WRITE).run(runner.execution);
-        return new Result.Count(command instanceof Command.Load ? LoadAttempts.run(this, work) : work.apply(this));
+        if (command instanceof Command.Load load) {
+            return new Result.Count(load(load, values));
+        }
+        if (command instanceof Command.Replicate whole) {
+            LoadBatch batch = new LoadBatch(session);
+            Replication replication = batch.logging(
+                    Destination.ofAll(whole.target(), session),
+                    whole.mode(),
+                    () -> new Replication(this, whole, values));
+            return new Result.Count(replication.run(batch));
+        }
+        return new Result.Count(change(command, values).run(execution));
+    }
+
+    private long load(Command.Load command, List<@Nullable Object> values) {
+        LoadBatch batch = new LoadBatch(session);
+        Function<Runner, Long> attempt = runner -> {
+            LoadStatement load = new LoadStatement(session, command, values, runner.planner(command, Permit.WRITE));
+            long rows = batch.load(load, runner.execution);
+            if (load.isChildless()) {
+                execution.listener().warning("The query's table has no views of arrays, so no children were loaded.");
+            }
+            return rows;
+        };
+        return batch.logging(
+                Destination.of(command.target(), session), command.mode(), () -> LoadAttempts.run(this, attempt));
     }
 
     private void check(Command.Assert assertion, List<@Nullable Object> values) {
@@ -111,20 +134,20 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         if (command instanceof Command.Browse browse) {
             return List.of("List " + Names.fold(browse.listed().name()));
         }
+        if (command instanceof Command.Load load) {
+            return new LoadStatement(session, load, values, planner(load, Permit.DESCRIBE)).explain();
+        }
+        if (command instanceof Command.Replicate whole) {
+            return new Replication(this, whole, values).explain();
+        }
         return command instanceof Command.Select || command instanceof Command.Assert
                 ? planner(command, Permit.DESCRIBE)
                         .plan(((Command.Reading) command).query(), Parameters.of(values))
                         .explain()
-                : change(command, values, Permit.DESCRIBE).explain();
+                : change(command, values).explain();
     }
 
-    private Change change(Command command, List<@Nullable Object> values, Permit permit) {
-        if (command instanceof Command.Load load) {
-            return new LoadStatement(session, load, values, planner(load, permit));
-        }
-        if (command instanceof Command.Replicate whole) {
-            return new Replication(this, whole, values);
-        }
+    private Change change(Command command, List<@Nullable Object> values) {
         Planner planner = planner(command, Permit.DESCRIBE);
         return command instanceof Command.CreateView view
                 ? new ViewStatement(session, view, planner.plan(view.query(), Parameters.of(values)))

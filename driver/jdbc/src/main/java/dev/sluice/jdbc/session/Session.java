@@ -5,6 +5,7 @@ import dev.sluice.loader.Loader;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
+import dev.sluice.spi.LoadReport;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RequestRecord;
@@ -162,6 +163,11 @@ public final class Session implements AutoCloseable {
             @Override
             public void rowsRead(long rows) {
                 listeners.forEach(listener -> listener.rowsRead(rows));
+            }
+
+            @Override
+            public void loaded(LoadReport report) {
+                listeners.forEach(listener -> listener.loaded(report));
             }
 
             @Override

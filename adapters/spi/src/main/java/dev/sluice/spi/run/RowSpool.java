@@ -1,4 +1,4 @@
-package dev.sluice.database.jdbc;
+package dev.sluice.spi.run;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -7,7 +7,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.run.RowSize;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A whole result, which can be read many times. All but its last rows are in a temporary file, which goes when the spool
  * is collected or the process ends.
  */
-final class RowSpool {
+public final class RowSpool {
     private static final int BATCH_BYTES = 1 << 20;
 
     private final List<Long> batchStarts = new ArrayList<>();
@@ -36,23 +35,27 @@ final class RowSpool {
     private long size;
     private long bytes;
 
-    void addAll(RowStream rows) {
+    public void addAll(RowStream rows) {
         for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-            if (bytes > BATCH_BYTES) {
-                writeBatch();
-                bytes = 0;
-            }
-            last.add(row);
-            bytes += RowSize.of(row);
-            size++;
+            add(row);
         }
     }
 
-    long size() {
+    public void add(@Nullable Object[] row) {
+        if (bytes > BATCH_BYTES) {
+            writeBatch();
+            bytes = 0;
+        }
+        last.add(row);
+        bytes += RowSize.of(row);
+        size++;
+    }
+
+    public long size() {
         return size;
     }
 
-    RowStream rows() {
+    public RowStream rows() {
         return new RowStream() {
             private Iterator<@Nullable Object[]> batch = Collections.emptyIterator();
             private int next;
