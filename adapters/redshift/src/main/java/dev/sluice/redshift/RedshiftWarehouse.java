@@ -141,6 +141,10 @@ final class RedshiftWarehouse extends Warehouse {
 
     @Override
     public String cast(String expression, DataType from, StoredColumn to) {
+        if (to.type().kind() == Kind.BINARY) {
+            // A cast to the column's own size would cut a value that INSERT refuses.
+            return super.cast(expression, from, column("", DataType.BINARY));
+        }
         return to.type().kind() == Kind.JSON ? "JSON_PARSE(" + expression + ")" : super.cast(expression, from, to);
     }
 

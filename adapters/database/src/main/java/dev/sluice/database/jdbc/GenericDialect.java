@@ -1,5 +1,6 @@
 package dev.sluice.database.jdbc;
 
+import static java.time.temporal.ChronoUnit.MICROS;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.database.DatabaseSession;
@@ -28,9 +29,15 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -266,8 +273,12 @@ public class GenericDialect extends JdbcDialect {
         if (type.kind().isNumber() || type.kind() == DataType.Kind.BOOLEAN) {
             return () -> {
                 Object value = results.getObject(index);
-                if (value instanceof Boolean && type.kind().isNumber()) {
+                if (Boolean.TRUE.equals(value)
+                        && String.valueOf(results.getString(index)).matches("-?\\d+")) {
+                    // It may be any number but 0, which a BOOLEAN then refuses.
                     value = results.getLong(index);
+                } else if (value instanceof Boolean truth && type.kind().isNumber()) {
+                    value = truth ? 1 : 0;
                 }
                 return value == null ? null : TextValues.parse(value.toString(), type);
             };
@@ -282,6 +293,15 @@ public class GenericDialect extends JdbcDialect {
             throw new SluiceException(
                     ErrorCode.INVALID_VALUE,
                     text + " is not a real date or time of day. Read it as text, with native_query.");
+        }
+        if (value instanceof LocalDateTime timestamp
+                && ZoneId.systemDefault()
+                        .getRules()
+                        .getValidOffsets(timestamp.minusHours(1))
+                        .isEmpty()) {
+            // The driver may have moved it out of the hour that the JVM's zone skips, and UTC skips none.
+            Calendar utc = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+            return Utc.timestamp(results.getTimestamp(index, utc).toInstant()).truncatedTo(MICROS);
         }
         return value;
     }

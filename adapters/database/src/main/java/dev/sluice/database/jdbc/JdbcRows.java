@@ -6,6 +6,7 @@ import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.run.RowSize;
 import java.sql.ResultSet;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -59,10 +60,10 @@ final class JdbcRows implements RowStream {
                     row[i] = getters.get(i).get();
                 } catch (SluiceException e) {
                     throw e.in("column " + results.getMetaData().getColumnLabel(i + 1));
-                } catch (DateTimeException e) {
+                } catch (DateTimeException | SQLDataException e) {
                     throw new SluiceException(
                                     ErrorCode.INVALID_VALUE,
-                                    "A value is not a real date or time (" + e.getMessage() + ").",
+                                    "The driver cannot read a value (" + e.getMessage() + ").",
                                     e)
                             .in("column " + results.getMetaData().getColumnLabel(i + 1));
                 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A real MariaDB, through its own driver and through MySQL's. */
 @ParameterizedClass
 @ValueSource(strings = {"mariadb", "mysql"})
-class MySqlSourceTest {
+@Tag("outside")
+class MySqlSourceIT {
     @Parameter
     String driver;
 

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,8 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  * A load leaves exactly the intended rows or changes nothing, and never touches another table. One that nothing stands in
  * the way of must succeed. {@code -Dsluice.loads} sets how many run on each warehouse, and {@code -Dsluice.seed} the first.
  */
-class OwnedTablePropertyTest {
-    private static final int LOADS = Integer.getInteger("sluice.loads", 25);
+@Tag("outside")
+class OwnedTablePropertyIT {
+    private static final int LOADS = Integer.getInteger("sluice.loads", 100);
 
     /**
      * A column's type, with what a load may give it.
