@@ -168,7 +168,7 @@ final class RestlessService implements Function<LoopbackRequest, LoopbackReply> 
 
     /** A token holds the rows sent so far, the last of them, and a serial number. */
     private LoopbackReply page(LoopbackRequest request, List<Integer> found, boolean byPosition, String count) {
-        String[] token = request.parameter("$skiptoken").orElse("0_-1_first").split("_");
+        String[] token = request.parameter("$skiptoken").orElse("0_-1_first").split("_", -1);
         if (token[2].equals("empty")) {
             return reply("", List.of(), request.with("$skiptoken", token[0] + "_" + token[1] + "_second"));
         }
