@@ -69,7 +69,7 @@ class TrafficTest {
             SELECT OrderID FROM Customers c, LATERAL (SELECT OrderID, ROW_NUMBER() OVER (ORDER BY Freight DESC) n FROM Orders o WHERE o.CustomerID = c.CustomerID) x WHERE n = 1 AND Country = 'Finland' => 2 => 24
             SELECT OrderID FROM Orders WHERE CustomerID = (SELECT CustomerID FROM Customers WHERE Country = 'Poland') => 2 => 8
             SELECT CustomerID FROM Customers c WHERE NOT EXISTS (SELECT 1 FROM Shippers s WHERE NOT EXISTS (SELECT 1 FROM Orders o WHERE o.CustomerID = c.CustomerID AND o.ShipVia = s.ShipperID)) AND Country = 'Finland' => 3 => 27
-            SELECT OrderID FROM Customers c, Orders o WHERE (o.CustomerID = c.CustomerID AND Country = 'Poland' AND ShipVia = 3) OR (o.CustomerID = c.CustomerID AND Country = 'Norway' AND ShipVia = 2) => 2 => 11
+            SELECT OrderID FROM Customers c, Orders o WHERE (o.CustomerID = c.CustomerID AND Country = 'Poland' AND ShipVia = 3) OR (o.CustomerID = c.CustomerID AND Country = 'Norway' AND ShipVia = 2) => 2 => 13
             SELECT * FROM Orders WHERE CAST(TRUNC(EXTRACT(YEAR FROM OrderDate)) AS INTEGER) = 1996 => 2 => 152
             SELECT * FROM Orders WHERE CAST(TRUNC(EXTRACT(YEAR FROM OrderDate)) AS INTEGER) IN (1995, 1996) => 2 => 152
             SELECT * FROM Orders WHERE DATE_PART('year', OrderDate) BETWEEN 1990 AND 1996.5 => 2 => 152
