@@ -83,31 +83,10 @@ record LoadJob(
         return job;
     }
 
-    /** The loads of the arrays in this one's rows, if it has {@code children = true}. */
-    List<LoadJob> children(Warehouse warehouse) {
-        return childQueries().stream().map(child -> child(child, warehouse)).toList();
-    }
-
-    private List<ChildQuery> childQueries() {
-        return options.get(LoadOptions.CHILDREN) ? query.children() : List.of();
-    }
-
-    private LoadJob child(ChildQuery child, Warehouse warehouse) {
-        Map<String, String> inherited = new HashMap<>(request.options());
-        inherited.keySet().removeIf(option -> !LoadOptions.INHERITED.contains(Names.fold(option)));
-        LoadRequest.Mode mode = keys().isEmpty() ? request.mode() : new LoadRequest.Append();
-        LoadJob job = of(
-                new LoadRequest(request.schema(), request.table() + "_" + child.array(), mode, inherited),
-                child.query(),
-                warehouse);
-        List<LoadField> repeated = keys().stream()
-                .map(key -> Optional.ofNullable(child.parentKey().get(key.source()))
-                        .map(column -> job.fields.get(child.query().columns().indexOf(column)))
-                        .orElseThrow(() -> invalid("The rows of " + child.array() + " do not repeat "
-                                + key.source().name()
-                                + ", so they cannot be matched with their parents. Load by the table's own key.")))
-                .toList();
-        return new LoadJob(job.request, job.query, job.options, job.fields, job.cursor, job.arrangedBy, repeated);
+    /** This job as the child of a table, with the columns that repeat the key by which that table is loaded, if any. */
+    LoadJob asChild(List<Column> key) {
+        List<LoadField> repeated = key.stream().map(column -> fields.get(query.columns().indexOf(column))).toList();
+        return new LoadJob(request, query, options, fields, cursor, arrangedBy, repeated);
     }
 
     private static List<String> keyNames(LoadRequest.Keyed mode, LoadQuery query) {
@@ -172,7 +151,7 @@ record LoadJob(
         if (deletesMissing() && keys().isEmpty()) {
             throw invalid("delete_missing needs MERGE or HISTORY.");
         }
-        if (options.get(LoadOptions.CHILDREN) && request.mode() instanceof LoadRequest.ReplaceWhere) {
+        if (hasChildren() && request.mode() instanceof LoadRequest.ReplaceWhere) {
             throw invalid(
                     "children cannot go with REPLACE WHERE. Use MERGE, which replaces the children of the rows that it loads.");
         }
@@ -199,6 +178,10 @@ record LoadJob(
         return isStaging()
                 || request.mode() instanceof LoadRequest.Replace
                 || request.mode() instanceof LoadRequest.ReplaceWhere;
+    }
+
+    boolean hasChildren() {
+        return options.get(LoadOptions.CHILDREN);
     }
 
     boolean keepsHistory() {
@@ -306,7 +289,7 @@ record LoadJob(
                         .map(field -> field.name() + " " + inIdentity(field.type()) + (field.isKey() ? " key" : ""))
                         .collect(joining("\n"))
                 + (keepsHistory() ? "\nhistory" : "")
-                + (options.get(LoadOptions.CHILDREN) ? "\nchildren" : ""));
+                + (hasChildren() ? "\nchildren" : ""));
     }
 
     private static String inIdentity(DataType type) {

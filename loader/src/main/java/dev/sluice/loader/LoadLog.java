@@ -154,6 +154,18 @@ final class LoadLog {
         return !select("id", loaded(target, loadId)).isEmpty();
     }
 
+    /** The tables that have been loaded as children of this one. */
+    List<String> children(LoadTarget parent) {
+        return exists()
+                ? select("DISTINCT target", is("job", childJob(parent)) + " AND outcome = 'succeeded'")
+                : List.of();
+    }
+
+    /** The job under which all the children of a table are logged. */
+    private static String childJob(LoadTarget parent) {
+        return WarehouseNames.digest("child of\n" + parent.label());
+    }
+
     Optional<Bookmark> bookmark(LoadTarget target, LoadJob job) {
         return bookmark(target, job.identity())
                 .or(() -> job.formerIdentity().flatMap(former -> bookmark(target, former)));
@@ -169,7 +181,7 @@ final class LoadLog {
                         String.valueOf(row[0]), String.valueOf(row[1]), (Instant) Objects.requireNonNull(row[2])));
     }
 
-    /** Logs loads as running. */
+    /** Logs the load of a table, and then those of its children, as running. */
     void begin(Workspace workspace, String runId, List<TableLoad> loads, Instant start) {
         insert(
                 workspace,
@@ -181,7 +193,7 @@ final class LoadLog {
                                 runId,
                                 load.target().label(),
                                 load.job().mode(),
-                                load.job().identity(),
+                                load.equals(loads.get(0)) ? load.job().identity() : childJob(loads.get(0).target()),
                                 load.job().options().find(LoadOptions.LOAD_ID).orElse(null),
                                 start.truncatedTo(MICROS),
                                 LoadOutcome.RUNNING.word()))

@@ -1,5 +1,6 @@
 package dev.sluice.loader;
 
+import java.util.Set;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
@@ -51,8 +52,12 @@ public interface LoadQuery {
         throw LoadJob.invalid("The query's table has no feed of changes. Use INCREMENTAL BY a column.");
     }
 
-    /** The arrays of the query's table, for a load with {@code children = true}. Called before any row is read. */
-    default List<ChildQuery> children() {
+    /**
+     * The arrays of the query's table, for a load with {@code children = true}. Called before any row is read.
+     *
+     * @param expected see {@link dev.sluice.spi.Table#arrays}
+     */
+    default List<ChildQuery> children(Set<String> expected) {
         throw LoadJob.invalid("children needs a query of one table that has views of its arrays.");
     }
 

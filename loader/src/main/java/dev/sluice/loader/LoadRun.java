@@ -42,17 +42,9 @@ final class LoadRun {
     }
 
     LoadResult run() {
-        List<LoadJob> jobs = new ArrayList<>(List.of(job));
-        jobs.addAll(job.children(warehouse));
         try (Workspace workspace = open()) {
-            for (LoadJob each : jobs) {
-                LoadTarget target = LoadTarget.resolve(
-                        each.request().schema(), each.request().table(), workspace.session(), warehouse);
-                if (loads.stream().anyMatch(load -> load.target().label().equalsIgnoreCase(target.label()))) {
-                    throw LoadJob.invalid("Two arrays would both be loaded into " + target.label() + ".");
-                }
-                loads.add(new TableLoad(each, target, warehouseName, warehouse, workspace));
-            }
+            LoadFamily.resolve(job, warehouse, workspace.session())
+                    .forEach((target, each) -> loads.add(new TableLoad(each, target, warehouseName, warehouse, workspace)));
             Optional<LoadResult> result;
             try {
                 result = attempt(workspace);
@@ -102,7 +94,11 @@ final class LoadRun {
                         .allMatch(i -> tables.get(i).isComplete(loads.get(i).job()));
         parent().read(tables.get(0), resumes ? log.bookmark(parent().target(), job) : Optional.empty(), execution);
         for (int i = 1; i < loads.size(); i++) {
-            loads.get(i).read(tables.get(i), Optional.empty(), execution);
+            try {
+                loads.get(i).read(tables.get(i), Optional.empty(), execution);
+            } catch (SluiceException e) {
+                throw e.in(loads.get(i).label());
+            }
         }
         // A snapshot of the warehouse itself would hold up a change to the layout of a table that it has read.
         execution.releaseShared();

@@ -40,7 +40,7 @@ public final class Loader {
 
     /** Throws if a load's mode or options do not suit its query. It does not contact the warehouse. */
     public void check(LoadRequest request, LoadQuery query) {
-        LoadJob.of(request, query, warehouse).children(warehouse);
+        LoadFamily.check(LoadJob.of(request, query, warehouse), warehouse);
     }
 
     /** An id for a load or for a run of them: {@value #ID_LENGTH} hex digits. */

@@ -26,6 +26,9 @@ record StagedKeys(Warehouse warehouse, DatabaseSession session) {
         List<KeyPart> key = job.keys().stream().map(StagedKeys::staged).toList();
         String rows = stagingTable + ALIAS;
         Optional<String> repeated = key.isEmpty() ? Optional.empty() : repeated(rows, key);
+        if (repeated.isPresent() && job.hasChildren()) {
+            throw duplicate(repeated.get() + ", whose children could not be told apart.");
+        }
         if (repeated.isPresent() && job.cursor().isPresent()) {
             rows = latest(job, stagingTable, key) + ALIAS;
             repeated = repeated(rows, key);

@@ -1,5 +1,6 @@
 package dev.sluice.planner;
 
+import java.util.Set;
 import dev.sluice.planner.algebra.Lineage;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.catalog.SourceScan;
@@ -37,12 +38,14 @@ public final class ParentQuery {
 
     private RowSpool setAside = new RowSpool();
 
-    /** Throws unless each of the query's rows is one row of one table. */
-    public ParentQuery(Query query) {
+    /** Throws unless each of the query's rows is one row of one table. See {@link dev.sluice.spi.Table#arrays}. */
+    public ParentQuery(Query query, Set<String> expected) {
         this.query = query;
-        this.arrays = scan(query.rel()).source().table().arrays();
+        SourceScan scan = scan(query.rel());
+        this.arrays = scan.source().table().arrays(expected);
         this.needed = arrays.stream()
                 .flatMap(array -> Stream.concat(Stream.of(array.holder()), array.repeated().keySet().stream()))
+                .filter(scan.columns()::contains)
                 .distinct()
                 .toList();
     }

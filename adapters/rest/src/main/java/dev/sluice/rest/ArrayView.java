@@ -120,7 +120,7 @@ final class ArrayView implements Table, NestedArray {
 
     @Override
     public RowStream elements(RowStream rows, List<Column> layout) {
-        return new Elements(rows, layout, columns());
+        return layout.contains(holder()) ? new Elements(rows, layout, columns()) : RowStream.of(List.of());
     }
 
     @Override

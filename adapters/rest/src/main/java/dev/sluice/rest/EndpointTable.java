@@ -1,5 +1,7 @@
 package dev.sluice.rest;
 
+import java.util.ArrayList;
+import dev.sluice.rest.json.JsonNodes;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.rest.fetch.RestApi;
@@ -63,7 +65,7 @@ final class EndpointTable implements Table {
     }
 
     @Override
-    public List<NestedArray> arrays() {
+    public List<NestedArray> arrays(Set<String> expected) {
         Endpoint before = endpoint;
         endpoint = before.withColumns(before.columns().stream()
                 .map(field -> field.type().kind() == DataType.Kind.JSON
@@ -72,8 +74,16 @@ final class EndpointTable implements Table {
                         ? inference.describeArray(before, field, statement)
                         : field)
                 .toList());
-        return endpoint.columns().stream()
-                .filter(field -> !field.children().isEmpty())
+        List<RecordField> arrays = new ArrayList<>();
+        endpoint.columns().stream().filter(field -> !field.children().isEmpty()).forEach(arrays::add);
+        for (String name : expected) {
+            if (arrays.stream().noneMatch(array -> array.name().equalsIgnoreCase(name))) {
+                arrays.add(endpoint.column(name)
+                        .filter(field -> field.type().equals(DataType.JSON))
+                        .orElse(RecordField.of(name, JsonNodes.ROOT, DataType.JSON)));
+            }
+        }
+        return arrays.stream()
                 .<NestedArray>map(
                         array -> new ArrayView(this, endpoint, array, inference.infersView(endpoint, array), api))
                 .toList();

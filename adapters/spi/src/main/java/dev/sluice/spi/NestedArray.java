@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** An array in a table's rows, whose elements can be made into rows of their own with no further request. */
 public interface NestedArray {
-    /** The table's column that holds the array. */
+    /** The table's column that holds the array. The table may lack that of an array which is only expected. */
     Column holder();
 
     /** The columns of an element's row. */

@@ -1,5 +1,6 @@
 package dev.sluice.spi;
 
+import java.util.Set;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,8 +36,12 @@ public interface Table {
         return Optional.empty();
     }
 
-    /** The arrays that have views. Finding them may take a sample, which a scan that is planned afterwards reuses. */
-    default List<NestedArray> arrays() {
+    /**
+     * The arrays that have views. Finding them may take a sample, which a scan that is planned afterwards reuses.
+     *
+     * @param expected the names of arrays that it once had. Any that it no longer shows comes last, and has no elements.
+     */
+    default List<NestedArray> arrays(Set<String> expected) {
         return List.of();
     }
 

@@ -78,6 +78,22 @@ abstract class ChangeCases extends LoadCases {
     }
 
     @Test
+    void aLogOfVersionOneIsReadAsItIsAndMigratedByTheNextLoad() throws Exception {
+        String mode = "MERGE ON (id) INCREMENTAL BY id";
+        String log = warehouse.name("_sluice_loads");
+        feed.values(1L, "a", 2L, "b");
+        load(mode);
+        own("UPDATE " + log + " SET version = 1 WHERE TRUE");
+        for (String column : List.of("run_id", "inserted", "updated", "deleted")) {
+            own("ALTER TABLE " + log + " DROP COLUMN " + (isBigQuery() ? "`" + column + "`" : column));
+        }
+        assertThat(counts()).containsExactly("null|null|null");
+        feed.values(1L, "a", 2L, "b", 3L, "c");
+        assertThat(load(mode)).isEqualTo(2);
+        assertThat(counts()).containsExactly("null|null|null", "1|0|0");
+    }
+
+    @Test
     void aMissingRowIsMarkedOnceAndClearedWhenItReturns() throws Exception {
         String mode = "MERGE ON (id) OPTIONS (delete_missing = 'mark', missing_columns = 'drop')";
         feed.values(1L, "a", 2L, "b");
@@ -144,6 +160,35 @@ abstract class ChangeCases extends LoadCases {
         load("REPLACE WHERE name = 'a' OR id + 1 = 0");
         assertRows("3|A", "4|a ", "5|null", "6|a");
         assertThat(counts()).containsExactly("5|0|0", "1|0|2");
+    }
+
+    @Test
+    void aParentAndItsChildrenArePublishedTogether() throws Exception {
+        String mode = "MERGE ON (id) OPTIONS (children = true, delete_missing = ";
+        String parts = "SELECT * FROM wh." + table + "_parts";
+        own("CREATE TABLE " + warehouse.name(table + "_parts")
+                + (isBigQuery()
+                        ? " (`feed_id` INT64, `part` STRING, `mine` INT64 NOT NULL)"
+                        : " (feed_id BIGINT, part VARCHAR(9), mine BIGINT NOT NULL)"));
+        feed.columns("id", BIGINT, "parts", VARCHAR).values(1L, "a,b", 2L, "c");
+        load("MERGE ON (id)");
+        feed.values(1L, "x");
+        assertRefused(mode + "true)").hasMessageContaining("are unchanged");
+        assertRows("1|a,b", "2|c");
+        own("ALTER TABLE " + warehouse.name(table + "_parts") + " DROP COLUMN " + (isBigQuery() ? "`mine`" : "mine"));
+
+        feed.values(1L, "a,b", 2L, "c", 3L, "d");
+        load(mode + "true)");
+        feed.values(1L, "e", 3L, "d");
+        load(mode + "'mark')");
+        assertThat(client.query(parts)).containsExactly("1|e", "2|c", "3|d");
+        feed.values(1L, "e,f");
+        load(mode + "true)");
+        assertThat(client.query(parts)).containsExactly("1|e", "1|f");
+        assertThat(client.log(table + "_parts"))
+                .extracting(Client.Entry::outcome)
+                .containsExactly("failed", "succeeded", "succeeded", "succeeded");
+        assertThat(warehouse.leftovers()).isEmpty();
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.tests.load.Faults.Step;
@@ -82,6 +83,28 @@ abstract class FailureCases extends LoadCases {
         assertRows("1|old", "2|new");
         assertThat(outcomes()).containsExactly("succeeded", "succeeded");
         assertThat(warehouse.leftovers()).isEmpty();
+    }
+
+    @Test
+    void aHistoryAndItsChildrenTakeEffectTogetherOrNotAtAll() throws Exception {
+        Faults faults = faults();
+        String mode = "HISTORY ON (id) OPTIONS (children = true, delete_missing = true)";
+        String current = "SELECT id, part FROM wh." + table + " FULL JOIN wh." + table
+                + "_parts ON id = feed_id WHERE _sluice_valid_to IS NULL";
+        feed.columns("id", DataType.BIGINT, "parts", DataType.VARCHAR).values(1L, "a");
+        load(mode);
+        feed.values(2L, "b");
+        faults.arm(Step.PUBLISH, () -> {});
+        assertRefused(mode).hasMessageContaining("are unchanged");
+        faults.clear();
+        assertThat(client.query(current)).containsExactly("1|a");
+        faults.arm(Step.REPLY, () -> {});
+        load(mode);
+        assertThat(faults.fired()).isTrue();
+        assertThat(client.query(current)).containsExactly("2|b");
+        assertThat(client.log(table + "_parts"))
+                .extracting(Client.Entry::outcome)
+                .containsExactly("succeeded", "failed", "succeeded");
     }
 
     @Test

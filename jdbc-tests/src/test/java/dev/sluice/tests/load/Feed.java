@@ -1,5 +1,6 @@
 package dev.sluice.tests.load;
 
+import dev.sluice.spi.NestedArray;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
@@ -18,6 +19,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -79,6 +82,40 @@ public final class Feed implements Table {
     @Override
     public List<Column> columns() {
         return List.copyOf(columns);
+    }
+
+    /** A column {@code parts} is an array, whose elements have commas between. */
+    @Override
+    public List<NestedArray> arrays(Set<String> expected) {
+        Column id = columns.get(0);
+        Column parentId = Column.of("feed_id", id.type());
+        return List.of(new NestedArray() {
+            @Override
+            public Column holder() {
+                return Column.of("parts", DataType.VARCHAR);
+            }
+
+            @Override
+            public List<Column> columns() {
+                return List.of(parentId, Column.of("part", DataType.VARCHAR));
+            }
+
+            @Override
+            public Map<Column, Column> repeated() {
+                return Map.of(id, parentId);
+            }
+
+            @Override
+            public RowStream elements(RowStream parents, List<Column> layout) {
+                List<Object[]> elements = new ArrayList<>();
+                for (Object[] parent; (parent = parents.next()) != null; ) {
+                    for (String part : ((String) parent[layout.indexOf(holder())]).split(",", -1)) {
+                        elements.add(new Object[] {parent[layout.indexOf(id)], part});
+                    }
+                }
+                return RowStream.of(elements);
+            }
+        });
     }
 
     @Override

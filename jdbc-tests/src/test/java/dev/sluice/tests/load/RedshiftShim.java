@@ -126,6 +126,7 @@ final class RedshiftShim implements PostgresWire.Rewriter {
                         "CAST\\((" + NAME + ") AS VARCHAR\\((\\d+)\\)\\)",
                         "CAST(convert_from(substring(convert_to(CAST($1 AS text), 'UTF8') FOR $2), 'UTF8') AS VARCHAR)")
                 .replace("COLLATE(", "collated(")
+                .replace("JSON_SERIALIZE(", "serialized(")
                 .replaceAll("VARBYTE\\(\\d+\\)", "varbyte")
                 .replace("sys_load_error_detail", "(SELECT " + copy.lastError() + ") AS errors");
     }

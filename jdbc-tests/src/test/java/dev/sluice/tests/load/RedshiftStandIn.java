@@ -37,7 +37,7 @@ public final class RedshiftStandIn {
                 CREATE SCHEMA redshift;
                 CREATE DOMAIN redshift.super AS jsonb;
                 CREATE DOMAIN redshift.varbyte AS bytea CHECK (octet_length(VALUE) <= 1024000);
-                CREATE FUNCTION redshift.json_serialize(redshift.super) RETURNS text
+                CREATE FUNCTION redshift.serialized(redshift.super) RETURNS text
                     LANGUAGE sql AS 'SELECT CAST($1 AS text)';
                 CREATE FUNCTION redshift.json_parse(text) RETURNS redshift.super
                     LANGUAGE sql AS 'SELECT CAST($1 AS jsonb)';

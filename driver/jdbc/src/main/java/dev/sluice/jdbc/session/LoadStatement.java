@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.session;
 
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -238,8 +239,8 @@ final class LoadStatement implements LoadQuery {
     }
 
     @Override
-    public List<ChildQuery> children() {
-        ParentQuery reading = parent == null ? new ParentQuery(query) : parent;
+    public List<ChildQuery> children(Set<String> expected) {
+        ParentQuery reading = parent == null || !expected.isEmpty() ? new ParentQuery(query, expected) : parent;
         parent = reading;
         return reading.arrays().stream()
                 .map(array -> new ChildQuery(
