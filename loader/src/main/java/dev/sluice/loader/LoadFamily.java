@@ -26,7 +26,8 @@ final class LoadFamily {
 
     /** Each table with its job, the parent first. */
     static Map<LoadTarget, LoadJob> resolve(LoadJob parent, Warehouse warehouse, DatabaseSession session) {
-        Function<String, LoadTarget> targets = table -> LoadTarget.resolve(parent.request().schema(), table, session, warehouse);
+        Function<String, LoadTarget> targets =
+                table -> LoadTarget.resolve(parent.request().schema(), table, session, warehouse);
         LoadTarget above = targets.apply(parent.request().table());
         Map<LoadTarget, LoadJob> jobs = new LinkedHashMap<>(Map.of(above, parent));
         if (!parent.hasChildren()) {
@@ -40,7 +41,8 @@ final class LoadFamily {
                 earlier.add(table.substring(prefix.length()));
             }
         }
-        earlier.removeIf(array -> session.describe(targets.apply(name(parent, array)).table()).isEmpty());
+        earlier.removeIf(array ->
+                session.describe(targets.apply(name(parent, array)).table()).isEmpty());
         for (ChildQuery child : parent.query().children(earlier)) {
             LoadTarget target = targets.apply(name(parent, child.array()));
             if (jobs.keySet().stream().noneMatch(other -> other.label().equalsIgnoreCase(target.label()))) {
@@ -58,10 +60,13 @@ final class LoadFamily {
         options.keySet().removeIf(option -> !LoadOptions.INHERITED.contains(Names.fold(option)));
         LoadRequest.Mode mode = parent.keys().isEmpty() ? parent.request().mode() : new LoadRequest.Append();
         List<Column> key = parent.keys().stream()
-                .map(field -> Optional.ofNullable(child.parentKey().get(field.source()))
-                        .orElseThrow(() -> LoadJob.invalid("The elements of " + child.array() + " do not repeat "
-                                + field.source().name()
-                                + ", so they cannot be matched with their parents. Make it the endpoint's key in the profile.")))
+                .map(
+                        field -> Optional.ofNullable(child.parentKey().get(field.source()))
+                                .orElseThrow(
+                                        () -> LoadJob.invalid(
+                                                "The elements of " + child.array() + " do not repeat "
+                                                        + field.source().name()
+                                                        + ", so they cannot be matched with their parents. Make it the endpoint's key in the profile.")))
                 .toList();
         LoadRequest request = new LoadRequest(parent.request().schema(), name(parent, child.array()), mode, options);
         return LoadJob.of(request, child.query(), warehouse).asChild(key);

@@ -7,6 +7,8 @@ import dev.sluice.database.sql.SelectWriter;
 import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.loader.LoadOptions.MissingColumns;
+import dev.sluice.loader.field.IncrementalCursor;
+import dev.sluice.loader.field.LoadField;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -85,7 +87,9 @@ record LoadJob(
 
     /** This job as the child of a table, with the columns that repeat the key by which that table is loaded, if any. */
     LoadJob asChild(List<Column> key) {
-        List<LoadField> repeated = key.stream().map(column -> fields.get(query.columns().indexOf(column))).toList();
+        List<LoadField> repeated = key.stream()
+                .map(column -> fields.get(query.columns().indexOf(column)))
+                .toList();
         return new LoadJob(request, query, options, fields, cursor, arrangedBy, repeated);
     }
 

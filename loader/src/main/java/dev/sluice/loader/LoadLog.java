@@ -193,7 +193,9 @@ final class LoadLog {
                                 runId,
                                 load.target().label(),
                                 load.job().mode(),
-                                load.equals(loads.get(0)) ? load.job().identity() : childJob(loads.get(0).target()),
+                                load.equals(loads.get(0))
+                                        ? load.job().identity()
+                                        : childJob(loads.get(0).target()),
                                 load.job().options().find(LoadOptions.LOAD_ID).orElse(null),
                                 start.truncatedTo(MICROS),
                                 LoadOutcome.RUNNING.word()))

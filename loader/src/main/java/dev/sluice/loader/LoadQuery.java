@@ -1,6 +1,5 @@
 package dev.sluice.loader;
 
-import java.util.Set;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
@@ -10,6 +9,7 @@ import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Relation;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The query of a load: validated, and not yet run. */
 public interface LoadQuery {

@@ -44,7 +44,8 @@ final class LoadRun {
     LoadResult run() {
         try (Workspace workspace = open()) {
             LoadFamily.resolve(job, warehouse, workspace.session())
-                    .forEach((target, each) -> loads.add(new TableLoad(each, target, warehouseName, warehouse, workspace)));
+                    .forEach((target, each) ->
+                            loads.add(new TableLoad(each, target, warehouseName, warehouse, workspace)));
             Optional<LoadResult> result;
             try {
                 result = attempt(workspace);

@@ -11,6 +11,7 @@ import dev.sluice.database.warehouse.TableRules.TableTrait;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.loader.RowStatement.RowEffect;
 import dev.sluice.loader.TableLayout.Assignment;
+import dev.sluice.loader.field.StagedLoad;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

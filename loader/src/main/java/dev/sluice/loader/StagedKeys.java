@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.loader.field.LoadField;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;

@@ -6,6 +6,8 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.sql.SelectWriter;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
+import dev.sluice.loader.field.IncrementalCursor;
+import dev.sluice.loader.field.LoadField;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;

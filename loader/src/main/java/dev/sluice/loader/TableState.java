@@ -7,6 +7,7 @@ import dev.sluice.database.sql.SelectWriter;
 import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
+import dev.sluice.loader.field.StagingTable;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Declined;

@@ -1,5 +1,5 @@
 /**
- * Loads: their modes and options, the layout of the target, the checks on each value, and the log.
+ * Loads: their modes and options, the layout of the target, the statements that publish rows, and the log.
  * It knows a database only as a {@link dev.sluice.database.warehouse.Warehouse}.
  */
 @NullMarked

@@ -1,6 +1,5 @@
 package dev.sluice.planner;
 
-import java.util.Set;
 import dev.sluice.planner.algebra.Lineage;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.catalog.SourceScan;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;

@@ -1,10 +1,9 @@
 package dev.sluice.rest;
 
-import java.util.ArrayList;
-import dev.sluice.rest.json.JsonNodes;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.rest.fetch.RestApi;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.Column;
@@ -16,6 +15,7 @@ import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.Table;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.sluice.spi;
 
-import java.util.Set;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A table of a source. */
 public interface Table {

@@ -1,10 +1,10 @@
 package dev.sluice.tests.load;
 
-import dev.sluice.spi.NestedArray;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
+import dev.sluice.spi.NestedArray;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import dev.sluice.database.PrintedValues;
 import dev.sluice.database.StoredColumn;
@@ -18,11 +18,11 @@ import java.util.Optional;
  * @param byDeclaration whether the column must hold every value of the query's type, as a staging table's must, and not
  *     only the values that came
  */
-record ColumnFit(Warehouse warehouse, StagedValues values, boolean byDeclaration) {
+public record ColumnFit(Warehouse warehouse, StagedValues values, boolean byDeclaration) {
     private static final List<DataType> INTEGERS = List.of(DataType.INTEGER, DataType.BIGINT);
 
     /** The column itself if it will do, else a wider one of its name; or empty if any change could lose something. */
-    Optional<StoredColumn> find(StoredColumn column, LoadField field) {
+    public Optional<StoredColumn> find(StoredColumn column, LoadField field) {
         Kind has = column.type().kind();
         Kind gets = field.type().kind();
         if (has.isNumber() && gets.isNumber()) {

@@ -1,11 +1,11 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import dev.sluice.database.StoredColumn;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Questions about the values of a load. They are asked only when its types do not settle the table's layout. */
-interface StagedValues {
+public interface StagedValues {
     long rows();
 
     /** Takes whether it matters if the numbers fit a floating-point type, which needs each of them to be read. */

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.Utc;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A decimal whose scale is known only after the last row is staged as text, and so is JSON, which not every
  * warehouse can compare.
  */
-final class LoadField {
+public final class LoadField {
     private static final int USUAL_PRECISION = 38;
     private static final int USUAL_SCALE = 9;
 
@@ -46,7 +46,8 @@ final class LoadField {
     private int whole;
     private int scale;
 
-    LoadField(int index, Column source, String name, Optional<DataType> override, boolean key, Warehouse warehouse) {
+    public LoadField(
+            int index, Column source, String name, Optional<DataType> override, boolean key, Warehouse warehouse) {
         this.index = index;
         this.source = source;
         this.name = name;
@@ -60,7 +61,8 @@ final class LoadField {
         this.firstSecond = startOf(limits.firstYear());
         this.endSecond = startOf(limits.lastYear() + 1);
         if (!type.equals(loosen(type, limits)) && type.kind() == Kind.DECIMAL) {
-            throw LoadJob.invalid(
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
                     "types gives " + source.name() + " the type " + type + ", which the warehouse lacks.");
         }
     }
@@ -77,12 +79,12 @@ final class LoadField {
     }
 
     /** A field like this one that has seen no value, for another staged table. It takes an index that no field has. */
-    LoadField stagedAgain(int otherIndex) {
+    public LoadField stagedAgain(int otherIndex) {
         return new LoadField(otherIndex, source, name, Optional.of(type).filter(any -> overridden), key, warehouse);
     }
 
     /** Passes a row through its fields, and returns it as it is staged. */
-    static @Nullable Object[] acceptRow(List<LoadField> fields, @Nullable Object[] row, long number) {
+    public static @Nullable Object[] acceptRow(List<LoadField> fields, @Nullable Object[] row, long number) {
         @Nullable Object[] staged = new Object[fields.size()];
         for (int i = 0; i < staged.length; i++) {
             try {
@@ -94,43 +96,43 @@ final class LoadField {
         return staged;
     }
 
-    int index() {
+    public int index() {
         return index;
     }
 
-    Column source() {
+    public Column source() {
         return source;
     }
 
     /** The name for a new column. */
-    String name() {
+    public String name() {
         return name;
     }
 
     /** The type that is loaded: the query's, or the one that the user gave. */
-    DataType type() {
+    public DataType type() {
         return type;
     }
 
-    boolean isOverridden() {
+    public boolean isOverridden() {
         return overridden;
     }
 
-    boolean isKey() {
+    public boolean isKey() {
         return key;
     }
 
-    Column staged() {
+    public Column staged() {
         boolean asText = type.kind().isText() || type.equals(DataType.ANY_DECIMAL);
         return Column.of(Warehouse.RESERVED + "_" + (index + 1), asText ? DataType.VARCHAR : type);
     }
 
-    boolean hasValues() {
+    public boolean hasValues() {
         return hasValues;
     }
 
     /** The longest text so far, as the warehouse counts it. */
-    int length() {
+    public int length() {
         return length;
     }
 
@@ -145,12 +147,12 @@ final class LoadField {
     }
 
     /** The staged column in SQL. */
-    String stagedName() {
+    public String stagedName() {
         return warehouse.sql().quote(staged().name());
     }
 
     /** The SQL for the staged value in its own type, which a decimal that is staged as text does not have. */
-    String typed() {
+    public String typed() {
         return type.equals(DataType.ANY_DECIMAL)
                 ? warehouse.cast(stagedName(), DataType.VARCHAR, columnType())
                 : stagedName();
@@ -160,7 +162,7 @@ final class LoadField {
      * The SQL for the value that a column gets. Between a decimal and a floating-point number it goes by way of text, since
      * a direct cast may be off in the last digit. A type that Sluice reads as text is given text.
      */
-    String valueFor(StoredColumn column) {
+    public String valueFor(StoredColumn column) {
         Kind from = type.kind();
         Kind to = column.type().kind();
         if (!hasValues) {
@@ -176,7 +178,7 @@ final class LoadField {
     }
 
     /** The type for a new column that holds the values so far. */
-    DataType columnType() {
+    public DataType columnType() {
         if (type.equals(DataType.VARCHAR)) {
             return warehouse.textType(length);
         }
@@ -190,8 +192,7 @@ final class LoadField {
     }
 
     /** The value to stage. Throws if the warehouse would not give it back as it is. */
-    @Nullable
-    Object accept(@Nullable Object given) {
+    public @Nullable Object accept(@Nullable Object given) {
         if (given == null) {
             if (key) {
                 throw new SluiceException(ErrorCode.BAD_KEY, "A key cannot be NULL.");
@@ -223,7 +224,7 @@ final class LoadField {
     }
 
     /** In place of {@link #accept}, for rows that are in the warehouse already and so fit it: takes their figures. */
-    void acceptAll(long rows, long values, int longest, int before, int after) {
+    public void acceptAll(long rows, long values, int longest, int before, int after) {
         if (key && values < rows) {
             accept(null);
         }

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.sluice.spi.DataType;
@@ -12,7 +12,7 @@ import java.math.BigDecimal;
  * @param scale the most digits after the point
  * @param finite false if one is NaN or infinite, or could be
  */
-record NumberRange(
+public record NumberRange(
         BigDecimal lowest, BigDecimal highest, int scale, boolean finite, boolean fitsReal, boolean fitsDouble) {
     static final NumberRange ZERO = of(0);
 
@@ -44,7 +44,7 @@ record NumberRange(
         return new NumberRange(highest.negate(), highest, scale, true, false, false);
     }
 
-    static NumberRange of(Number number) {
+    public static NumberRange of(Number number) {
         boolean floating = number instanceof Double || number instanceof Float;
         if (floating && !Double.isFinite(number.doubleValue())) {
             return ofType(DataType.REAL);

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import static java.time.temporal.ChronoUnit.MICROS;
 
@@ -6,7 +6,9 @@ import dev.sluice.database.PrintedValues;
 import dev.sluice.database.Utc;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Filter;
+import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -22,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * The column of INCREMENTAL BY, and the bounds of one load. Each choice errs low: a row read twice is merged, but a row
  * skipped is lost. All values here have the column's own type.
  */
-final class IncrementalCursor {
+public final class IncrementalCursor {
     /** How many of the highest whole numbers are watched for gaps. */
-    static final int WATCHED_VALUES = 1_000;
+    public static final int WATCHED_VALUES = 1_000;
 
     /** Numbers that are further apart do not come from a counter, but are made from a clock, as X's ids are. */
     private static final long WIDEST_GAP = 1_000_000;
@@ -36,30 +38,35 @@ final class IncrementalCursor {
     private @Nullable Object resumedAt;
     private @Nullable Object highest;
 
-    IncrementalCursor(LoadField field, Optional<Duration> lookback) {
+    public IncrementalCursor(LoadField field, Optional<Duration> lookback) {
         this.field = field;
         this.type = field.source().type();
         this.lookback = lookback;
         String name = field.source().name();
         if (!type.kind().isDated() && !isExact(type)) {
-            throw LoadJob.invalid("INCREMENTAL BY needs a timestamp, a date or an exact number, and " + name + " is "
-                    + type + ". CAST it in the query.");
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
+                    "INCREMENTAL BY needs a timestamp, a date or an exact number, and " + name + " is " + type
+                            + ". CAST it in the query.");
         }
         if (field.isOverridden()) {
-            throw LoadJob.invalid(
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
                     "types cannot change " + name + ", the column of INCREMENTAL BY. CAST it in the query.");
         }
         if (lookback.isPresent() && (!type.kind().isDated() || lookback.get().isNegative())) {
-            throw LoadJob.invalid("LOOKBACK needs a positive interval, and a column that is a timestamp or a date.");
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY,
+                    "LOOKBACK needs a positive interval, and a column that is a timestamp or a date.");
         }
     }
 
-    LoadField field() {
+    public LoadField field() {
         return field;
     }
 
     /** Whether a table's column of this type has values that can be compared with the cursor's. */
-    boolean comparesWith(DataType other) {
+    public boolean comparesWith(DataType other) {
         return type.kind().isDated() ? other.kind().isDated() : isExact(other);
     }
 
@@ -68,7 +75,7 @@ final class IncrementalCursor {
      *
      * @param logged what {@link #nextBound} gave that load
      */
-    void resume(String logged, Object highestInTable) {
+    public void resume(String logged, Object highestInTable) {
         Object bound = PrintedValues.parse(logged, type);
         resumedAt = Values.compare(position(highestInTable), position(bound)) < 0 ? floor(highestInTable) : bound;
         highest = resumedAt;
@@ -77,28 +84,28 @@ final class IncrementalCursor {
     }
 
     /** Reads every row after all. */
-    void rewind() {
+    public void rewind() {
         resumedAt = null;
     }
 
     /** Whether the table still has all that the earlier load left in it, as far as its highest value tells. */
-    boolean resumesAt(String logged) {
+    public boolean resumesAt(String logged) {
         return resumedAt != null && Values.compare(resumedAt, PrintedValues.parse(logged, type)) == 0;
     }
 
     /** The lowest value to read; empty to read all. */
-    Optional<Object> bound() {
+    public Optional<Object> bound() {
         return Optional.ofNullable(resumedAt)
                 .map(at ->
                         lookback.map(by -> floor(Utc.timestamp(at).minus(by))).orElse(at));
     }
 
-    Optional<Filter> filter() {
+    public Optional<Filter> filter() {
         return bound().map(bound -> new Filter.Or(List.of(
                 new Filter.Comparison(field.source(), Filter.Operator.GE, bound), new Filter.IsNull(field.source()))));
     }
 
-    void observe(@Nullable Object value) {
+    public void observe(@Nullable Object value) {
         if (value != null && (highest == null || Values.compare(value, highest) > 0)) {
             highest = value;
         }
@@ -136,7 +143,7 @@ final class IncrementalCursor {
      * A time is held back to this load's start, less its duration, since a row that was
      * changed meanwhile may have been passed, and a row dated in the future would hide all before it.
      */
-    Optional<String> nextBound(Instant start, Duration duration) {
+    public Optional<String> nextBound(Instant start, Duration duration) {
         return Optional.ofNullable(highest)
                 .map(value -> {
                     if (!type.kind().isDated()) {

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import dev.sluice.database.PrintedValues;
 import dev.sluice.spi.DataType;

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,7 +10,7 @@ import dev.sluice.spi.SluiceException;
 import java.io.IOException;
 
 /** Checks on JSON that is on its way to a warehouse. */
-final class JsonChecks {
+public final class JsonChecks {
     private static final JsonFactory ANY = new JsonFactory();
     private static final JsonFactory UNIQUE_NAMES = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -34,7 +34,7 @@ final class JsonChecks {
     }
 
     /** Whether the text is JSON that loses only its spacing and the order of its members when a warehouse parses it. */
-    static boolean isPlain(String text, WarehouseLimits limits) {
+    public static boolean isPlain(String text, WarehouseLimits limits) {
         boolean escapes = text.contains("\\u");
         try (JsonParser parser = UNIQUE_NAMES.createParser(text)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {

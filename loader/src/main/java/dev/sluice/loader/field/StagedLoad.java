@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import dev.sluice.database.StoredColumn;
 import java.util.List;
@@ -9,11 +9,12 @@ import java.util.Optional;
  *
  * @param rows the rows to write as a FROM clause, with one for each key
  * @param listed the keys that {@code gone} speaks of
- * @param link where a feed goes on, {@linkplain FeedLinks sealed}
+ * @param link where a feed goes on, as the log keeps it
  */
-record StagedLoad(StagingTable table, KeyTable rows, GoneRows gone, Optional<KeyTable> listed, Optional<String> link) {
+public record StagedLoad(
+        StagingTable table, KeyTable rows, GoneRows gone, Optional<KeyTable> listed, Optional<String> link) {
     /** Which old rows the source no longer has. A row that is staged is never one of them. */
-    enum GoneRows {
+    public enum GoneRows {
         NONE,
         /** All the others. */
         UNSTAGED,
@@ -24,7 +25,7 @@ record StagedLoad(StagingTable table, KeyTable rows, GoneRows gone, Optional<Key
     }
 
     /** The condition that an old row is gone, given the columns that hold its key; empty if none is. */
-    Optional<String> isGone(List<StoredColumn> key) {
+    public Optional<String> isGone(List<StoredColumn> key) {
         String unstaged = key.isEmpty() ? "TRUE" : "NOT " + rows.has(key);
         return switch (gone) {
             case NONE -> Optional.empty();

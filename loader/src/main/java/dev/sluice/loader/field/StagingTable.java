@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
@@ -11,7 +11,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The table that holds a load's rows before they are published. */
-record StagingTable(String name, long rows, Warehouse warehouse, DatabaseSession session) implements StagedValues {
+public record StagingTable(String name, long rows, Warehouse warehouse, DatabaseSession session)
+        implements StagedValues {
     @Override
     public NumberRange range(LoadField field, boolean each) {
         NumberRange[] range = {NumberRange.ZERO};

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.field;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,16 +12,16 @@ import java.util.stream.IntStream;
  * Staged keys, by which other rows are looked up.
  *
  * @param from a FROM clause
- * @param parts the fields of the key, in the order of {@link LoadJob#keys}
+ * @param parts the fields of the key, in the order of the query's columns
  */
-record KeyTable(Warehouse warehouse, String from, List<LoadField> parts) {
+public record KeyTable(Warehouse warehouse, String from, List<LoadField> parts) {
     /** A condition that the stored row at hand has one of the keys. */
-    String has(List<StoredColumn> columns) {
+    public String has(List<StoredColumn> columns) {
         return exists(matches(columns));
     }
 
     /** A condition that the key at hand in another staged table is one of these. */
-    String has(KeyTable other) {
+    public String has(KeyTable other) {
         return exists(IntStream.range(0, parts.size())
                 .mapToObj(i -> warehouse.keysEqual(
                         other.parts.get(i).typed(),
@@ -31,7 +31,7 @@ record KeyTable(Warehouse warehouse, String from, List<LoadField> parts) {
     }
 
     /** A condition that the stored row at hand has the key at hand. */
-    String matches(List<StoredColumn> columns) {
+    public String matches(List<StoredColumn> columns) {
         return IntStream.range(0, parts.size())
                 .mapToObj(i -> warehouse.keysEqual(
                         warehouse.sql().quote(columns.get(i).name()),
