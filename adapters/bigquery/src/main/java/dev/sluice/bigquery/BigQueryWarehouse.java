@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
+import dev.sluice.database.warehouse.PublishingTurns;
 import dev.sluice.database.warehouse.StagingArea;
 import dev.sluice.database.warehouse.TableArrangement;
 import dev.sluice.database.warehouse.TableChange;
@@ -28,7 +29,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 
 /** BigQuery as a warehouse. */
@@ -50,7 +50,7 @@ final class BigQueryWarehouse extends Warehouse {
 
     private final BigQueryDatabase database;
     private final ScratchTables scratch;
-    private final Semaphore turnToPublish = new Semaphore(1);
+    private final PublishingTurns turns = new PublishingTurns();
     private final Optional<StagingArea> staging;
 
     BigQueryWarehouse(BigQueryDatabase database, Settings settings) {
@@ -79,7 +79,7 @@ final class BigQueryWarehouse extends Warehouse {
 
     @Override
     public Workspace open(Execution execution) {
-        return new BigQueryWorkspace(database.open(execution), this, scratch, staging, turnToPublish);
+        return new BigQueryWorkspace(database.open(execution), this, scratch, staging, turns);
     }
 
     @Override

@@ -8,6 +8,7 @@ import com.google.api.services.bigquery.model.TableReference;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.PublishingTurns;
 import dev.sluice.database.warehouse.RowChanges;
 import dev.sluice.database.warehouse.StagingArea;
 import dev.sluice.database.warehouse.TableChange;
@@ -25,7 +26,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -35,14 +35,13 @@ final class BigQueryWorkspace implements Workspace {
     private static final Duration HOLD_LIFE = Duration.ofMinutes(30);
 
     private static final Duration STAGING_LIFE = Duration.ofDays(7);
-    private static final Duration PAUSE = Duration.ofMillis(100);
 
     private final BigQuerySession session;
     private final BigQueryJobs jobs;
     private final Warehouse warehouse;
     private final ScratchTables scratch;
     private final Optional<StagingArea> staging;
-    private final Semaphore turn;
+    private final PublishingTurns turns;
     private final List<Runnable> releases = new ArrayList<>();
 
     BigQueryWorkspace(
@@ -50,8 +49,8 @@ final class BigQueryWorkspace implements Workspace {
             Warehouse warehouse,
             ScratchTables scratch,
             Optional<StagingArea> staging,
-            Semaphore turn) {
-        this.turn = turn;
+            PublishingTurns turns) {
+        this.turns = turns;
         this.session = session;
         this.jobs = session.jobs();
         this.warehouse = warehouse;
@@ -250,19 +249,8 @@ final class BigQueryWorkspace implements Workspace {
             script.add(0, "DECLARE " + String.join(", ", variables) + " INT64");
         }
         if (!script.isEmpty()) {
-            inTurn(String.join(";\n", script));
-        }
-    }
-
-    /** BigQuery aborts a transaction that overlaps another on the log, so one connection's loads do not race for it. */
-    private void inTurn(String script) {
-        while (!turn.tryAcquire()) {
-            jobs.execution().sleep(PAUSE, "another load is publishing");
-        }
-        try {
-            jobs.query(script);
-        } finally {
-            turn.release();
+            // BigQuery aborts a transaction that overlaps another on the log, so one connection's loads do not race.
+            turns.take(jobs.execution(), () -> jobs.query(String.join(";\n", script)));
         }
     }
 

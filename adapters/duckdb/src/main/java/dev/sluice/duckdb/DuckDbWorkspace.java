@@ -8,6 +8,7 @@ import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.JdbcWorkspace;
 import dev.sluice.database.warehouse.Publication;
+import dev.sluice.database.warehouse.PublishingTurns;
 import dev.sluice.database.warehouse.RowChanges;
 import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
@@ -17,7 +18,6 @@ import dev.sluice.spi.RowStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The file's lock keeps other processes out, so loads have only this process's other loads to reckon with. */
 final class DuckDbWorkspace extends JdbcWorkspace {
-    private static final Duration PAUSE = Duration.ofMillis(20);
     private static final long MOST_DRAWN = 100_000_000;
     private static final Map<String, DuckDbWorkspace> HOLDERS = new ConcurrentHashMap<>();
 
-    /** Folders in which a transaction is open. DuckDB has no locks, and would let two loads fill one empty table. */
-    private static final Set<Path> PUBLISHING = ConcurrentHashMap.newKeySet();
+    /** By folder. DuckDB has no locks, and would let two loads fill one empty table. */
+    private static final Map<Path, PublishingTurns> TURNS = new ConcurrentHashMap<>();
 
     private final Path folder;
 
@@ -106,14 +105,8 @@ final class DuckDbWorkspace extends JdbcWorkspace {
 
     @Override
     public void publish(List<TableName> tables, Supplier<List<Publication>> plan) {
-        while (!PUBLISHING.add(folder)) {
-            session().execution().sleep(PAUSE, "another load is publishing");
-        }
-        try {
-            session().inTransaction(() -> apply(plan.get()));
-        } finally {
-            PUBLISHING.remove(folder);
-        }
+        TURNS.computeIfAbsent(folder, any -> new PublishingTurns())
+                .take(session().execution(), () -> session().inTransaction(() -> apply(plan.get())));
     }
 
     /** A foreign key here never cascades, and refers only within its schema. */
