@@ -181,7 +181,7 @@ class BigQueryLoadTest extends WarehouseSuite {
             feed.columns("id", BIGINT, "x", DataType.DOUBLE).values(1L, 0.5, 2L, 0.5);
             assertRefused("OPTIONS (cluster_by = 'x')").hasMessageContaining("none that is floating-point");
             assertRefused("MERGE ON (x) INCREMENTAL BY id").hasMessageContaining("floating-point key");
-            assertThat(outcomes()).isEmpty();
+            assertThat(outcomes()).containsExactly("failed", "failed");
             load("MERGE ON (id, x)");
             assertThat(FAKE.table(dataset, table).at("/clustering/fields").toString())
                     .isEqualTo("[\"id\"]");

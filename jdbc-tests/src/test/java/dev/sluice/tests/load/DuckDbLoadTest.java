@@ -76,11 +76,12 @@ class DuckDbLoadTest extends WarehouseSuite {
                 assertThat(fresh.log(table)).isEmpty();
                 assertThatThrownBy(() -> fresh.query("SELECT * FROM wh.nothing"))
                         .isInstanceOf(SQLException.class);
+                assertThat(path.getParent()).doesNotExist();
                 assertThatThrownBy(() -> fresh.update(statement("OPTIONS (ful = true)", "SELECT * FROM feed")))
                         .hasMessageContaining("Did you mean full?");
-                assertThat(path.getParent()).doesNotExist();
                 fresh.update(statement("", "SELECT * FROM feed"));
                 assertThat(path).exists();
+                assertThat(fresh.log(table)).extracting(Client.Entry::outcome).containsExactly("failed", "succeeded");
             }
         }
 
