@@ -81,7 +81,8 @@ class TpcIT {
             List<String> queries = new ArrayList<>();
             for (int number = 1; number <= 99; number++) {
                 for (String part : Set.of(14, 23, 24, 39).contains(number) ? List.of("a", "b") : List.of("")) {
-                    queries.add(inPostgresSyntax(Resources.toString(Resources.getResource("tpcds/q" + number + part + ".sql"), UTF_8)));
+                    queries.add(inPostgresSyntax(
+                            Resources.toString(Resources.getResource("tpcds/q" + number + part + ".sql"), UTF_8)));
                 }
             }
             check(judge, queries);
@@ -133,7 +134,12 @@ class TpcIT {
                 faults.add(sql + expected);
             }
             judge.judge(sql, expected, false).ifPresent(fault -> faults.add(fault.details()));
-            System.out.printf("query %d: %d rows, PostgreSQL %d ms, Sluice %d ms%n", queries.indexOf(sql) + 1, expected.failed() ? -1 : expected.rows().size(), (middle - start) / 1_000_000, (System.nanoTime() - middle) / 1_000_000);
+            System.out.printf(
+                    "query %d: %d rows, PostgreSQL %d ms, Sluice %d ms%n",
+                    queries.indexOf(sql) + 1,
+                    expected.failed() ? -1 : expected.rows().size(),
+                    (middle - start) / 1_000_000,
+                    (System.nanoTime() - middle) / 1_000_000);
         }
         assertThat(String.join("\n", faults)).isEmpty();
     }
