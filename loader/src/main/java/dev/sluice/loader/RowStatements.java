@@ -3,6 +3,10 @@ package dev.sluice.loader;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.Objects;
+import dev.sluice.spi.DataType;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.warehouse.RowChanges;
@@ -178,7 +182,7 @@ final class RowStatements {
 
     /** Some warehouses refuse to write a unique column of a row that others refer to, even with the value that it has. */
     private List<RowStatement> updates() {
-        List<Assignment> all = changeable();
+        List<Assignment> all = differing(changeable());
         List<Assignment> unique = all.stream()
                 .filter(assignment -> rules.has(TableTrait.REFERRED_TO)
                         && rules.keys().stream()
@@ -195,6 +199,21 @@ final class RowStatements {
             updates.add(assign(all, "NOT " + same(unique)));
         }
         return updates;
+    }
+
+    /** Leaves out the columns that no row changes, where writing a column costs more than finding that out. */
+    private List<Assignment> differing(List<Assignment> columns) {
+        if (!warehouse.updatesByColumn() || columns.isEmpty() || !table.exists() || !layout.changes().isEmpty()) {
+            return columns;
+        }
+        String query = columns.stream()
+                .map(column -> "COUNT(CASE WHEN NOT " + same(List.of(column)) + " THEN 1 END)")
+                .collect(joining(", ", "SELECT ", " FROM " + staged + ", " + old.where(sameKey()).from()));
+        @Nullable Object[] counts = session.list(query, Collections.nCopies(columns.size(), DataType.BIGINT)).get(0);
+        return IntStream.range(0, columns.size())
+                .filter(i -> !Objects.equals(counts[i], 0L))
+                .mapToObj(columns::get)
+                .toList();
     }
 
     private RowStatement assign(List<Assignment> columns, String condition) {

@@ -35,6 +35,11 @@ final class DuckDbWarehouse extends Warehouse {
     }
 
     @Override
+    public boolean updatesByColumn() {
+        return true;
+    }
+
+    @Override
     public Workspace open(Execution execution) {
         Path folder = file.createFolder();
         return new DuckDbWorkspace(file.openForWriting(execution), this, folder);

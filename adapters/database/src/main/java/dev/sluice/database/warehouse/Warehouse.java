@@ -140,6 +140,11 @@ public abstract class Warehouse {
         return "(CAST(" + expression + " AS VARCHAR) COLLATE \"C\")";
     }
 
+    /** Whether an UPDATE costs more for each column that it sets, and no other can write the table while a load does. */
+    public boolean updatesByColumn() {
+        return false;
+    }
+
     /** A condition, never NULL, that a column has just the value of an expression of its own type. Two NULLs are the same. */
     public final String holds(StoredColumn column, String value) {
         String name = sql().quote(column.name());
