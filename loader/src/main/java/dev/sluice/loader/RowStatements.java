@@ -3,10 +3,6 @@ package dev.sluice.loader;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import java.util.Objects;
-import dev.sluice.spi.DataType;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.warehouse.RowChanges;
@@ -16,14 +12,18 @@ import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.loader.RowStatement.RowEffect;
 import dev.sluice.loader.TableLayout.Assignment;
 import dev.sluice.loader.field.StagedLoad;
+import dev.sluice.spi.DataType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The DML that moves staged rows into a table, in SQL that every warehouse takes. Staged columns have reserved names, so
@@ -203,13 +203,21 @@ final class RowStatements {
 
     /** Leaves out the columns that no row changes, where writing a column costs more than finding that out. */
     private List<Assignment> differing(List<Assignment> columns) {
-        if (!warehouse.updatesByColumn() || columns.isEmpty() || !table.exists() || !layout.changes().isEmpty()) {
+        if (!warehouse.updatesByColumn()
+                || columns.isEmpty()
+                || !table.exists()
+                || !layout.changes().isEmpty()) {
             return columns;
         }
         String query = columns.stream()
                 .map(column -> "COUNT(CASE WHEN NOT " + same(List.of(column)) + " THEN 1 END)")
-                .collect(joining(", ", "SELECT ", " FROM " + staged + ", " + old.where(sameKey()).from()));
-        @Nullable Object[] counts = session.list(query, Collections.nCopies(columns.size(), DataType.BIGINT)).get(0);
+                .collect(joining(
+                        ", ",
+                        "SELECT ",
+                        " FROM " + staged + ", " + old.where(sameKey()).from()));
+        @Nullable
+        Object[] counts = session.list(query, Collections.nCopies(columns.size(), DataType.BIGINT))
+                .get(0);
         return IntStream.range(0, columns.size())
                 .filter(i -> !Objects.equals(counts[i], 0L))
                 .mapToObj(columns::get)
