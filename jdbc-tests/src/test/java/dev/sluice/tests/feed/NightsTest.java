@@ -88,7 +88,7 @@ class NightsTest {
                 boolean killed = night % 25 == 5;
                 if (killed) {
                     connection.close();
-                    kill(loads.get((night / 25 + service.dialect.ordinal()) % 2));
+                    kill(loads.get((night / 25 + (service.dialect == FeedDialect.DATAVERSE ? 1 : 0)) % 2));
                     connection = DriverManager.getConnection(url);
                     assertThat(Sql.rows(connection, CURRENT)).isIn(merged, source);
                     assertThat(asOf(connection, OffsetDateTime.now(ZoneOffset.UTC)))

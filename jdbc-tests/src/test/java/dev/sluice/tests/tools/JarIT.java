@@ -101,7 +101,7 @@ class JarIT {
             statements.add("LOAD INTO " + name + ".sales SELECT o.Id, c.Name, o.Total, o.Placed"
                     + " FROM Orders o JOIN Customers c USING (CustomerId) WHERE o.Id < 50");
             statements.add("SELECT CONCAT(Name, '|', Total, '|', Placed) FROM " + name + ".sales WHERE Id = 2");
-            expected.addAll(List.of("50", "千代|2.25|2026-01-01 00:00:02.000123"));
+            expected.addAll(List.of("50", "千代|2.25|2026-01-01 00:00:02.000123+00"));
         }
         assertThat(host(jdk, Jar.FULL, "warehouses: " + new ObjectMapper().writeValueAsString(warehouses), statements))
                 .isEqualTo(expected);
