@@ -35,7 +35,7 @@ SELECT status, rows, url FROM sys.requests ORDER BY started_at DESC LIMIT 2;
 -- /parcels/{order_id}/scans; the columns are inferred. The join calls it once for each order.
 SELECT o.OrderID, o.ShipCity, s.status, s.depot_city
 FROM Orders o JOIN carrier.scans s ON s.order_id = o.OrderID
-WHERE o.OrderID <= 10003;
+WHERE o.OrderID <= 10004;
 
 -- LOAD INTO takes any query too. A load is all or nothing.
 LOAD INTO german_orders SELECT * FROM Orders WHERE ShipCountry = 'Germany';

@@ -178,7 +178,7 @@ class ProfileCommandTest extends CommandFixture {
 
     @Test
     void theDemoJoinsODataToRest() {
-        assertThat(Cli.run("demo").out()).containsPattern("(?s)JOIN carrier.scans.*10001[^\\n]*delivered");
+        assertThat(Cli.run("demo").out()).containsPattern("(?s)JOIN carrier.scans.*10004[^\\n]*delivered");
     }
 
     @Test

@@ -48,14 +48,19 @@ class MemoryTest {
         service.close();
     }
 
+    /** Reads in one slice, since the test service goes through all of its rows to find those of each. */
     private Cli run(String sql) throws Exception {
+        return run("parallelism=1", sql);
+    }
+
+    private Cli run(String setting, String sql) throws Exception {
         return Cli.fork(
                 "128m",
                 "sql",
                 "--format",
                 "csv",
                 "-u",
-                service.jdbcUrl("warehouse=" + folder.resolve("w.duckdb")),
+                service.jdbcUrl(setting + ";warehouse=" + folder.resolve("w.duckdb")),
                 sql);
     }
 
@@ -71,8 +76,9 @@ class MemoryTest {
 
     @Test
     void aMillionRowsLoadWithTheirMicroseconds() throws Exception {
-        Cli result =
-                run("LOAD INTO copy SELECT * FROM million; SELECT name, seen FROM warehouse.copy WHERE id = 999999");
+        Cli result = run(
+                "parallelism=4",
+                "LOAD INTO copy SELECT * FROM million; SELECT name, seen FROM warehouse.copy WHERE id = 999999");
         assertThat(result.err()).startsWith("Loaded 1,000,000 rows");
         assertThat(result.out()).isEqualTo("name,seen\nrow 999999,2026-01-01 00:00:00.999999\n");
     }

@@ -91,7 +91,7 @@ class FaultyLoadTest {
     void eachLoadIsExactOrChangesNothing(@TempDir Path folder) throws Exception {
         int loads = Scale.count(9, 200);
         int failed = 0;
-        int logged = 0;
+
         int sliced = 0;
         boolean appended = false;
         try (RawServer server = new RawServer(request -> null)) {
@@ -128,8 +128,7 @@ class FaultyLoadTest {
                         log.add("succeeded|" + store.contents().size());
                     } catch (SQLException e) {
                         failed++;
-                        // A statement that cannot be planned never becomes a load.
-                        logged += e.getMessage().endsWith("wh.target is unchanged.") ? 1 : 0;
+
                         assertThat(Trials.isClear(e)).as(e.getMessage()).isTrue();
                         assertThat(e.getSQLState())
                                 .as(e.getMessage())
@@ -145,7 +144,7 @@ class FaultyLoadTest {
                             .isEqualTo(log);
                 }
                 assertThat(Sql.rows(connection, "SELECT error FROM sys.loads WHERE outcome = 'failed'"))
-                        .hasSize(logged)
+                        .hasSize(failed)
                         .noneMatch(error -> error.equals("null") || error.contains(Trials.SECRET));
             }
         }

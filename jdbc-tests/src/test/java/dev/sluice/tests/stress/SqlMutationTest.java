@@ -33,7 +33,7 @@ class SqlMutationTest {
             SELECT 1 LIMIT 1 OFFSET -1                  | 22018 | from 0 up
             SELECT COALESCE()                           | 42000 | COALESCE cannot take 0 arguments
             SELECT 1 FROM (VALUES (1)) WHERE (1, 2)     | 42000 | BOOLEAN is needed here
-            SELECT 1 FROM (VALUES (1)) WHERE EXISTS 'a' | 42000 | exists
+            SELECT 1 FROM (VALUES (1)) WHERE EXISTS 'a' | 0A000 | no EXISTS type
             """)
     void refusesWhatIsMalformed(String sql, String state, String words) {
         assertThatExceptionOfType(SQLException.class)
