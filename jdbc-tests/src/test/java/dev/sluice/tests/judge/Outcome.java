@@ -88,7 +88,9 @@ record Outcome(List<List<Object>> rows, String state, String error) {
 
     private List<Iterable<Object>> arranged(boolean inOrder) {
         List<Iterable<Object>> arranged = new ArrayList<>(rows);
-        arranged.sort(inOrder ? (left, right) -> 0 : ROWS);
+        if (!inOrder) {
+            arranged.sort(ROWS);
+        }
         return arranged;
     }
 

@@ -85,7 +85,8 @@ class ServerIT {
             assertThat(Sql.rows(metadata.getTables(null, "office", "%", new String[] {"TABLE"}), "TABLE_NAME"))
                     .containsExactly("Customers", "Orders");
             assertThat(String.join(" ", Sql.rows(metadata.getTables(null, null, null, null), "TABLE_NAME")))
-                    .isEqualTo("Customers Orders Customers_Orders Orders_Customer columns loads requests tables");
+                    .isEqualTo(
+                            "Customers Orders Customers_Orders Orders_Customer columns functions loads requests tables");
             assertThat(Sql.rows(metadata.getColumns(null, null, "Customers", null), "COLUMN_NAME", "COLUMN_SIZE"))
                     .containsExactly("CustomerId|10", "Name|40");
             assertThat(metadata.getStringFunctions()).contains("REPLACE");
