@@ -69,9 +69,9 @@ class TpcIT {
             for (Table table : Table.getBaseTables()) {
                 fill(
                         judge,
-                        table.getName(),
+                        dotted(table.getName()),
                         Arrays.stream(table.getColumns())
-                                .map(column -> column.getName() + " " + type(column.getType())),
+                                .map(column -> dotted(column.getName()) + " " + type(column.getType())),
                         Streams.stream(Results.constructResults(
                                         table, Session.getDefaultSession().withScale(SCALE)))
                                 .map(rows -> rows.get(0).stream()
@@ -87,6 +87,11 @@ class TpcIT {
             }
             check(judge, queries);
         }
+    }
+
+    /** The generator makes its names lower case in the default locale, which in tests is Turkish. */
+    private static String dotted(String name) {
+        return name.replace('ı', 'i');
     }
 
     private static String type(ColumnType type) {

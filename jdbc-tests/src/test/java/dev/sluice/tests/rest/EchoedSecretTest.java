@@ -56,7 +56,7 @@ class EchoedSecretTest extends RestFixture {
                     .addObject()
                     .put("sent", header)
                     .put("was", plain)
-                    .put("start", plain.split("=")[0])
+                    .put("start", plain.split("=", -1)[0])
                     .put("link", URLEncoder.encode(plain, UTF_8));
             call.reply(call.path().equals("/warn") ? 200 : 400, reply.toString().getBytes(UTF_8));
         });

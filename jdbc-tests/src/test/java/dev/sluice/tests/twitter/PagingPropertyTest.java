@@ -39,7 +39,7 @@ class PagingPropertyTest extends XTest {
 
         Mentions(long seed) {
             random = new Random(seed * 0x9E3779B97F4A7C15L);
-            lie = random.nextBoolean() ? Lie.NONE : Lie.values()[random.nextInt(Lie.values().length)];
+            lie = random.nextBoolean() ? Lie.NONE : List.of(Lie.values()).get(random.nextInt(Lie.values().length));
             lieAt = random.nextInt(2, 5);
             random.longs(lie == Lie.CAP ? 900 : random.nextInt(60), 1, 1L << 34).forEach(ids::add);
             lasting = new TreeSet<>(ids);
@@ -59,7 +59,7 @@ class PagingPropertyTest extends XTest {
                 return now == Lie.NO_RESULT ? "{}" : previous;
             }
             String token = now == Lie.IGNORED_TOKEN ? null : url.queryParameter("pagination_token");
-            long below = token == null ? Long.MAX_VALUE : Long.parseLong(token.split("x")[0]);
+            long below = token == null ? Long.MAX_VALUE : Long.parseLong(token.split("x", -1)[0]);
             int size = lie == Lie.CAP ? Math.min(100, 800 - served) : random.nextInt(15);
             List<Long> page = ids.headSet(below, false).descendingSet().stream()
                     .limit(size)
