@@ -11,6 +11,7 @@ import dev.sluice.spi.Filter;
 import dev.sluice.spi.Filter.Operator;
 import dev.sluice.spi.Values;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -89,8 +90,9 @@ final class ParameterBounds {
         DataType type = column.type();
         boolean mustStep = apiExcludes && edge.included();
         if (type.kind().isDated()) {
-            return Optional.of(WireValues.of(
-                    widenTime(onTheApisClock(WireValues.instant(edge.value())), mustStep), type, argument.format()));
+            Duration margin = argument.param().tie().orElseThrow().margin();
+            Instant time = WireValues.instant(edge.value()).plus(lower ? margin.negated() : margin);
+            return Optional.of(WireValues.of(widenTime(onTheApisClock(time), mustStep), type, argument.format()));
         }
         if (!mustStep) {
             return Optional.of(argument.write(edge.value(), type));

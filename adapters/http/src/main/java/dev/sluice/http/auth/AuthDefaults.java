@@ -10,8 +10,20 @@ public record AuthDefaults(
         @Nullable String apiKeyName,
         @Nullable HttpUrl tokenUrl,
         @Nullable HttpUrl authorizationUrl,
-        @Nullable String scope) {
+        @Nullable String scope,
+        SessionDefaults session) {
     public static final AuthDefaults NONE = new AuthDefaults(null, null, null, null, null, null);
+
+    /** For a scheme other than a session. */
+    public AuthDefaults(
+            @Nullable AuthScheme scheme,
+            @Nullable Place apiKeyIn,
+            @Nullable String apiKeyName,
+            @Nullable HttpUrl tokenUrl,
+            @Nullable HttpUrl authorizationUrl,
+            @Nullable String scope) {
+        this(scheme, apiKeyIn, apiKeyName, tokenUrl, authorizationUrl, scope, SessionDefaults.NONE);
+    }
 
     /** Where an API key goes. */
     public enum Place {

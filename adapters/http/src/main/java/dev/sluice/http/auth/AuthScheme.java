@@ -31,6 +31,11 @@ public enum AuthScheme {
                 .toList();
     }
 
+    /** Whether this scheme can sign in with the credentials that imply another. */
+    boolean takesCredentialsOf(AuthScheme implied) {
+        return this == implied || (this == NTLM && implied == BASIC) || (this == SESSION && implied != BEARER);
+    }
+
     /** Throws {@link IllegalArgumentException} with words that follow the name of the setting or field. */
     public static AuthScheme parse(String text) {
         return switch (Names.fold(text).replace("_", "")) {

@@ -40,6 +40,17 @@ final class SessionLogin implements Credentials {
     private static final long MAX_REPLY_BYTES = 1 << 20;
     private static final String USUAL_BODY = "{\"UserName\": \"{user}\", \"Password\": \"{password}\"}";
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(user|password|apiKey|clientId|clientSecret)}");
+    private static final List<String> USUAL_TOKENS = List.of(
+            "access_token",
+            "accessToken",
+            "token",
+            "auth_token",
+            "authToken",
+            "jwt",
+            "session_token",
+            "sessionToken",
+            "session_id",
+            "sessionId");
     private static final String ADVICE = "Check user, password and tokenParams.";
 
     /** One login's proofs. Each request is tagged with its own, so that a 401 says which login has ended. */
@@ -62,6 +73,9 @@ final class SessionLogin implements Credentials {
         this.extras = TokenForms.extras(settings);
         this.loginUrl = settings.find(AuthSettings.TOKEN_URL)
                 .or(() -> Optional.ofNullable(defaults.tokenUrl()))
+                .or(() -> defaults.session()
+                        .path()
+                        .map(path -> HttpUrl.get(service.root().toString().replaceFirst("/$", "") + path)))
                 .orElseGet(() -> usualLoginUrl(service.root()));
         this.loginClient = service.isHome(loginUrl) ? service : service.forTokens(loginUrl);
     }
@@ -94,7 +108,9 @@ final class SessionLogin implements Credentials {
     }
 
     private Started logIn(Execution execution) {
-        String template = settings.find(AuthSettings.LOGIN_BODY).orElse(USUAL_BODY);
+        String template = settings.find(AuthSettings.LOGIN_BODY)
+                .or(defaults.session()::body)
+                .orElse(USUAL_BODY);
         HttpRequest request = (template.startsWith("{")
                         ? HttpRequest.post(loginUrl, "application/json", json(template))
                         : HttpRequest.post(loginUrl, "application/x-www-form-urlencoded", form(template)))
@@ -118,20 +134,41 @@ final class SessionLogin implements Credentials {
                 started.proofs.add(StandardCredentials.header("Cookie", cookie.name() + "=" + cookie.value(), ADVICE));
             }
         }
-        Optional<String> place = settings.find(AuthSettings.SESSION_TOKEN);
+        Optional<String> place = settings.find(AuthSettings.SESSION_TOKEN).or(defaults.session()::token);
+        String token = "";
         if (place.isPresent()) {
-            String token = place.get().startsWith("/")
+            token = place.get().startsWith("/")
                     ? Json.privateTree(reply).at(place.get()).asText("")
                     : Objects.requireNonNullElse(reply.headers().get(place.get()), "");
             if (token.isBlank()) {
                 throw lacking("no token at " + place.get(), request, "Check sessionToken, user and password.");
             }
+        } else if (started.proofs.isEmpty() || StandardCredentials.placesToken(settings, defaults)) {
+            token = usualToken(reply);
+        }
+        if (!token.isBlank()) {
             service.protect(token);
             started.proofs.add(StandardCredentials.sessionToken(token.strip(), settings, defaults));
         } else if (started.proofs.isEmpty()) {
             throw lacking("no cookie", request, "If the service answers with a token, say where in sessionToken.");
         }
         return started;
+    }
+
+    /** The text under a name that tokens usually have, at any depth, or else empty text. */
+    private static String usualToken(Reply reply) throws IOException {
+        String text = Reply.text(reply.body().readAllBytes());
+        try {
+            JsonNode body = Json.tree(text);
+            return USUAL_TOKENS.stream()
+                    .flatMap(name -> body.findValues(name).stream())
+                    .filter(JsonNode::isTextual)
+                    .map(JsonNode::asText)
+                    .findFirst()
+                    .orElse("");
+        } catch (IOException notJson) {
+            return "";
+        }
     }
 
     private SluiceException lacking(String what, HttpRequest request, String advice) {

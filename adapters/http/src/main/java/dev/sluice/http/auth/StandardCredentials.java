@@ -70,7 +70,7 @@ public final class StandardCredentials {
         List<AuthScheme> given = AuthScheme.impliedBy(settings);
         return settings.find(AUTH_SCHEME)
                 .or(() -> Optional.ofNullable(defaults.scheme())
-                        .filter(usual -> given.isEmpty() || given.contains(usual)))
+                        .filter(usual -> given.isEmpty() || given.stream().anyMatch(usual::takesCredentialsOf)))
                 .or(() -> given.stream().findFirst())
                 .orElse(AuthScheme.NONE);
     }
@@ -101,15 +101,21 @@ public final class StandardCredentials {
 
     /** A session's token goes as a bearer token, unless it is given a place as an API key would be. */
     static Credentials sessionToken(String token, Settings settings, AuthDefaults defaults) {
-        boolean placed = settings.find(API_KEY_NAME).isPresent()
+        boolean placed = placesToken(settings, defaults);
+        String prefix = settings.find(AuthSettings.SESSION_PREFIX)
+                        .or(defaults.session()::prefix)
+                        .orElse(placed ? "" : "Bearer")
+                        .strip()
+                + " ";
+        String value = (token.startsWith(prefix) ? token : prefix + token).strip();
+        return placed ? apiKey(value, settings, defaults) : header("Authorization", value, "");
+    }
+
+    static boolean placesToken(Settings settings, AuthDefaults defaults) {
+        return settings.find(API_KEY_NAME).isPresent()
                 || settings.find(API_KEY_IN).isPresent()
                 || defaults.apiKeyName() != null
                 || defaults.apiKeyIn() != null;
-        String prefix = settings.find(AuthSettings.SESSION_PREFIX)
-                        .orElse(placed ? "" : "Bearer")
-                        .strip() + " ";
-        String value = (token.startsWith(prefix) ? token : prefix + token).strip();
-        return placed ? apiKey(value, settings, defaults) : header("Authorization", value, "");
     }
 
     private static Credentials apiKey(String key, Settings settings, AuthDefaults defaults) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.FormBody;
 import dev.sluice.rest.profile.RequestSlot;
 import java.net.URLEncoder;
 import java.util.Map;
@@ -17,10 +18,11 @@ import okio.ByteString;
  * A request as a value, into which parameters go as data.
  *
  * @param body present exactly for a POST. It must not be changed.
+ * @param form whether the body is sent as a form
  * @param numbers the values of paging's placeholders, which stand in the URL and the body as their {@link #mark}s
  */
 public record PageRequest(
-        HttpUrl url, Map<String, String> headers, Optional<JsonNode> body, Map<String, String> numbers) {
+        HttpUrl url, Map<String, String> headers, Optional<JsonNode> body, boolean form, Map<String, String> numbers) {
     /** Makes a mark unlike any value that a query may give. */
     private static final String MARK = UUID.randomUUID().toString();
 
@@ -37,7 +39,13 @@ public record PageRequest(
                         HttpUrl.get(fill(url.toString())),
                         headers,
                         body.flatMap(json -> JsonNodes.parse(fill(JsonNodes.text(json)))),
+                        form,
                         Map.of());
+    }
+
+    /** The body as it is sent, once this request is filled. */
+    Optional<String> bodyText() {
+        return body.map(form ? FormBody::write : JsonNodes::text);
     }
 
     private String fill(String text) {
@@ -62,23 +70,23 @@ public record PageRequest(
                 Map<String, String> changed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
                 changed.putAll(headers);
                 changed.put(slot.name(), JsonNodes.plain(value));
-                yield new PageRequest(url, changed, body, numbers);
+                yield new PageRequest(url, changed, body, form, numbers);
             }
             case BODY -> {
                 JsonNode changed = body.orElseThrow().deepCopy();
                 JsonNodes.put(changed, slot.pointer(), value);
-                yield new PageRequest(url, headers, Optional.of(changed), numbers);
+                yield new PageRequest(url, headers, Optional.of(changed), form, numbers);
             }
             case PATH -> {
                 Map<String, String> changed = new TreeMap<>(numbers);
                 changed.put(slot.name(), JsonNodes.plain(value));
-                yield new PageRequest(url, headers, body, changed);
+                yield new PageRequest(url, headers, body, form, changed);
             }
         };
     }
 
     public PageRequest at(HttpUrl other) {
-        return new PageRequest(other, headers, body, numbers);
+        return new PageRequest(other, headers, body, form, numbers);
     }
 
     /** Text that is the same for two requests exactly when they send the same. */

@@ -7,6 +7,7 @@ import dev.sluice.http.HttpRequest;
 import dev.sluice.http.HttpSettings;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.FormBody;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.Profile;
@@ -77,7 +78,8 @@ public final class RestApi implements AutoCloseable {
                         json -> JsonNodes.removePlaceholder(json, param.slot().pointer()));
             }
         }
-        PageRequest request = new PageRequest(url(marked(spec.path(), endpoint), values), headers, body, Map.of());
+        PageRequest request =
+                new PageRequest(url(marked(spec.path(), endpoint), values), headers, body, spec.form(), Map.of());
         for (Map.Entry<RequestSlot, JsonNode> value : values.entrySet()) {
             if (value.getKey().in() != RequestPart.PATH) {
                 request = request.with(value.getKey(), value.getValue());
@@ -139,7 +141,7 @@ public final class RestApi implements AutoCloseable {
     }
 
     PageRequest get(HttpUrl url) {
-        return new PageRequest(url, headers, Optional.empty(), Map.of());
+        return new PageRequest(url, headers, Optional.empty(), false, Map.of());
     }
 
     /** How long to wait before asking about an export for the second time. */
@@ -175,9 +177,9 @@ public final class RestApi implements AutoCloseable {
         PageRequest request = unfilled.filled();
         String type = Optional.ofNullable(request.headers().get("Content-Type"))
                 .filter(written -> MediaType.parse(written) != null)
-                .orElse("application/json");
-        HttpRequest http = request.body()
-                .map(body -> HttpRequest.post(request.url(), type, JsonNodes.text(body)))
+                .orElse(request.form() ? FormBody.MEDIA_TYPE : "application/json");
+        HttpRequest http = request.bodyText()
+                .map(body -> HttpRequest.post(request.url(), type, body))
                 .orElseGet(() -> HttpRequest.get(request.url()));
         for (Map.Entry<String, String> header : request.headers().entrySet()) {
             http = http.header(header.getKey(), header.getValue());
@@ -188,10 +190,7 @@ public final class RestApi implements AutoCloseable {
     /** The request with no secret in it, for EXPLAIN. */
     public String show(PageRequest request) {
         return line(request)
-                + request.filled()
-                        .body()
-                        .map(body -> " " + safe(JsonNodes.text(body)))
-                        .orElse("");
+                + request.filled().bodyText().map(body -> " " + safe(body)).orElse("");
     }
 
     private String line(PageRequest request) {

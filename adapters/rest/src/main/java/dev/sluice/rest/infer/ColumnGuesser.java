@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.RowShape;
+import dev.sluice.rest.reply.MicrosoftDate;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -69,8 +70,9 @@ public final class ColumnGuesser {
                 .toList());
     }
 
-    /** Only a full ISO date is anything but text, so "01581" and "2016" stay as they are. */
-    public static DataType typeOfText(String text) {
+    /** Only a full date is anything but text, so "01581" and "2016" stay as they are. */
+    public static DataType typeOfText(String written) {
+        String text = written.startsWith("/") ? MicrosoftDate.toIso(written) : written;
         Matcher time = TIME.matcher(text);
         if (!time.matches()) {
             return DataType.VARCHAR;

@@ -46,6 +46,14 @@ public record Endpoint(
         return new Endpoint(name, description, request.withParams(kept), reply, Optional.of(other), columns, key);
     }
 
+    public Endpoint with(ReplySpec other) {
+        return new Endpoint(name, description, request, other, paging, columns, key);
+    }
+
+    public Endpoint withKey(List<String> other) {
+        return new Endpoint(name, description, request, reply, paging, columns, other);
+    }
+
     public Endpoint withColumns(List<RecordField> others) {
         return new Endpoint(name, description, request, reply, paging, others, key);
     }

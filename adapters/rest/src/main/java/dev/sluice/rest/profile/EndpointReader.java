@@ -24,6 +24,7 @@ final class EndpointReader {
                 "method",
                 "path",
                 "body",
+                "form",
                 "idempotent",
                 "job",
                 "params",
@@ -101,22 +102,29 @@ final class EndpointReader {
                 .results()
                 .map(found -> found.group(1))
                 .toList();
-        Optional<JsonNode> body = body(node.get("body"), method);
+        boolean form = node.get("form").isGiven();
+        if (form && node.get("body").isGiven()) {
+            node.get("form").mistake("A request has either a body or a form.");
+        }
+        Optional<JsonNode> body = body(node.get(form ? "form" : "body"), form, method);
         List<Param> params = named(node.get("params"), new ParamReader(method, placeholders, body, columns)::read);
         Optional<JobSpec> job = JobSpec.read(node.get("job"));
         boolean idempotent = node.get("idempotent").flag().orElse(method == RequestSpec.Method.GET && job.isEmpty());
         if (idempotent && job.isPresent()) {
             node.get("idempotent").mistake("An export's start is never sent twice.");
         }
-        return new RequestSpec(method, path, body, params, idempotent, job);
+        return new RequestSpec(method, path, body, form, params, idempotent, job);
     }
 
-    private static Optional<JsonNode> body(YamlNode node, RequestSpec.Method method) {
+    private static Optional<JsonNode> body(YamlNode node, boolean form, RequestSpec.Method method) {
         if (!node.isGiven()) {
             return Optional.empty();
         }
         if (method != RequestSpec.Method.POST) {
             node.mistake("Only a POST has a body. Add method: POST.");
+        }
+        if (form && node.kind() != YamlNode.Kind.MAPPING) {
+            return node.parse(FormBody::parse);
         }
         if (node.kind() != YamlNode.Kind.TEXT) {
             return Optional.of(ProfileValues.json(node));

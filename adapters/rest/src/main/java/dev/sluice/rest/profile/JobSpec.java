@@ -2,10 +2,7 @@ package dev.sluice.rest.profile;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import dev.sluice.spi.Names;
-import dev.sluice.spi.config.Setting;
-import dev.sluice.spi.config.Written;
 import dev.sluice.spi.yaml.YamlNode;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +31,7 @@ public record JobSpec(
             List.of("done", "complete", "completed", "succeeded", "success", "finished", "ready", "jobcomplete");
     private static final List<String> USUAL_FAILED =
             List.of("failed", "failure", "error", "errored", "canceled", "cancelled", "aborted", "expired");
-    private static final Setting<Duration> TIMEOUT = Setting.duration("timeout", "how long the job may take");
+    private static final Duration USUAL_TIMEOUT = Duration.ofHours(1);
 
     static Optional<JobSpec> read(YamlNode node) {
         if (!node.isGiven()) {
@@ -50,9 +47,7 @@ public record JobSpec(
                 states(node.get("done"), USUAL_DONE),
                 states(node.get("failed"), USUAL_FAILED),
                 node.get("result").parse(JobSpec::address),
-                node.get("timeout")
-                        .parse(text -> TIMEOUT.parser().apply(new Written.Text(text, Path.of(""))))
-                        .orElse(Duration.ofHours(1))));
+                node.get("timeout").parse(ProfileValues::duration).orElse(USUAL_TIMEOUT)));
     }
 
     private static String address(String text) {

@@ -3,6 +3,7 @@ package dev.sluice.rest.profile;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
 
@@ -24,8 +25,12 @@ public record Param(
         Optional<Tie> tie,
         Optional<TimeFormat> format,
         Optional<ZoneId> zone) {
-    /** The API's promise to return every row whose column compares so with the parameter. */
-    public record Tie(String column, Filter.Operator operator) {}
+    /**
+     * The API's promise to return every row whose column compares so with the parameter.
+     *
+     * @param margin by how much a bound on a time is widened before it is sent
+     */
+    public record Tie(String column, Filter.Operator operator, Duration margin) {}
 
     public static Param constant(RequestSlot slot, JsonNode value) {
         return new Param(
@@ -78,6 +83,10 @@ public record Param(
             return value.isIntegralNumber() && value.canConvertToLong() ? DataType.BIGINT : DataType.ANY_DECIMAL;
         }
         return value.isBoolean() ? DataType.BOOLEAN : value.isContainerNode() ? DataType.JSON : DataType.VARCHAR;
+    }
+
+    public Param tied(Tie other, Optional<TimeFormat> written) {
+        return new Param(name, slot, required, type, constant, fallback, example, Optional.of(other), written, zone);
     }
 
     public Param named(String other) {

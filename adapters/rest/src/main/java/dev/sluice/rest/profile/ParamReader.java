@@ -7,6 +7,7 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.yaml.YamlNode;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +53,8 @@ record ParamReader(
                 "default",
                 "example",
                 "column",
-                "op");
+                "op",
+                "margin");
         node.get("description").text();
         RequestSlot slot = slot(name, node);
         if (node.get("constant").isGiven()) {
@@ -125,6 +127,16 @@ record ParamReader(
         }
         Optional<String> column = node.get("column").text();
         column.ifPresent(name -> EndpointReader.checkColumn(name, node.get("column"), columns));
-        return column.map(name -> new Param.Tie(name, operator.orElse(Filter.Operator.EQ)));
+        Optional<Duration> margin = node.get("margin").parse(ProfileValues::duration);
+        boolean boundsTime =
+                operator.filter(given -> given != Filter.Operator.EQ).isPresent()
+                        && columns.stream()
+                                .filter(field -> field.name().equalsIgnoreCase(column.orElse("")))
+                                .allMatch(field -> field.type().kind().isDated());
+        if (margin.isPresent() && !boundsTime) {
+            node.get("margin").mistake("Only a bound on a date or a timestamp has a margin.");
+        }
+        return column.map(
+                name -> new Param.Tie(name, operator.orElse(Filter.Operator.EQ), margin.orElse(Duration.ZERO)));
     }
 }

@@ -8,10 +8,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.config.Setting;
+import dev.sluice.spi.config.Written;
 import dev.sluice.spi.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,6 +73,10 @@ public final class ProfileValues {
                     "must be one of " + String.join(", ", TYPES.keySet()) + nearest.replace("?", ""));
         }
         return type;
+    }
+
+    static Duration duration(String text) {
+        return Setting.duration("duration", "a length of time").parser().apply(new Written.Text(text, Path.of("")));
     }
 
     static ZoneId zone(String text) {

@@ -28,6 +28,14 @@ public record ReplySpec(
         return rows.map(pointer -> new RowLocation(pointer, shape));
     }
 
+    public ReplySpec allowingMissing() {
+        return new ReplySpec(format, rows, shape, true, allowErrors, error, emptyOn);
+    }
+
+    public ReplySpec with(ReplyFormat other) {
+        return new ReplySpec(other, rows, shape, allowMissing, allowErrors, error, emptyOn);
+    }
+
     ReplySpec with(RowLocation layout) {
         return new ReplySpec(
                 format, Optional.of(layout.rows()), layout.shape(), allowMissing, allowErrors, error, emptyOn);

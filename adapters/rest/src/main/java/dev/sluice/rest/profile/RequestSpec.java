@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
  *
  * @param path follows the base URL. It may have placeholders, and a query string of constants.
  * @param body what a POST sends before its parameters are put in. It must not be changed.
+ * @param form whether the body is sent as a form, and not as JSON
  * @param idempotent whether the request may be sent again after a failure
  * @param job present if the request only starts an export
  */
@@ -17,6 +18,7 @@ public record RequestSpec(
         Method method,
         String path,
         Optional<JsonNode> body,
+        boolean form,
         List<Param> params,
         boolean idempotent,
         Optional<JobSpec> job) {
@@ -29,7 +31,7 @@ public record RequestSpec(
     }
 
     public RequestSpec(Method method, String path, Optional<JsonNode> body, List<Param> params, boolean idempotent) {
-        this(method, path, body, params, idempotent, Optional.empty());
+        this(method, path, body, false, params, idempotent, Optional.empty());
     }
 
     /** Whether the request is a plain GET, and so may be sent though no statement has asked for its rows. */
@@ -48,6 +50,15 @@ public record RequestSpec(
     }
 
     public RequestSpec withParams(List<Param> others) {
-        return new RequestSpec(method, path, body, others, idempotent, job);
+        return new RequestSpec(method, path, body, form, others, idempotent, job);
+    }
+
+    public RequestSpec withText(String otherPath, Optional<JsonNode> otherBody) {
+        return new RequestSpec(method, otherPath, otherBody, form, params, idempotent, job);
+    }
+
+    /** This request as the start of an export. */
+    public RequestSpec with(JobSpec export) {
+        return new RequestSpec(method, path, body, form, params, false, Optional.of(export));
     }
 }

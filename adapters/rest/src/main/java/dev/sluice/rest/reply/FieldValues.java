@@ -46,7 +46,7 @@ public final class FieldValues {
                     field, new SluiceException(ErrorCode.INVALID_VALUE, found + " is not a " + type + "."), "JSON");
         }
         try {
-            if (field.format().isPresent()) {
+            if (field.format().isPresent() || (type.kind().isDated() && startsWithSlash(parser))) {
                 return parse(parser.getText(), type, field.format());
             }
             Object value =
@@ -63,6 +63,10 @@ public final class FieldValues {
         }
     }
 
+    private static boolean startsWithSlash(JsonParser parser) throws IOException {
+        return parser.getTextLength() > 0 && parser.getTextCharacters()[parser.getTextOffset()] == '/';
+    }
+
     /** Fails if a column of numbers would drop a leading zero or a plus sign from this text. */
     static void refuseAlteredText(String text, RecordField field) {
         if (field.type().kind().isNumber() && text.matches("\\s*(\\+|-?0\\d).*")) {
@@ -77,7 +81,7 @@ public final class FieldValues {
     /** Reads text as the API writes it. */
     public static Object parse(String text, DataType type, Optional<TimeFormat> format) {
         if (format.isEmpty() || !type.kind().isDated()) {
-            return TextValues.parse(text, type);
+            return TextValues.parse(type.kind().isDated() ? MicrosoftDate.toIso(text) : text, type);
         }
         try {
             return TextValues.parse(

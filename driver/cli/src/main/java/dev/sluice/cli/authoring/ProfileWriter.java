@@ -1,6 +1,5 @@
 package dev.sluice.cli.authoring;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.rest.json.JsonNodes;
@@ -10,6 +9,7 @@ import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.Profile;
 import dev.sluice.rest.profile.ProfileWords;
 import dev.sluice.rest.profile.RecordField;
+import dev.sluice.rest.profile.ReplyFormat;
 import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.rest.profile.RowShape;
@@ -20,6 +20,8 @@ import dev.sluice.spi.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import okhttp3.HttpUrl;
 
 /** Writes the profiles that the tools propose, laid out for a person to edit. */
 public final class ProfileWriter {
@@ -96,9 +98,18 @@ public final class ProfileWriter {
         put(fields, "scheme", Optional.ofNullable(auth.scheme()).map(ProfileWords::of));
         put(fields, "in", Optional.ofNullable(auth.apiKeyIn()).map(ProfileWords::of));
         put(fields, "name", Optional.ofNullable(auth.apiKeyName()));
-        put(fields, "tokenUrl", Optional.ofNullable(auth.tokenUrl()));
+        put(
+                fields,
+                "tokenUrl",
+                Optional.ofNullable(auth.tokenUrl()).map(HttpUrl::toString).or(auth.session()::path));
         put(fields, "authorizationUrl", Optional.ofNullable(auth.authorizationUrl()));
         put(fields, "scope", Optional.ofNullable(auth.scope()));
+        auth.session()
+                .body()
+                .ifPresent(
+                        body -> fields.set("loginBody", JsonNodes.parse(body).orElseGet(() -> fields.textNode(body))));
+        put(fields, "sessionToken", auth.session().token());
+        put(fields, "sessionPrefix", auth.session().prefix());
         return YamlText.flow(fields);
     }
 
@@ -108,14 +119,17 @@ public final class ProfileWriter {
         text(2, "description", Optional.of(endpoint.description()).filter(text -> !text.isEmpty()));
         text(2, "method", Optional.of(request.method()).filter(method -> method != RequestSpec.Method.GET));
         text(2, "path", Optional.of(request.path()));
-        request.body().ifPresent(body -> line(2, "body", YamlText.flow(body)));
+        request.body().ifPresent(body -> line(2, request.form() ? "form" : "body", YamlText.flow(body)));
         if (request.idempotent() && request.method() != RequestSpec.Method.GET) {
             line(2, "idempotent", "true");
         }
         if (!request.params().isEmpty()) {
             line(2, "params", "");
-            request.params().forEach(param -> line(3, param.name(), YamlText.flow(param(param))));
+            request.params().forEach(param -> line(3, param.name(), param(param)));
         }
+        ReplyFormat format = endpoint.reply().format();
+        text(2, "format", format.syntax().map(ProfileWords::of));
+        text(2, "encoding", format.encoding());
         endpoint.reply().layout().ifPresent(layout -> {
             text(2, "rows", Optional.of(layout.rows()));
             text(
@@ -125,11 +139,19 @@ public final class ProfileWriter {
                             .filter(shape -> shape != RowShape.AUTO)
                             .map(ProfileWords::of));
         });
+        if (endpoint.reply().allowMissing()) {
+            line(2, "allowMissingRows", "true");
+        }
         endpoint.paging().ifPresent(paging -> line(2, "paging", paging(paging)));
+        if (!endpoint.key().isEmpty()) {
+            String names = endpoint.key().stream().map(YamlText::text).collect(Collectors.joining(", "));
+            line(2, "key", endpoint.key().size() == 1 ? names : "[" + names + "]");
+        }
         columns(2, endpoint.columns());
     }
 
-    private static JsonNode param(Param param) {
+    /** A parameter as it stands in a profile. */
+    public static String param(Param param) {
         ObjectNode fields = JsonNodes.FACTORY
                 .objectNode()
                 .put("in", ProfileWords.of(param.slot().in()));
@@ -141,7 +163,16 @@ public final class ProfileWriter {
         param.constant().ifPresent(value -> fields.set("constant", value));
         param.fallback().ifPresent(value -> fields.set("default", value));
         param.example().ifPresent(value -> fields.set("example", value));
-        return fields;
+        param.tie().ifPresent(tie -> {
+            fields.put("column", tie.column()).put("op", tie.operator().symbol());
+            put(
+                    fields,
+                    "margin",
+                    Optional.of(tie.margin().toHours() + "h")
+                            .filter(any -> !tie.margin().isZero()));
+        });
+        put(fields, "format", param.format());
+        return YamlText.flow(fields);
     }
 
     private void columns(int depth, List<RecordField> columns) {
