@@ -37,6 +37,11 @@ final class BigQueryDatabase implements Database {
     }
 
     @Override
+    public boolean describesTablesTogether() {
+        return false;
+    }
+
+    @Override
     public SqlDialect dialect() {
         return DIALECT;
     }

@@ -20,6 +20,7 @@ import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.DataType;
@@ -77,32 +78,32 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
     }
 
     @Override
-    public Optional<StoredTable> describe(TableName name) {
-        return find(name)
+    public Map<String, StoredTable> describe(TableChoice tables) {
+        return tables.askEach(name -> find(name)
                 .map(table -> new StoredTable(
                         info(name.name(), table.getType(), table.getDescription()),
-                        BigQueryTypes.columns(fields(table.getSchema()))));
+                        BigQueryTypes.columns(fields(table.getSchema())))));
     }
 
     @Override
-    public List<String> key(TableName table) {
-        return find(table)
+    public Map<String, List<String>> keys(TableChoice tables) {
+        return tables.askEach(name -> find(name)
                 .map(Table::getTableConstraints)
                 .map(TableConstraints::getPrimaryKey)
-                .map(TableConstraints.PrimaryKey::getColumns)
-                .orElse(List.of());
+                .map(TableConstraints.PrimaryKey::getColumns));
     }
 
     @Override
-    public List<Reference> references(TableName table) {
-        return List.of();
+    public Map<String, List<Reference>> references(TableChoice tables) {
+        return Map.of();
     }
 
     @Override
-    public Map<String, String> remarks(TableName table) {
-        return fields(find(table).map(Table::getSchema).orElse(null)).stream()
-                .filter(field -> field.getDescription() != null)
-                .collect(toMap(TableFieldSchema::getName, TableFieldSchema::getDescription));
+    public Map<String, Map<String, String>> remarks(TableChoice tables) {
+        return tables.askEach(name -> find(name)
+                .map(table -> fields(table.getSchema()).stream()
+                        .filter(field -> field.getDescription() != null)
+                        .collect(toMap(TableFieldSchema::getName, TableFieldSchema::getDescription))));
     }
 
     Optional<Table> find(TableName table) {

@@ -19,6 +19,11 @@ public interface Database extends AutoCloseable {
     /** Throws if this jar cannot use the database at all. Such a database lists no tables. */
     default void checkUsable() {}
 
+    /** Whether describing many tables takes about as many calls as describing one. */
+    default boolean describesTablesTogether() {
+        return true;
+    }
+
     /** A session for reading, whose calls end when the execution is stopped. */
     DatabaseSession open(Execution execution);
 

@@ -45,15 +45,20 @@ public interface DatabaseSession extends AutoCloseable {
 
     List<TableInfo> tables(SchemaName schema);
 
-    Optional<StoredTable> describe(TableName table);
+    /** Those of the tables that exist, by name. */
+    Map<String, StoredTable> describe(TableChoice tables);
 
-    /** The names of the primary key's columns. No answer depends on this, nor on the references or the remarks. */
-    List<String> key(TableName table);
+    default Optional<StoredTable> describe(TableName table) {
+        return Optional.ofNullable(describe(TableChoice.of(table)).get(table.name()));
+    }
 
-    List<Reference> references(TableName table);
+    /** By table, the names of the primary key's columns. No answer depends on this, nor on the references or the remarks. */
+    Map<String, List<String>> keys(TableChoice tables);
 
-    /** The comments on a table's columns, by name. */
-    Map<String, String> remarks(TableName table);
+    Map<String, List<Reference>> references(TableChoice tables);
+
+    /** By table and then by column, the comments on columns. */
+    Map<String, Map<String, String>> remarks(TableChoice tables);
 
     /** Streams a result whose columns are written by {@link SqlDialect#readable}. Close it before the next call. */
     RowStream query(String sql, List<DataType> types);

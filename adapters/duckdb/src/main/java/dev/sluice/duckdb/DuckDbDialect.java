@@ -1,10 +1,14 @@
 package dev.sluice.duckdb;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.jdbc.JdbcDialect;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.jdbc.TypeNames;
@@ -82,22 +86,40 @@ final class DuckDbDialect extends JdbcDialect {
     }
 
     @Override
-    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
+    protected List<TableInfo> tables(JdbcSession session, TableChoice tables) {
         return listTables(
                 session,
-                "SELECT table_name, false, comment FROM duckdb_tables()" + within(schema)
-                        + " UNION ALL SELECT view_name, true, comment FROM duckdb_views()" + within(schema)
+                "SELECT table_name, false, comment FROM duckdb_tables()" + within(tables, "table_name")
+                        + " UNION ALL SELECT view_name, true, comment FROM duckdb_views()" + within(tables, "view_name")
                         + " ORDER BY 1");
     }
 
     @Override
-    protected List<StoredColumn> columns(JdbcSession session, TableName table) {
-        // The pragma is the quicker way, but it misreads a name that has a quote in it.
-        String query = table.toString().contains("\"")
-                ? "SELECT column_name, data_type, is_nullable FROM duckdb_columns()" + within(table.schema())
-                        + " AND table_name = " + text(table.name()) + " ORDER BY column_index"
-                : "SELECT name, type, NOT \"notnull\" FROM pragma_table_info(" + text(quote(table)) + ") ORDER BY cid";
+    protected Map<String, List<StoredColumn>> columns(JdbcSession session, TableChoice tables) {
+        // For one table the pragma is the quicker way, but it misreads a name that has a quote in it.
+        String query = tables.only()
+                .filter(table -> !table.toString().contains("\""))
+                .map(table -> "SELECT " + text(table.name())
+                        + ", name, type, CASE WHEN \"notnull\" THEN 'NO' END FROM pragma_table_info("
+                        + text(quote(table)) + ") ORDER BY cid")
+                .orElse(
+                        "SELECT table_name, column_name, data_type, CASE WHEN NOT is_nullable THEN 'NO' END FROM duckdb_columns()"
+                                + within(tables, "table_name") + " ORDER BY column_index");
         return listColumns(session, query, TYPES);
+    }
+
+    /** The driver lists the foreign keys of a whole schema, but not its primary keys. */
+    @Override
+    protected Map<String, List<String>> keys(JdbcSession session, TableChoice tables) {
+        String query = "SELECT table_name, unnest(constraint_column_names) FROM duckdb_constraints()"
+                + within(tables, "table_name") + " AND constraint_type = 'PRIMARY KEY'";
+        return session.list(query, List.of(DataType.VARCHAR, DataType.VARCHAR)).stream()
+                .collect(groupingBy(row -> String.valueOf(row[0]), mapping(row -> String.valueOf(row[1]), toList())));
+    }
+
+    @Override
+    protected boolean listsKeysOfAllTables() {
+        return true;
     }
 
     @Override
@@ -146,8 +168,9 @@ final class DuckDbDialect extends JdbcDialect {
                 : super.getter(results, index, type);
     }
 
-    private String within(SchemaName schema) {
-        return " WHERE database_name = " + text(schema.catalog()) + " AND schema_name = " + text(schema.name());
+    private String within(TableChoice tables, String nameColumn) {
+        return " WHERE database_name = " + text(tables.schema().catalog()) + " AND schema_name = "
+                + text(tables.schema().name()) + " AND " + tables.condition(nameColumn, this);
     }
 
     @Override

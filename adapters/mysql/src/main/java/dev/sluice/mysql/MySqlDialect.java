@@ -2,9 +2,8 @@ package dev.sluice.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.Utc;
 import dev.sluice.database.jdbc.DatabaseServer;
 import dev.sluice.database.jdbc.GenericDialect;
@@ -135,26 +134,26 @@ final class MySqlDialect extends GenericDialect {
     }
 
     @Override
-    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
+    protected List<TableInfo> tables(JdbcSession session, TableChoice tables) {
         return listTables(
                 session,
                 "SELECT table_name, table_type = 'VIEW', CASE WHEN table_type <> 'VIEW' THEN table_comment END FROM information_schema.tables"
-                        + " WHERE table_type <> 'SEQUENCE' AND " + named("table_schema", schema.name())
+                        + " WHERE table_type <> 'SEQUENCE' AND " + within(tables)
                         + " ORDER BY 1");
     }
 
     @Override
-    protected List<StoredColumn> columns(JdbcSession session, TableName table) {
-        String query = "SELECT column_name, column_type, is_nullable FROM information_schema.columns WHERE "
-                + named("table_schema", table.schema().name()) + " AND " + named("table_name", table.name())
-                + " ORDER BY ordinal_position";
-        return session.list(query, Collections.nCopies(3, DataType.VARCHAR)).stream()
-                .map(row -> MySqlTypes.column(String.valueOf(row[0]), String.valueOf(row[1]), "YES".equals(row[2])))
-                .toList();
+    protected Map<String, List<StoredColumn>> columns(JdbcSession session, TableChoice tables) {
+        String query = "SELECT table_name, column_name, column_type, is_nullable FROM information_schema.columns WHERE "
+                + within(tables) + " ORDER BY ordinal_position";
+        return listColumns(session, query, MySqlTypes::column);
     }
 
-    private String named(String column, String name) {
-        return column + " = " + text(name) + " AND " + bytes(utf8(column)) + " = " + bytes(text(name));
+    /** The catalogue ignores letter case, so a schema's name is also compared by its bytes. */
+    private String within(TableChoice tables) {
+        String schema = text(tables.schema().name());
+        return "table_schema = " + schema + " AND " + bytes(utf8("table_schema")) + " = " + bytes(schema) + " AND "
+                + tables.condition("table_name", this);
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.sluice.postgres;
 
-import dev.sluice.database.SchemaName;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.jdbc.JdbcLogin;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.jdbc.TypeNames;
@@ -18,6 +20,7 @@ import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +35,10 @@ final class PostgresDialect extends PostgresFamilyDialect {
 
     private static final String RELATIONS =
             " FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace";
+    private static final String ATTRIBUTES =
+            " JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped";
+    private static final String COMMENTS =
+            " pg_catalog.pg_description d ON d.classoid = c.tableoid AND d.objoid = c.oid";
 
     private static final Pattern UUID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
@@ -129,26 +136,42 @@ final class PostgresDialect extends PostgresFamilyDialect {
     }
 
     @Override
-    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
+    protected List<TableInfo> tables(JdbcSession session, TableChoice tables) {
         return listTables(
                 session,
-                "SELECT c.relname, c.relkind IN ('v', 'm'), pg_catalog.obj_description(c.oid, 'pg_class')" + RELATIONS
-                        + " WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname = " + text(schema.name())
-                        + " ORDER BY 1");
+                "SELECT c.relname, c.relkind IN ('v', 'm'), d.description" + RELATIONS + " LEFT JOIN" + COMMENTS
+                        + " AND d.objsubid = 0" + within(tables) + " ORDER BY 1");
     }
 
     /** A domain is shown as the type under it. */
     @Override
-    protected List<StoredColumn> columns(JdbcSession session, TableName table) {
+    protected Map<String, List<StoredColumn>> columns(JdbcSession session, TableChoice tables) {
         String query =
-                "SELECT a.attname, CASE t.typtype WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod)"
-                        + " ELSE pg_catalog.format_type(a.atttypid, a.atttypmod) END, NOT a.attnotnull" + RELATIONS
-                        + " JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid"
-                        + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid"
-                        + " WHERE a.attnum > 0 AND NOT a.attisdropped AND n.nspname = "
-                        + text(table.schema().name())
-                        + " AND c.relname = " + text(table.name()) + " ORDER BY a.attnum";
+                "SELECT c.relname, a.attname, CASE t.typtype WHEN 'd' THEN pg_catalog.format_type(t.typbasetype, t.typtypmod)"
+                        + " ELSE pg_catalog.format_type(a.atttypid, a.atttypmod) END, CASE WHEN a.attnotnull THEN 'NO' END"
+                        + RELATIONS + ATTRIBUTES + " JOIN pg_catalog.pg_type t ON t.oid = a.atttypid" + within(tables)
+                        + " ORDER BY a.attnum";
         return listColumns(session, query, TYPES);
+    }
+
+    @Override
+    protected Map<String, Map<String, String>> remarks(JdbcSession session, TableChoice tables) {
+        String query = "SELECT c.relname, a.attname, d.description" + RELATIONS + ATTRIBUTES + " JOIN" + COMMENTS
+                + " AND d.objsubid = a.attnum" + within(tables);
+        return session.list(query, Collections.nCopies(3, DataType.VARCHAR)).stream()
+                .collect(groupingBy(
+                        row -> String.valueOf(row[0]),
+                        toMap(row -> String.valueOf(row[1]), row -> String.valueOf(row[2]))));
+    }
+
+    @Override
+    protected boolean listsKeysOfAllTables() {
+        return true;
+    }
+
+    private String within(TableChoice tables) {
+        return " WHERE c.relkind IN ('r', 'p', 'f', 'v', 'm') AND n.nspname = "
+                + text(tables.schema().name()) + " AND " + tables.condition("c.relname", this);
     }
 
     @Override

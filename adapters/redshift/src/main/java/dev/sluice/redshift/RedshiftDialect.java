@@ -1,9 +1,12 @@
 package dev.sluice.redshift;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import com.amazon.redshift.RedshiftConnection;
-import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.jdbc.JdbcLogin;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.jdbc.TypeNames;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Redshift's SQL and its driver. Comparisons ignore trailing blanks, and may ignore case. */
 final class RedshiftDialect extends PostgresFamilyDialect {
@@ -171,34 +175,32 @@ final class RedshiftDialect extends PostgresFamilyDialect {
 
     /** Unlike {@code pg_class}, this has external tables. */
     @Override
-    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) {
+    protected List<TableInfo> tables(JdbcSession session, TableChoice tables) {
         return listTables(
                 session,
-                "SELECT table_name, table_type = 'VIEW', remarks FROM svv_tables" + within(schema) + " ORDER BY 1");
+                "SELECT table_name, table_type = 'VIEW', remarks FROM svv_tables" + within(tables) + " ORDER BY 1");
     }
 
     /** Unlike {@code pg_attribute}, this has the columns of external tables and late-binding views. */
     @Override
-    protected List<StoredColumn> columns(JdbcSession session, TableName table) {
+    protected Map<String, List<StoredColumn>> columns(JdbcSession session, TableChoice tables) {
         String query =
-                "SELECT column_name, data_type, is_nullable, character_maximum_length, numeric_precision, numeric_scale FROM svv_columns"
-                        + within(table.schema()) + " AND table_name = " + text(table.name())
-                        + " ORDER BY ordinal_position";
-        return session.list(query, Collections.nCopies(6, DataType.VARCHAR)).stream()
-                .map(row -> {
-                    String type = String.valueOf(row[1]);
-                    String size = type.matches("(var)?char[a-z ]*") && row[3] != null
-                            ? "(" + row[3] + ")"
-                            : type.matches("numeric|decimal") && row[4] != null
-                                    ? "(" + row[4] + "," + row[5] + ")"
-                                    : "";
-                    return TYPES.column(
-                            String.valueOf(row[0]), type + size, !"NO".equalsIgnoreCase(String.valueOf(row[2])));
-                })
-                .toList();
+                "SELECT column_name, data_type, is_nullable, character_maximum_length, numeric_precision, numeric_scale, table_name FROM svv_columns"
+                        + within(tables) + " ORDER BY ordinal_position";
+        return session.list(query, Collections.nCopies(7, DataType.VARCHAR)).stream()
+                .collect(groupingBy(row -> String.valueOf(row[6]), mapping(RedshiftDialect::listedColumn, toList())));
     }
 
-    private String within(SchemaName schema) {
-        return " WHERE table_catalog = current_database() AND table_schema = " + text(schema.name());
+    private static StoredColumn listedColumn(@Nullable Object[] row) {
+        String type = String.valueOf(row[1]);
+        String size = type.matches("(var)?char[a-z ]*") && row[3] != null
+                ? "(" + row[3] + ")"
+                : type.matches("numeric|decimal") && row[4] != null ? "(" + row[4] + "," + row[5] + ")" : "";
+        return TYPES.column(String.valueOf(row[0]), type + size, !"NO".equalsIgnoreCase(String.valueOf(row[2])));
+    }
+
+    private String within(TableChoice tables) {
+        return " WHERE table_catalog = current_database() AND table_schema = "
+                + text(tables.schema().name()) + " AND " + tables.condition("table_name", this);
     }
 }

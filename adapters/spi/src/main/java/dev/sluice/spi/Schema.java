@@ -4,6 +4,8 @@ import dev.sluice.spi.engine.Engine;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 /** Named tables. The planner matches what the user wrote against these listings, then asks by the exact name. */
 public interface Schema {
@@ -21,6 +23,11 @@ public interface Schema {
     /** As {@link #table}, for a tool that is only listing columns. It may have fewer, if learning them has an effect. */
     default Table browse(String name, Execution execution) {
         return table(name, execution);
+    }
+
+    /** Gives {@link #browse} for any of these tables. A source may learn about them all with one question. */
+    default Function<String, Table> browseAll(Set<String> names, Execution execution) {
+        return name -> browse(name, execution);
     }
 
     /** The table functions, by name. */

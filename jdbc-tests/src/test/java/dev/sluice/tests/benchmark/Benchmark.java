@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,6 +25,7 @@ public final class Benchmark implements Callable<Integer> {
         NIGHT,
         LATENCY,
         TABLES,
+        COLUMNS,
         START,
         HEAP
     }
@@ -50,7 +52,7 @@ public final class Benchmark implements Callable<Integer> {
     private boolean failed;
     private Race race;
     private Workload table;
-    private double readSeconds;
+    private Result sluiceReading;
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new Benchmark())
@@ -68,11 +70,12 @@ public final class Benchmark implements Callable<Integer> {
                 switch (work) {
                     case READ -> read();
                     case REST -> rest();
-                    case DUCKDB -> load(Target.DUCKDB, "the appender", 5, "`read_json` over local files", 1);
-                    case POSTGRES -> load(Target.POSTGRES, "batched INSERT", 4, "COPY from a ready file", 0.8);
+                    case DUCKDB -> duckDb();
+                    case POSTGRES -> postgres();
                     case NIGHT -> night();
                     case LATENCY -> latency();
                     case TABLES -> tables();
+                    case COLUMNS -> columns();
                     case START -> start();
                     case HEAP -> heap();
                 }
@@ -85,36 +88,48 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     private void read() throws Exception {
-        double sluice = readSeconds();
+        Result sluice = sluiceReading();
         double floor = show("read", "Jackson loop", race.peer("Jackson", table, Target.NONE));
         if (!noPeers) {
-            must("read", "the faster of Teiid and Olingo", fastestPeer("read", table, Target.NONE, "") / sluice, 8);
+            List<Result> peers = peers("read", table, Target.NONE, "");
+            must("read", "the faster of Teiid and Olingo", least(peers, Result::seconds) / sluice.seconds(), 8);
+            goals("read", "the same, by processor time", least(peers, Result::cpuSeconds) / sluice.cpuSeconds(), 7, 9);
         }
-        aim("read", "the Jackson loop", floor / sluice, 0.9);
+        goals("read", "the Jackson loop", floor / sluice.seconds(), 0.9, 1.2);
     }
 
-    private double readSeconds() throws Exception {
-        if (readSeconds == 0) {
-            readSeconds = show("read", "Sluice", race.sluice(ODATA, table, Target.NONE));
+    private Result sluiceReading() throws Exception {
+        if (sluiceReading == null) {
+            sluiceReading = race.sluice(ODATA, table, Target.NONE);
+            show("read", "Sluice", sluiceReading);
         }
-        return readSeconds;
+        return sluiceReading;
     }
 
     private void rest() throws Exception {
-        double odata = readSeconds();
+        double odata = sluiceReading().seconds();
         double rest = show("rest", "Sluice", race.sluice("type: rest, profile: profile.yaml", table, Target.NONE));
         must("rest", "its own on OData", odata / rest, 1 / 1.5);
     }
 
-    private void load(Target target, String means, double must, String ownLoader, double aim) throws Exception {
-        String work = target.name().toLowerCase(Locale.ROOT);
-        double sluice = show(work, "Sluice", race.sluice(ODATA, table, target));
-        double own = show(work, ownLoader, race.files(table, target));
+    private void duckDb() throws Exception {
+        double sluice = show("duckdb", "Sluice", race.sluice(ODATA, table, Target.DUCKDB));
+        String own = "`read_json` over local files";
+        goals("duckdb", own, show("duckdb", own, race.files(table, Target.DUCKDB)) / sluice, 0.85, 1);
         if (!noPeers) {
-            String peer = "Olingo with " + means;
-            must(work, peer, show(work, peer, race.peer("Olingo", table, target)) / sluice, must);
+            String peer = "Olingo with the appender";
+            goals("duckdb", peer, show("duckdb", peer, race.peer("Olingo", table, Target.DUCKDB)) / sluice, 5.3, 6.3);
         }
-        aim(work, ownLoader, own / sluice, aim);
+    }
+
+    private void postgres() throws Exception {
+        double sluice = show("postgres", "Sluice", race.sluice(ODATA, table, Target.POSTGRES));
+        String own = "COPY from a ready file";
+        goals("postgres", own, show("postgres", own, race.files(table, Target.POSTGRES)) / sluice, 0.7, 0.85);
+        if (!noPeers) {
+            String peer = "Olingo with batched INSERT";
+            must("postgres", peer, show("postgres", peer, race.peer("Olingo", table, Target.POSTGRES)) / sluice, 4);
+        }
     }
 
     private void night() throws Exception {
@@ -132,7 +147,7 @@ public final class Benchmark implements Callable<Integer> {
         double doubled = show(
                 "latency", "Sluice, `parallelism=8`", race.sluice(ODATA + ", parallelism: 8", slow, Target.DUCKDB));
         if (!noPeers) {
-            double peer = fastestPeer("latency", slow, Target.DUCKDB, " with the appender");
+            double peer = least(peers("latency", slow, Target.DUCKDB, " with the appender"), Result::seconds);
             must("latency", "the faster of Teiid and Olingo", peer / sluice, 3);
         }
         aim("latency", "its own with half the `parallelism`", sluice / doubled, 1.5);
@@ -142,6 +157,16 @@ public final class Benchmark implements Callable<Integer> {
         double inTurn = show("tables", "Sluice, `parallelism=1`", WholeSourceRace.time(";parallelism=1"));
         double sluice = show("tables", "Sluice", WholeSourceRace.time(""));
         must("tables", "its own, one table after another", inTurn / sluice, 3);
+    }
+
+    private void columns() throws Exception {
+        ColumnListingRace listing = new ColumnListingRace(rows / 500, runs);
+        double sluice = show("columns", "Sluice", listing.sluice());
+        must(
+                "columns",
+                "PostgreSQL's driver",
+                show("columns", "PostgreSQL's driver", listing.ownDriver()) / sluice,
+                0.3);
     }
 
     private void start() throws Exception {
@@ -161,10 +186,18 @@ public final class Benchmark implements Callable<Integer> {
         must("heap", "its own on a tenth of the rows", 10 * small / large, 10 / 11.0);
     }
 
-    private double fastestPeer(String work, Workload workload, Target target, String suffix) throws Exception {
-        return Math.min(
-                show(work, "Olingo" + suffix, race.peer("Olingo", workload, target)),
-                show(work, "Teiid" + suffix, race.peer("Teiid", workload, target)));
+    private List<Result> peers(String work, Workload workload, Target target, String suffix) throws Exception {
+        List<Result> results = new ArrayList<>();
+        for (String peer : List.of("Olingo", "Teiid")) {
+            Result result = race.peer(peer, workload, target);
+            show(work, peer + suffix, result);
+            results.add(result);
+        }
+        return results;
+    }
+
+    private static double least(List<Result> results, ToDoubleFunction<Result> figure) {
+        return results.stream().mapToDouble(figure).min().orElseThrow();
     }
 
     /** Prints a result, and returns its seconds. */
@@ -174,6 +207,11 @@ public final class Benchmark implements Callable<Integer> {
         System.out.printf(
                 Locale.ROOT, "| %s | %s | %.2f s | %s | %s |%n", work, contender, result.seconds(), cpu, peak);
         return result.seconds();
+    }
+
+    private void goals(String work, String other, double ratio, double must, double aim) {
+        must(work, other, ratio, must);
+        aim(work, other, ratio, aim);
     }
 
     private void must(String work, String other, double ratio, double goal) {

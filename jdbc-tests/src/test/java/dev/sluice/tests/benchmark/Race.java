@@ -212,7 +212,7 @@ final class Race {
         }
     }
 
-    private static double medianSeconds(List<Long> nanos) {
+    static double medianSeconds(List<Long> nanos) {
         List<Long> sorted = nanos.stream().sorted().toList();
         return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2e9;
     }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.SchemaName;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.TableInfo;
 import java.sql.Connection;
@@ -14,7 +14,10 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,8 +56,9 @@ record DriverMetadata(Connection connection) {
                 .toList();
     }
 
-    List<TableInfo> tables(SchemaName schema) throws SQLException {
-        return list(driver().getTables(catalog(schema), name(schema), "%", null), row -> {
+    List<TableInfo> tables(TableChoice tables) throws SQLException {
+        SchemaName schema = tables.schema();
+        return list(driver().getTables(catalog(schema), name(schema), pattern(tables), null), row -> {
             boolean inSchema = isIn(schema, row, "TABLE_");
             String name = row.getString("TABLE_NAME");
             String type = Names.fold(text(row, "TABLE_TYPE"));
@@ -65,29 +69,45 @@ record DriverMetadata(Connection connection) {
         });
     }
 
-    <T> List<T> columns(TableName table, MetadataRowReader<T> reader) throws SQLException {
-        ResultSet alike = driver().getColumns(
-                        catalog(table.schema()),
-                        name(table.schema()),
-                        table.name().replace('\\', '_'),
-                        "%");
-        return list(alike, row -> {
-            boolean inSchema = isIn(table.schema(), row, "TABLE_");
-            return inSchema && table.name().equals(row.getString("TABLE_NAME")) ? reader.read(row) : null;
-        });
+    <T> Map<String, List<T>> columns(TableChoice tables, MetadataRowReader<T> reader) throws SQLException {
+        SchemaName schema = tables.schema();
+        return byTable(
+                driver().getColumns(catalog(schema), name(schema), pattern(tables), "%"), tables, "TABLE_", reader);
     }
 
-    List<String> key(TableName table) throws SQLException {
-        ResultSet parts = driver().getPrimaryKeys(catalog(table.schema()), name(table.schema()), table.name());
-        return list(parts, row -> Map.entry(row.getInt("KEY_SEQ"), row.getString("COLUMN_NAME"))).stream()
-                .sorted(Map.Entry.comparingByKey())
-                .map(Map.Entry::getValue)
-                .toList();
+    Map<String, List<String>> keys(TableChoice tables, boolean allAtOnce) throws SQLException {
+        Map<String, List<String>> keys = new HashMap<>();
+        for (String table : toAskAbout(tables, allAtOnce)) {
+            byTable(
+                            driver().getPrimaryKeys(catalog(tables.schema()), name(tables.schema()), table),
+                            tables,
+                            "TABLE_",
+                            row -> Map.entry(row.getString("COLUMN_NAME"), row.getInt("KEY_SEQ")))
+                    .forEach((name, parts) -> keys.put(
+                            name,
+                            parts.stream()
+                                    .sorted(Map.Entry.comparingByValue())
+                                    .map(Map.Entry::getKey)
+                                    .toList()));
+        }
+        return keys;
     }
 
-    List<DatabaseSession.Reference> references(TableName table) throws SQLException {
-        ResultSet parts = driver().getImportedKeys(catalog(table.schema()), name(table.schema()), table.name());
-        Map<String, List<ReferringColumn>> keys = list(parts, row -> keyColumn(table.schema(), row)).stream()
+    Map<String, List<DatabaseSession.Reference>> references(TableChoice tables, boolean allAtOnce) throws SQLException {
+        Map<String, List<DatabaseSession.Reference>> references = new HashMap<>();
+        for (String table : toAskAbout(tables, allAtOnce)) {
+            byTable(
+                            driver().getImportedKeys(catalog(tables.schema()), name(tables.schema()), table),
+                            tables,
+                            "FKTABLE_",
+                            row -> keyColumn(tables.schema(), row))
+                    .forEach((name, parts) -> references.put(name, references(parts)));
+        }
+        return references;
+    }
+
+    private static List<DatabaseSession.Reference> references(List<ReferringColumn> parts) {
+        Map<String, List<ReferringColumn>> keys = parts.stream()
                 .sorted(Comparator.comparingInt(ReferringColumn::position))
                 .collect(groupingBy(part -> part.name() + " " + part.target(), TreeMap::new, Collectors.toList()));
         return keys.values().stream()
@@ -99,9 +119,38 @@ record DriverMetadata(Connection connection) {
                 .toList();
     }
 
-    Map<String, String> remarks(TableName table) throws SQLException {
-        return columns(table, row -> Map.entry(row.getString("COLUMN_NAME"), text(row, "REMARKS"))).stream()
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first));
+    Map<String, Map<String, String>> remarks(TableChoice tables) throws SQLException {
+        Map<String, Map<String, String>> remarks = new HashMap<>();
+        columns(tables, row -> Map.entry(row.getString("COLUMN_NAME"), text(row, "REMARKS")))
+                .forEach((table, columns) -> remarks.put(
+                        table,
+                        columns.stream()
+                                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first))));
+        return remarks;
+    }
+
+    /** The names to pass to the driver, where null stands for every table. */
+    private static Collection<@Nullable String> toAskAbout(TableChoice tables, boolean allAtOnce) {
+        return allAtOnce && tables.only().isEmpty()
+                ? Collections.<@Nullable String>singleton(null)
+                : new ArrayList<>(tables.names().orElseThrow());
+    }
+
+    private static String pattern(TableChoice tables) {
+        return tables.only().map(table -> table.name().replace('\\', '_')).orElse("%");
+    }
+
+    /** Reads the rows that are about the chosen tables, which they name in the columns that start with a prefix. */
+    private <T> Map<String, List<T>> byTable(
+            ResultSet rows, TableChoice tables, String prefix, MetadataRowReader<T> reader) throws SQLException {
+        return list(rows, row -> {
+                    boolean inSchema = isIn(tables.schema(), row, prefix);
+                    String table = row.getString(prefix + "NAME");
+                    T read = inSchema && tables.includes(table) ? reader.read(row) : null;
+                    return read == null ? null : Map.entry(table, read);
+                })
+                .stream()
+                .collect(groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
     }
 
     private @Nullable ReferringColumn keyColumn(SchemaName schema, ResultSet row) throws SQLException {

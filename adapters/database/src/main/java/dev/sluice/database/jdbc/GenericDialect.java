@@ -7,7 +7,7 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.Utc;
 import dev.sluice.database.sql.PredicateWriter;
 import dev.sluice.database.sql.SqlTerm;
@@ -39,6 +39,7 @@ import java.time.temporal.Temporal;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -98,15 +99,15 @@ public class GenericDialect extends JdbcDialect {
     }
 
     @Override
-    protected List<TableInfo> tables(JdbcSession session, SchemaName schema) throws SQLException {
-        return new DriverMetadata(session.connection()).tables(schema);
+    protected List<TableInfo> tables(JdbcSession session, TableChoice tables) throws SQLException {
+        return new DriverMetadata(session.connection()).tables(tables);
     }
 
     @Override
-    protected List<StoredColumn> columns(JdbcSession session, TableName table) throws SQLException {
+    protected Map<String, List<StoredColumn>> columns(JdbcSession session, TableChoice tables) throws SQLException {
         return new DriverMetadata(session.connection())
                 .columns(
-                        table,
+                        tables,
                         row -> column(
                                 row.getString("COLUMN_NAME"),
                                 row.getInt("DATA_TYPE"),

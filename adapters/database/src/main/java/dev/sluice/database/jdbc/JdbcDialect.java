@@ -1,13 +1,16 @@
 package dev.sluice.database.jdbc;
 
 import static java.time.temporal.ChronoUnit.MICROS;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.PrintedValues;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.RowStream;
@@ -27,6 +30,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,6 +46,11 @@ public abstract class JdbcDialect extends SqlDialect {
         Object get() throws SQLException;
     }
 
+    /** Makes a column from what a catalogue prints. */
+    public interface ColumnMaker {
+        StoredColumn column(String name, String declared, boolean nullable);
+    }
+
     protected JdbcDialect(Feature... features) {
         super(features);
     }
@@ -51,9 +60,26 @@ public abstract class JdbcDialect extends SqlDialect {
 
     protected abstract List<String> schemas(JdbcSession session) throws SQLException;
 
-    protected abstract List<TableInfo> tables(JdbcSession session, SchemaName schema) throws SQLException;
+    protected abstract List<TableInfo> tables(JdbcSession session, TableChoice tables) throws SQLException;
 
-    protected abstract List<StoredColumn> columns(JdbcSession session, TableName table) throws SQLException;
+    /** Each table's columns in their order, by the table's name. */
+    protected abstract Map<String, List<StoredColumn>> columns(JdbcSession session, TableChoice tables)
+            throws SQLException;
+
+    /** As {@link DatabaseSession#keys}. */
+    protected Map<String, List<String>> keys(JdbcSession session, TableChoice tables) throws SQLException {
+        return new DriverMetadata(session.connection()).keys(tables, listsKeysOfAllTables());
+    }
+
+    /** As {@link DatabaseSession#remarks}. */
+    protected Map<String, Map<String, String>> remarks(JdbcSession session, TableChoice tables) throws SQLException {
+        return new DriverMetadata(session.connection()).remarks(tables);
+    }
+
+    /** Whether the driver lists the keys of a whole schema when it is given no table, which JDBC does not promise. */
+    protected boolean listsKeysOfAllTables() {
+        return false;
+    }
 
     /** The driver to use when the user supplies none. */
     protected Optional<Driver> bundledDriver() {
@@ -159,10 +185,14 @@ public abstract class JdbcDialect extends SqlDialect {
                 .toList();
     }
 
-    /** Runs a query that gives each column's name, its type, and whether it may be NULL. */
-    protected static List<StoredColumn> listColumns(JdbcSession session, String query, TypeNames types) {
-        return session.list(query, List.of(DataType.VARCHAR, DataType.VARCHAR, DataType.BOOLEAN)).stream()
-                .map(row -> types.column(String.valueOf(row[0]), String.valueOf(row[1]), Objects.equals(row[2], true)))
-                .toList();
+    /** Runs a query that gives each column's table, its name, its type, and whether it may be NULL, as YES or NO. */
+    protected static Map<String, List<StoredColumn>> listColumns(JdbcSession session, String query, ColumnMaker types) {
+        return session.list(query, Collections.nCopies(4, DataType.VARCHAR)).stream()
+                .collect(groupingBy(
+                        row -> String.valueOf(row[0]),
+                        mapping(
+                                row -> types.column(
+                                        String.valueOf(row[1]), String.valueOf(row[2]), !"NO".equals(row[3])),
+                                toList())));
     }
 }

@@ -3,8 +3,9 @@ package dev.sluice.database.jdbc;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.NativeSql;
 import dev.sluice.database.SchemaName;
+import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -17,6 +18,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -85,30 +87,36 @@ public final class JdbcSession implements DatabaseSession {
 
     @Override
     public List<TableInfo> tables(SchemaName schema) {
-        return attempt(() -> dialect.tables(this, schema));
+        return attempt(() -> dialect.tables(this, TableChoice.all(schema)));
     }
 
     @Override
-    public Optional<StoredTable> describe(TableName table) {
-        return tables(table.schema()).stream()
-                .filter(info -> info.name().equals(table.name()))
-                .findFirst()
-                .map(info -> new StoredTable(info, attempt(() -> dialect.columns(this, table))));
+    public Map<String, StoredTable> describe(TableChoice tables) {
+        List<TableInfo> found = attempt(() -> dialect.tables(this, tables)).stream()
+                .filter(info -> tables.includes(info.name()))
+                .toList();
+        Map<String, List<StoredColumn>> columns =
+                found.isEmpty() ? Map.of() : attempt(() -> dialect.columns(this, tables));
+        Map<String, StoredTable> described = new HashMap<>();
+        found.forEach(info -> described.putIfAbsent(
+                info.name(), new StoredTable(info, columns.getOrDefault(info.name(), List.of()))));
+        return described;
     }
 
     @Override
-    public List<String> key(TableName table) {
-        return orElse(() -> new DriverMetadata(connection).key(table), List.of());
+    public Map<String, List<String>> keys(TableChoice tables) {
+        return orElse(() -> dialect.keys(this, tables), Map.of());
     }
 
     @Override
-    public List<Reference> references(TableName table) {
-        return orElse(() -> new DriverMetadata(connection).references(table), List.of());
+    public Map<String, List<Reference>> references(TableChoice tables) {
+        return orElse(
+                () -> new DriverMetadata(connection).references(tables, dialect.listsKeysOfAllTables()), Map.of());
     }
 
     @Override
-    public Map<String, String> remarks(TableName table) {
-        return orElse(() -> new DriverMetadata(connection).remarks(table), Map.of());
+    public Map<String, Map<String, String>> remarks(TableChoice tables) {
+        return orElse(() -> dialect.remarks(this, tables), Map.of());
     }
 
     /** Runs a statement, and returns the number of rows that it changed. */

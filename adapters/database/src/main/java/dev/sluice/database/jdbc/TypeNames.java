@@ -15,9 +15,10 @@ import java.util.regex.Pattern;
  *
  * @param aliases for each of the database's own names, in lower case, the standard type with the same values
  */
-public record TypeNames(Map<String, String> aliases) {
+public record TypeNames(Map<String, String> aliases) implements JdbcDialect.ColumnMaker {
     private static final Pattern SIZE = Pattern.compile("\\((\\d+)(?:, ?(\\d+))?\\)");
 
+    @Override
     public StoredColumn column(String name, String declared, boolean nullable) {
         String own = Names.fold(SIZE.matcher(declared).replaceFirst(""));
         String standard = aliases.getOrDefault(own, own);

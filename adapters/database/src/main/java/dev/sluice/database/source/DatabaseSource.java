@@ -3,13 +3,10 @@ package dev.sluice.database.source;
 import dev.sluice.database.Database;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.SchemaName;
-import dev.sluice.database.StoredTable;
-import dev.sluice.database.TableName;
+import dev.sluice.database.TableChoice;
 import dev.sluice.database.Trimming;
-import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Schema;
-import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.Table;
 import dev.sluice.spi.TableInfo;
@@ -18,8 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** A database's default schema, with its other schemas inside. Nothing is cached, since loads change the tables. */
 public class DatabaseSource implements Source {
@@ -41,6 +39,11 @@ public class DatabaseSource implements Source {
     @Override
     public Table table(String name, Execution execution) {
         return main.table(name, execution);
+    }
+
+    @Override
+    public Function<String, Table> browseAll(Set<String> names, Execution execution) {
+        return main.browseAll(names, execution);
     }
 
     @Override
@@ -90,17 +93,33 @@ public class DatabaseSource implements Source {
 
         @Override
         public Table table(String name, Execution execution) {
-            return gateway.ask(execution, session -> {
-                TableName table = schema.apply(session).table(name);
-                StoredTable stored = session.describe(table)
-                        .orElseThrow(() -> new SluiceException(
-                                ErrorCode.UNKNOWN_TABLE, "The table " + table + " has just been dropped."));
-                DatabaseTable.CatalogueEntry entry =
-                        new DatabaseTable.CatalogueEntry(table, execution, new ConcurrentHashMap<>());
-                return new DatabaseTable(
-                                gateway, gateway.dialect().from(table), List.of(), stored.columns(), Optional.of(entry))
-                        .shown();
-            });
+            return table(describe(Set.of(name), execution), name);
+        }
+
+        @Override
+        public Function<String, Table> browseAll(Set<String> names, Execution execution) {
+            if (!gateway.database().describesTablesTogether()) {
+                return name -> table(name, execution);
+            }
+            Supplier<CatalogueAnswers> answers = CatalogueAnswers.once(() -> describe(names, execution));
+            return name -> table(answers.get(), name);
+        }
+
+        private CatalogueAnswers describe(Set<String> names, Execution execution) {
+            return gateway.ask(
+                    execution,
+                    session -> new CatalogueAnswers(
+                            gateway, session, TableChoice.of(schema.apply(session), names), execution));
+        }
+
+        private Table table(CatalogueAnswers answers, String name) {
+            return new DatabaseTable(
+                            gateway,
+                            gateway.dialect().from(answers.tables().schema().table(name)),
+                            List.of(),
+                            answers.stored(name).columns(),
+                            Optional.of(new DatabaseTable.CatalogueEntry(name, answers)))
+                    .shown();
         }
     }
 }

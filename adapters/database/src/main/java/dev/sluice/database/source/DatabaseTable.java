@@ -5,11 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.Flattening;
 import dev.sluice.database.StoredColumn;
-import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.sql.SqlTable;
 import dev.sluice.spi.Column;
-import dev.sluice.spi.Execution;
 import dev.sluice.spi.ForeignKey;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
@@ -34,8 +32,8 @@ record DatabaseTable(
         implements Table, SqlTable {
     private static final int MAX_LOOKUP_KEYS = 5_000;
 
-    /** A table's place in the catalogue, and the answers that have been fetched from it. */
-    record CatalogueEntry(TableName name, Execution execution, Map<String, Object> answers) {}
+    /** A table's name, and where to learn more about it. */
+    record CatalogueEntry(String name, CatalogueAnswers answers) {}
 
     /** The table as users see it: with its records flattened, and its text trimmed as the source's settings say. */
     DatabaseTable shown() {
@@ -58,30 +56,24 @@ record DatabaseTable(
 
     @Override
     public List<Column> key() {
-        return named(ask("key", DatabaseSession::key, List.of()));
+        return named(ask(CatalogueAnswers::key, List.of()));
     }
 
     @Override
     public String remarks(Column column) {
-        return ask("remarks", DatabaseSession::remarks, Map.<String, String>of())
-                .getOrDefault(column.name(), "");
+        return ask(CatalogueAnswers::remarks, Map.<String, String>of()).getOrDefault(column.name(), "");
     }
 
     @Override
     public List<ForeignKey> foreignKeys() {
-        return ask("references", DatabaseSession::references, List.<DatabaseSession.Reference>of()).stream()
+        return ask(CatalogueAnswers::references, List.<DatabaseSession.Reference>of()).stream()
                 .map(key -> new ForeignKey(key.name(), named(key.columns()), key.target(), key.targetColumns()))
                 .toList();
     }
 
-    @SuppressWarnings("unchecked")
-    private <T> T ask(String topic, BiFunction<DatabaseSession, TableName, T> question, T ifSubquery) {
+    private <T> T ask(BiFunction<CatalogueAnswers, String, T> question, T ifSubquery) {
         return catalogue
-                .map(entry -> (T) entry.answers()
-                        .computeIfAbsent(
-                                topic,
-                                any -> gateway.ask(
-                                        entry.execution(), session -> question.apply(session, entry.name()))))
+                .map(entry -> question.apply(entry.answers(), entry.name()))
                 .orElse(ifSubquery);
     }
 

@@ -169,7 +169,7 @@ record SchemaListings(SchemaWalk walk) {
                 new MetadataRows("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME COLUMN_NAME COLUMN_TYPE:short"
                         + " DATA_TYPE:int TYPE_NAME PRECISION:int LENGTH:int SCALE:short RADIX:short NULLABLE:short REMARKS"
                         + " CHAR_OCTET_LENGTH:int ORDINAL_POSITION:int IS_NULLABLE SPECIFIC_NAME");
-        for (SchemaWalk.Function found : walk.functions(schemas, functions)) {
+        for (SchemaWalk.PlacedFunction found : walk.functions(schemas, functions)) {
             List<Column> parameters = found.function().parameters();
             for (int i = 0; i < parameters.size(); i++) {
                 Column parameter = parameters.get(i);

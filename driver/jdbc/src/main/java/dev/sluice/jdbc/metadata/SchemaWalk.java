@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.metadata;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.jdbc.session.Session;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.spi.Execution;
@@ -9,11 +11,13 @@ import dev.sluice.spi.Table;
 import dev.sluice.spi.TableFunction;
 import dev.sluice.spi.TableInfo;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -25,7 +29,7 @@ public record SchemaWalk(Session session, Execution execution) {
     /** A table whose columns have not been built. */
     public record Place(String schema, Schema owner, TableInfo info) {}
 
-    record Function(String schema, String name, TableFunction function) {}
+    record PlacedFunction(String schema, String name, TableFunction function) {}
 
     /** A source that is down is still listed, so that the user can open it and see why. */
     public List<String> schemas(NamePattern wanted) {
@@ -50,22 +54,37 @@ public record SchemaWalk(Session session, Execution execution) {
         return places;
     }
 
-    List<Function> functions(NamePattern schemas, NamePattern wanted) {
-        List<Function> functions = new ArrayList<>();
+    List<PlacedFunction> functions(NamePattern schemas, NamePattern wanted) {
+        List<PlacedFunction> functions = new ArrayList<>();
         eachSchema(
                 schemas,
                 (name, schema) -> schema.functions(execution).entrySet().stream()
                         .filter(function -> wanted.test(function.getKey()))
-                        .forEach(
-                                function -> functions.add(new Function(name, function.getKey(), function.getValue()))));
+                        .forEach(function ->
+                                functions.add(new PlacedFunction(name, function.getKey(), function.getValue()))));
         return functions;
     }
 
     /** Builds each table. */
     public void open(List<Place> places, BiConsumer<Place, Table> action) {
+        Map<String, Function<String, Table>> browsers = new HashMap<>();
+        places.stream()
+                .collect(Collectors.groupingBy(Place::schema))
+                .forEach((schema, inside) -> browsers.put(
+                        schema,
+                        inside.get(0)
+                                .owner()
+                                .browseAll(
+                                        inside.stream()
+                                                .map(place -> place.info().name())
+                                                .collect(Collectors.toSet()),
+                                        execution)));
         for (Place place : places) {
             try {
-                action.accept(place, place.owner().browse(place.info().name(), execution));
+                action.accept(
+                        place,
+                        requireNonNull(browsers.get(place.schema()))
+                                .apply(place.info().name()));
             } catch (SluiceException e) {
                 SluiceException located =
                         e.in(place.schema() + "." + place.info().name());

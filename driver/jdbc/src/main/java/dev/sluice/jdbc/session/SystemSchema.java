@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.session;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.loader.LoadEntry;
 import dev.sluice.loader.Loader;
 import dev.sluice.planner.catalog.Mount;
@@ -17,9 +19,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -78,13 +82,23 @@ final class SystemSchema implements Schema {
     private List<Described> listColumns(BiPredicate<String, String> wanted, Execution execution) {
         List<Described> described = new ArrayList<>();
         List<Listed> tables = listTables(wanted, execution);
+        Map<String, Function<String, Table>> browsers = new HashMap<>();
         for (Listed listed : tables) {
+            Function<String, Table> browser = browsers.computeIfAbsent(
+                    listed.mount().name(),
+                    source -> listed.mount()
+                            .schema()
+                            .browseAll(
+                                    tables.stream()
+                                            .filter(other ->
+                                                    other.mount().name().equals(source))
+                                            .map(other -> other.info().name())
+                                            .collect(toSet()),
+                                    execution));
             String name = listed.info().name();
             Table table;
             try {
-                table = at(
-                        listed.mount().name() + "." + name,
-                        () -> listed.mount().schema().browse(name, execution));
+                table = at(listed.mount().name() + "." + name, () -> browser.apply(name));
             } catch (SluiceException e) {
                 // A table whose definition cannot be understood has no columns to list, and must not hide the others'.
                 if (e.code() != ErrorCode.BAD_REPLY || tables.size() == 1) {
