@@ -1,15 +1,15 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.feed.DeltaFeed;
+import dev.sluice.odata.fetch.ODataService;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.SizeProbes;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.TopPlan;
 import dev.sluice.odata.query.UrlLiterals;
 import dev.sluice.odata.scan.CollectionReader;
-import dev.sluice.odata.scan.DeltaFeed;
-import dev.sluice.odata.scan.ODataService;
-import dev.sluice.odata.scan.ScanContext;
-import dev.sluice.odata.scan.SizeProbes;
 import dev.sluice.spi.ChangeFeed;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;

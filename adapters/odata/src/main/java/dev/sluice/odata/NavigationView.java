@@ -1,11 +1,11 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.fetch.ODataService;
 import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.query.NavigationPlan;
 import dev.sluice.odata.query.TopPlan;
 import dev.sluice.odata.scan.NavigationReader;
-import dev.sluice.odata.scan.ODataService;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Inputs;
 import dev.sluice.spi.Scan;

@@ -1,5 +1,6 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.fetch.ODataService;
 import dev.sluice.odata.model.Csdl;
 import dev.sluice.odata.model.Csdl.EntitySet;
 import dev.sluice.odata.model.Csdl.Navigation;
@@ -9,7 +10,6 @@ import dev.sluice.odata.model.EntityShape;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.model.ServiceModel;
 import dev.sluice.odata.model.TypeFlattener;
-import dev.sluice.odata.scan.ODataService;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.ForeignKey;
 import dev.sluice.spi.Names;

@@ -1,10 +1,10 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.fetch.ODataService;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
-import dev.sluice.odata.scan.ODataService;
-import dev.sluice.odata.scan.RowSink;
-import dev.sluice.odata.scan.ScanContext;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.RowStream;

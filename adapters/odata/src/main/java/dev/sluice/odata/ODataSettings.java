@@ -1,8 +1,8 @@
 package dev.sluice.odata;
 
 import dev.sluice.http.HttpSettings;
+import dev.sluice.odata.fetch.ODataService;
 import dev.sluice.odata.model.ODataVersion;
-import dev.sluice.odata.scan.ODataService;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.config.Setting;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.sluice.odata;
 
+import dev.sluice.odata.fetch.ODataService;
 import dev.sluice.odata.model.Csdl;
 import dev.sluice.odata.model.Csdl.EntitySet;
 import dev.sluice.odata.model.Csdl.TypeRef;
@@ -14,7 +15,6 @@ import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.UrlLiterals;
 import dev.sluice.odata.scan.CollectionReader;
-import dev.sluice.odata.scan.ODataService;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;

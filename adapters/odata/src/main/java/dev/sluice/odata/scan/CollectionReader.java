@@ -1,5 +1,9 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.ServiceMemory;
+import dev.sluice.odata.fetch.Setback;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.spi.Column;
@@ -15,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * answered. That plan is then the first to be tried at the next address, which is another parent's.
  */
 public final class CollectionReader {
-    static final int NOT_FOUND = 404;
-
     private final ScanContext scan;
     private final CollectionPlan original;
     private volatile CollectionPlan answered;
@@ -40,7 +42,7 @@ public final class CollectionReader {
         Setback setback = read(spellings.get(0), sink);
         if (setback instanceof Setback.Refused refused
                 && spellings.size() > 1
-                && Set.of(400, NOT_FOUND).contains(refused.cause().status())) {
+                && Set.of(400, Setback.NOT_FOUND).contains(refused.cause().status())) {
             readOrFail(spellings.subList(1, spellings.size()), sink);
         } else if (setback != null) {
             throw setback.asFailure();

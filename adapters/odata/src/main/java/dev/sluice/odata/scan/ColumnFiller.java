@@ -1,6 +1,10 @@
 package dev.sluice.odata.scan;
 
 import dev.sluice.http.RefusalException;
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.Setback;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.UrlLiterals;
@@ -115,7 +119,7 @@ final class ColumnFiller {
         entity.sample().forEach(found -> copy(columns, one, found, row));
         // An entity that is not in that set is of another type, or has nothing there, and so its columns are NULL.
         RefusalException refusal = entity.refusal();
-        if (refusal != null && refusal.status() != CollectionReader.NOT_FOUND) {
+        if (refusal != null && refusal.status() != Setback.NOT_FOUND) {
             throw refusal.adding(
                     "The request is for " + Setback.names(columns) + ". Name only the columns that you need.");
         }

@@ -1,5 +1,6 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.fetch.ServiceMemory;
 import dev.sluice.odata.payload.ExpandedRows;
 import dev.sluice.odata.payload.NextLink;
 import dev.sluice.odata.vendor.ODataVendor;

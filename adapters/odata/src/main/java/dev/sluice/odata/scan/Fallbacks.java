@@ -1,6 +1,10 @@
 package dev.sluice.odata.scan;
 
 import dev.sluice.http.RefusalException;
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.Setback;
+import dev.sluice.odata.fetch.SizeProbes;
 import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;

@@ -1,5 +1,8 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.ServiceMemory;
 import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.payload.ExpandedRows;
 import dev.sluice.odata.query.CollectionPlan;

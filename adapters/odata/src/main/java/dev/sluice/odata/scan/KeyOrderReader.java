@@ -1,6 +1,11 @@
 package dev.sluice.odata.scan;
 
 import dev.sluice.http.RefusalException;
+import dev.sluice.odata.fetch.KeyLedger;
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.SizeProbes;
 import dev.sluice.odata.query.KeyOrderPlan;
 import dev.sluice.spi.Values;
 import java.util.ArrayDeque;

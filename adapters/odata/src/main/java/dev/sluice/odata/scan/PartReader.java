@@ -1,9 +1,18 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.fetch.KeyLedger;
+import dev.sluice.odata.fetch.ODataService;
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.ServiceMemory;
+import dev.sluice.odata.fetch.Setback;
+import dev.sluice.odata.fetch.SizeProbes;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.FilterPart;
 import dev.sluice.odata.query.KeyOrderPlan;
 import dev.sluice.odata.query.ODataAddress;
+import dev.sluice.odata.slice.SliceReader;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;

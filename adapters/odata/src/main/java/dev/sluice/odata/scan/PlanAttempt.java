@@ -1,5 +1,9 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.fetch.KeyLedger;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.Setback;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.FilterPart;
 import dev.sluice.odata.query.ODataAddress;

@@ -1,5 +1,11 @@
 package dev.sluice.odata.scan;
 
+import dev.sluice.odata.fetch.KeyLedger;
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
+import dev.sluice.odata.fetch.Setback;
+import dev.sluice.odata.fetch.SizeProbes;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.TopPlan;
 import dev.sluice.spi.Column;

@@ -1,16 +1,16 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import java.util.Optional;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for a delta link during an ordinary read of a whole set, so that the rows are read once and checked as always. */
-final class DeltaWatch {
+public final class DeltaWatch {
     private volatile boolean open = true;
     private volatile boolean promised;
     private volatile @Nullable HttpUrl link;
 
-    DeltaWatch(boolean declared) {
+    public DeltaWatch(boolean declared) {
         this.promised = declared;
     }
 
@@ -20,7 +20,7 @@ final class DeltaWatch {
     }
 
     /** Rows have been given out, and a link from a later chain would miss what has happened to them since. */
-    void close() {
+    public void close() {
         open = false;
     }
 
@@ -37,7 +37,7 @@ final class DeltaWatch {
         link = found;
     }
 
-    Optional<HttpUrl> link() {
+    public Optional<HttpUrl> link() {
         return Optional.ofNullable(link);
     }
 }

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,7 +21,7 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
     private static final int MAX_COUNT_BYTES = 64;
     private static final long PAST_ANY_END = 2_000_000_000;
 
-    enum Answer {
+    public enum Answer {
         YES,
         NO,
         UNKNOWN
@@ -37,7 +37,7 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
     }
 
     /** Whether there are more than this many rows. */
-    Answer hasMoreThan(long rows) {
+    public Answer hasMoreThan(long rows) {
         Answer afterEnd = sendsRowAfter(rows);
         if (afterEnd == Answer.NO) {
             return Answer.NO;
@@ -47,7 +47,7 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
         return more ? Answer.YES : Answer.UNKNOWN;
     }
 
-    Answer sendsRowAfter(long rows) {
+    public Answer sendsRowAfter(long rows) {
         if (!plan.resource().canSkip() || memory().refuses(check("$skip"))) {
             return Answer.UNKNOWN;
         }
@@ -95,7 +95,7 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
         }
     }
 
-    static boolean blamesRequest(RefusalException refusal) {
+    public static boolean blamesRequest(RefusalException refusal) {
         return refusal.status() == 400 || refusal.status() == 501;
     }
 
@@ -109,7 +109,7 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
     }
 
     /** Fails the scan if the service is down, is busy or rejects the credentials, since that settles nothing. */
-    static void requireRefusedOnItsMerits(RefusalException refusal) {
+    public static void requireRefusedOnItsMerits(RefusalException refusal) {
         boolean aboutTheRequest = refusal.code() == ErrorCode.REMOTE_ERROR || refusal.code() == ErrorCode.PERMISSION;
         if (!aboutTheRequest || refusal.status() == 408 || refusal.status() > 501) {
             throw refusal;

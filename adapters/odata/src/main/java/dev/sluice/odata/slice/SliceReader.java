@@ -1,5 +1,8 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.slice;
 
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.odata.query.SlicePlan;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * so rows that come or go elsewhere shift nothing. Pages are reviewed in the order that they were asked for, so the
  * requests follow from the replies alone, however long those take.
  */
-final class SliceReader {
+public final class SliceReader {
     /** The rows that the consumer must have used before slicing starts. */
     private static final int MIN_HEAD = 2_500;
 
@@ -44,7 +47,7 @@ final class SliceReader {
     private boolean decided;
     private int inFlight;
 
-    SliceReader(ScanContext scan, CollectionPlan plan, ODataAddress base) {
+    public SliceReader(ScanContext scan, CollectionPlan plan, ODataAddress base) {
         this.scan = scan;
         this.plan = plan;
         this.base = base;
@@ -52,7 +55,7 @@ final class SliceReader {
     }
 
     /** Sees each chunk of the rows that come by links. */
-    void note(List<@Nullable Object[]> chunk) {
+    public void note(List<@Nullable Object[]> chunk) {
         if (slices != null && !decided) {
             LongSummaryStatistics keys = chunk.stream().mapToLong(slices::keyOf).summaryStatistics();
             pageSpanPerRow = new KeyRange(keys.getMin(), keys.getMax()).pageSpan(chunk.size()) / chunk.size();
@@ -61,7 +64,7 @@ final class SliceReader {
     }
 
     /** Asked between pages. It decides once, when the consumer has shown that it wants many rows. */
-    boolean areWorthwhile(PageChain links) {
+    public boolean areWorthwhile(PageChain links) {
         // The consumer has taken the last page, so it is done with those before it.
         if (slices == null || decided || links.rows() - links.lastPageRows() < MIN_HEAD) {
             return false;
@@ -94,8 +97,7 @@ final class SliceReader {
     }
 
     /** Returns null when every range is read, or else a sentence on why the service cannot be read so. */
-    @Nullable
-    String read(RowSink sink) {
+    public @Nullable String read(RowSink sink) {
         Deque<SlicePage> running = new ArrayDeque<>();
         String obstacle = null;
         try {

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.run.ChildTask;
@@ -29,7 +29,7 @@ public final class ScanContext {
         this(service, execution, null);
     }
 
-    ScanContext(ODataService service, Execution execution, @Nullable DeltaWatch watch) {
+    public ScanContext(ODataService service, Execution execution, @Nullable DeltaWatch watch) {
         this.watch = watch;
         this.service = service;
         this.execution = execution;
@@ -48,7 +48,7 @@ public final class ScanContext {
         });
     }
 
-    ODataService service() {
+    public ODataService service() {
         return service;
     }
 
@@ -58,18 +58,18 @@ public final class ScanContext {
         return watch != null && watch.isOpen() ? watch : null;
     }
 
-    Execution execution() {
+    public Execution execution() {
         return execution;
     }
 
     /** The source's parallelism, less one for each time that the service has asked to slow down during this scan. */
-    int welcomeRequests() {
+    public int welcomeRequests() {
         long throttlings = service.http().throttlings() - earlierThrottlings;
         return (int) Math.max(1, service.http().parallelism() - throttlings);
     }
 
     /** Requests side by side may each have the same thing to say on a subject, and it is said once. */
-    void warn(String subject, String message) {
+    public void warn(String subject, String message) {
         if (warned.add(subject)) {
             execution.listener().warning(message);
         }
@@ -90,7 +90,7 @@ public final class ScanContext {
     }
 
     /** The same on another thread. */
-    ChildTask<Boolean> fork(Runnable work) {
+    public ChildTask<Boolean> fork(Runnable work) {
         return execution.fork(task -> {
             run(scan -> work.run());
             return true;

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.FilterKind;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** What a service's replies have shown of it, kept until its metadata is read again. Safe for many threads. */
 public final class ServiceMemory {
     /** Nobody sets a cap below this. */
-    static final int LEAST_CAP = 10;
+    public static final int LEAST_CAP = 10;
 
     private final AtomicLong longestPage = new AtomicLong();
     private final Set<String> refusedChecks = ConcurrentHashMap.newKeySet();
@@ -25,7 +25,7 @@ public final class ServiceMemory {
     private volatile Optional<Boolean> decodesTwice = Optional.empty();
 
     /** Whether someone might have chosen this number as a limit. */
-    static boolean isRound(long rows) {
+    public static boolean isRound(long rows) {
         return rows >= 20
                 && (rows % 50 == 0 || Long.bitCount(rows) == 1 || (rows < 100 && (rows % 10 == 0 || rows % 25 == 0)));
     }
@@ -39,7 +39,7 @@ public final class ServiceMemory {
     }
 
     /** Whether pages that ended with no link may have met a cap. */
-    boolean mayBeCut(PageChain pages) {
+    public boolean mayBeCut(PageChain pages) {
         return isRound(pages.rows()) || pages.lastPageRows() >= Math.max(LEAST_CAP, longestPage());
     }
 
@@ -53,12 +53,12 @@ public final class ServiceMemory {
     }
 
     /** @param warning what a query is told when such a filter is kept from the service */
-    void noteFailed(CollectionPlan plan, Filter filter, String warning) {
+    public void noteFailed(CollectionPlan plan, Filter filter, String warning) {
         failedFilters.put(FilterKind.of(plan.resource(), filter), warning);
     }
 
     /** The warning for a filter of a kind that the service has refused or misread. */
-    Optional<String> failure(CollectionPlan plan, Filter filter) {
+    public Optional<String> failure(CollectionPlan plan, Filter filter) {
         return failedFilters.isEmpty()
                 ? Optional.empty()
                 : Optional.ofNullable(failedFilters.get(FilterKind.of(plan.resource(), filter)));
@@ -73,16 +73,16 @@ public final class ServiceMemory {
     }
 
     /** Notes that the service has found rows by such filters, or that an empty answer to them has been checked. */
-    void noteChecked(CollectionPlan plan) {
+    public void noteChecked(CollectionPlan plan) {
         kinds(plan).forEach(checkedFilters::add);
     }
 
-    boolean isChecked(CollectionPlan plan) {
+    public boolean isChecked(CollectionPlan plan) {
         return kinds(plan).allMatch(checkedFilters::contains);
     }
 
     /** Whether the service finds no row by this kind of test. The probe is run if that is not known yet. */
-    boolean neverMatches(CollectionPlan plan, Filter.Leaf test, BooleanSupplier probe) {
+    public boolean neverMatches(CollectionPlan plan, Filter.Leaf test, BooleanSupplier probe) {
         FilterKind kind = FilterKind.of(plan.resource(), test);
         Boolean known = neverMatched.get(kind);
         if (known == null) {
@@ -92,11 +92,11 @@ public final class ServiceMemory {
         return known;
     }
 
-    Optional<Boolean> decodesTwice() {
+    public Optional<Boolean> decodesTwice() {
         return decodesTwice;
     }
 
-    void noteDecodesTwice(boolean twice) {
+    public void noteDecodesTwice(boolean twice) {
         decodesTwice = Optional.of(twice);
     }
 

@@ -1,7 +1,13 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.feed;
 
 import dev.sluice.http.paging.PageReport;
 import dev.sluice.http.paging.PagingGuard;
+import dev.sluice.odata.fetch.NextLinkResolver;
+import dev.sluice.odata.fetch.ODataPageReader;
+import dev.sluice.odata.fetch.ODataService;
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
 import dev.sluice.odata.payload.EntityLayout;
 import dev.sluice.odata.payload.NextLink;
 import dev.sluice.odata.query.CollectionPlan;

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.spi.Column;

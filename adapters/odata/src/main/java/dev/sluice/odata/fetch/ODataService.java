@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.http.HttpClient;
 import dev.sluice.http.HttpRequest;
@@ -39,7 +39,7 @@ public record ODataService(
         return dialect.vendor();
     }
 
-    HttpUrl url(ODataAddress address) {
+    public HttpUrl url(ODataAddress address) {
         return HttpUrl.get(root + address.toString());
     }
 
@@ -48,7 +48,7 @@ public record ODataService(
         return http.show(HttpRequest.get(url(address)));
     }
 
-    HttpRequest get(HttpUrl url, String accept) {
+    public HttpRequest get(HttpUrl url, String accept) {
         return HttpRequest.get(url)
                 .header("Accept", accept)
                 .header(
@@ -62,7 +62,7 @@ public record ODataService(
     }
 
     /** A page of a read that is to end in a delta link. Changes have a standard form only in JSON. */
-    HttpRequest trackedPage(HttpUrl url) {
+    public HttpRequest trackedPage(HttpUrl url) {
         return page(url, false, new StringJoiner(",").add(TRACK_CHANGES), accept(Format.JSON));
     }
 

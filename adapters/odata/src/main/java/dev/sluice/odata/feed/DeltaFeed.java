@@ -1,9 +1,15 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.feed;
 
 import dev.sluice.http.RefusalException;
+import dev.sluice.odata.fetch.DeltaWatch;
+import dev.sluice.odata.fetch.ODataService;
+import dev.sluice.odata.fetch.PageChain;
+import dev.sluice.odata.fetch.RowSink;
+import dev.sluice.odata.fetch.ScanContext;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
+import dev.sluice.odata.scan.CollectionReader;
 import dev.sluice.odata.vendor.ODataVendor;
 import dev.sluice.spi.ChangeFeed;
 import dev.sluice.spi.Column;

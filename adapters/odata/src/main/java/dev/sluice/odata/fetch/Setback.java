@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import static java.util.stream.Collectors.joining;
 
@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Set;
 
 /** Why a plan's requests did not bring all the rows, and so what the next plan must do differently. */
-sealed interface Setback {
+public sealed interface Setback {
+    int NOT_FOUND = 404;
+
     /** The service answered with an error status. */
     record Refused(RefusalException cause) implements Setback {}
 
@@ -35,7 +37,7 @@ sealed interface Setback {
     record Misread(List<Filter> filters) implements Setback {}
 
     default boolean isNotFound() {
-        return this instanceof Refused refused && refused.cause().status() == CollectionReader.NOT_FOUND;
+        return this instanceof Refused refused && refused.cause().status() == NOT_FOUND;
     }
 
     /** The error for a setback that no plan got round. */

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.odata.payload.NextLink;
 import dev.sluice.spi.ErrorCode;
@@ -8,11 +8,11 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a service's links into URLs at the configured origin. No link is followed anywhere else. */
-final class NextLinkResolver {
+public final class NextLinkResolver {
     private NextLinkResolver() {}
 
     /** @param request the URL that was asked for, at the configured origin */
-    static HttpUrl resolve(ODataService service, NextLink link, HttpUrl request) {
+    public static HttpUrl resolve(ODataService service, NextLink link, HttpUrl request) {
         HttpUrl root = service.root();
         HttpUrl base = base(link, root, request);
         HttpUrl url = base.resolve(link.href());

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.spi.Execution;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * hashed to an integer first. When there is no more room, a fixed table of recent keys still notices most repeats.
  * Safe for many threads.
  */
-final class KeyLedger implements AutoCloseable {
+public final class KeyLedger implements AutoCloseable {
     private static final long MAX_BYTES = 64 << 20;
     private static final int RECENT_KEYS = 1 << 18;
 
@@ -28,7 +28,7 @@ final class KeyLedger implements AutoCloseable {
     private int used;
     private boolean complete;
 
-    KeyLedger(Execution execution, CollectionPlan plan) {
+    public KeyLedger(Execution execution, CollectionPlan plan) {
         keyIndexes =
                 plan.resource().key().stream().mapToInt(plan.columns()::indexOf).toArray();
         memory = execution.reserve("read");
@@ -37,21 +37,21 @@ final class KeyLedger implements AutoCloseable {
     }
 
     /** Whether every row so far would be known again: each had a key, and there was room for it. */
-    synchronized boolean isComplete() {
+    public synchronized boolean isComplete() {
         return complete;
     }
 
-    synchronized boolean isEmpty() {
+    public synchronized boolean isEmpty() {
         return used == 0;
     }
 
-    synchronized boolean holds(@Nullable Object[] row) {
+    public synchronized boolean holds(@Nullable Object[] row) {
         long identity = identity(row);
         return (blocks[slot(blocks, identity >> 6) + 1] & (1L << (identity & 63))) != 0;
     }
 
     /** Notes the rows' keys, and returns the rows whose keys had not been seen. */
-    synchronized List<@Nullable Object[]> keepNew(List<@Nullable Object[]> rows) {
+    public synchronized List<@Nullable Object[]> keepNew(List<@Nullable Object[]> rows) {
         List<@Nullable Object[]> fresh = new ArrayList<>(rows.size());
         for (@Nullable Object[] row : rows) {
             boolean keyed = hasKey(row);
@@ -64,7 +64,7 @@ final class KeyLedger implements AutoCloseable {
     }
 
     /** The key itself if it is one integer, else its hash. */
-    long identity(@Nullable Object[] row) {
+    public long identity(@Nullable Object[] row) {
         Object first = row[keyIndexes[0]];
         if (keyIndexes.length == 1 && (first instanceof Integer || first instanceof Long || first instanceof Short)) {
             return ((Number) first).longValue();

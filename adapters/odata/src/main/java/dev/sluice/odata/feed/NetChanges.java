@@ -1,5 +1,6 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.feed;
 
+import dev.sluice.odata.fetch.RowSink;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.payload.ChangeNote;
 import dev.sluice.odata.payload.EntityIds;

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.http.HttpClient;
 import dev.sluice.http.HttpRequest;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one page, again if its body is cut off. A page that fits in a chunk is given out only once it is whole. A larger
  * one streams, and then a second try must start with the rows already given out.
  */
-final class ODataPageReader {
+public final class ODataPageReader {
     private static final int NO_CONTENT = 204;
     private static final int MAX_MESSAGE = 500;
 
@@ -30,7 +30,7 @@ final class ODataPageReader {
      * @param tracked whether the service says that it is tracking changes
      * @param refusal the service's answer, if that was an error status
      */
-    record Page(
+    public record Page(
             long rows,
             PageEnd end,
             boolean stopped,
@@ -60,7 +60,7 @@ final class ODataPageReader {
     }
 
     /** @param name the page's name in errors */
-    static Page read(ScanContext scan, HttpRequest request, String name, EntityLayout layout, RowSink sink) {
+    public static Page read(ScanContext scan, HttpRequest request, String name, EntityLayout layout, RowSink sink) {
         ODataPageReader reader = new ODataPageReader(layout, sink);
         HttpClient http = scan.service().http();
         PageEnd end;

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.paging.PageReport;
@@ -18,8 +18,9 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** The pages at one address, followed link by link. The caller asks for each page, so it can stop between any two. */
-final class PageChain {
-    static final PagingGuard.Habits HABITS = new PagingGuard.Habits(10_000, false, "The fault is the service's.");
+public final class PageChain {
+    public static final PagingGuard.Habits HABITS =
+            new PagingGuard.Habits(10_000, false, "The fault is the service's.");
 
     private final ScanContext scan;
     private final CollectionPlan plan;
@@ -35,7 +36,7 @@ final class PageChain {
     private long lastPageRows;
     private long count;
 
-    PageChain(ScanContext scan, CollectionPlan plan, ODataAddress address) {
+    public PageChain(ScanContext scan, CollectionPlan plan, ODataAddress address) {
         this.scan = scan;
         this.plan = plan;
         this.layout = new EntityLayout(plan);
@@ -46,11 +47,11 @@ final class PageChain {
     }
 
     /** A chain that ends with a setback, in place of its first rows, if they lack properties that the plan expects. */
-    static PageChain watching(ScanContext scan, CollectionPlan plan, ODataAddress address) {
+    public static PageChain watching(ScanContext scan, CollectionPlan plan, ODataAddress address) {
         return new PageChain(scan, plan, address).expecting(plan.expectedProperties(address));
     }
 
-    PageChain expecting(Collection<String> properties) {
+    public PageChain expecting(Collection<String> properties) {
         expected = properties;
         if (!expected.isEmpty()) {
             layout.watch();
@@ -59,21 +60,21 @@ final class PageChain {
     }
 
     /** Asks the service to end the chain with a delta link, if the scan wants one. */
-    PageChain tracked() {
+    public PageChain tracked() {
         watch = scan.watch();
         return this;
     }
 
-    boolean leadsToDeltaLink() {
+    public boolean leadsToDeltaLink() {
         return watch != null && watch.isPromised();
     }
 
-    boolean hasNext() {
+    public boolean hasNext() {
         return next != null;
     }
 
     /** Reads the next page. A refusal of the first is a {@link #setback}; that of a later one fails the scan. */
-    void readPage(RowSink sink) {
+    public void readPage(RowSink sink) {
         HttpUrl url = Objects.requireNonNull(next);
         next = null;
         ODataService service = scan.service();
@@ -106,7 +107,7 @@ final class PageChain {
         }
     }
 
-    static boolean declinesTracking(RefusalException refusal) {
+    public static boolean declinesTracking(RefusalException refusal) {
         return Set.of(400, 404, 405, 406, 412, 415, 501).contains(refusal.status());
     }
 
@@ -131,7 +132,7 @@ final class PageChain {
         }
     }
 
-    static HttpUrl withParameters(CollectionPlan plan, HttpUrl link) {
+    public static HttpUrl withParameters(CollectionPlan plan, HttpUrl link) {
         HttpUrl.Builder complete = link.newBuilder();
         plan.parameters().forEach((name, value) -> {
             if (!link.queryParameterNames().contains(name)) {
@@ -142,7 +143,7 @@ final class PageChain {
     }
 
     /** Reads to the end, or until the sink wants no more. */
-    PageChain readAll(RowSink sink) {
+    public PageChain readAll(RowSink sink) {
         while (hasNext()) {
             readPage(sink);
         }
@@ -150,7 +151,7 @@ final class PageChain {
     }
 
     /** Reads up to and including the first page that has rows. */
-    PageChain readFirstPage(RowSink sink) {
+    public PageChain readFirstPage(RowSink sink) {
         while (hasNext() && rows() == 0) {
             readPage(sink);
         }
@@ -158,55 +159,53 @@ final class PageChain {
     }
 
     /** The first chunk of rows, for a request that only asks the service a question. None if it is refused. */
-    List<@Nullable Object[]> sample() {
+    public List<@Nullable Object[]> sample() {
         List<@Nullable Object[]> sample = new ArrayList<>();
         readAll(rows -> !sample.addAll(rows));
         return sample;
     }
 
     /** Whether no row has yet shown which of the expected properties come. */
-    boolean isExpecting() {
+    public boolean isExpecting() {
         return !expected.isEmpty();
     }
 
     /** Why the chain ended, if it needs another plan. */
-    @Nullable
-    Setback setback() {
+    public @Nullable Setback setback() {
         return setback;
     }
 
     /** The service's refusal of the first page, or null. */
-    @Nullable
-    RefusalException refusal() {
+    public @Nullable RefusalException refusal() {
         return setback instanceof Setback.Refused refused ? refused.cause() : null;
     }
 
     /** Whether the service's last page has been read. */
-    boolean reachedEnd() {
+    public boolean reachedEnd() {
         return next == null && setback == null && !stopped;
     }
 
     /** Whether the chain ended because rows moved from one page to another. */
-    boolean hasShifted() {
+    public boolean hasShifted() {
         return next == null && setback == null && overlap.isBroken();
     }
 
-    long rows() {
+    public long rows() {
         return guard.rows() - overlap.repeats();
     }
 
     /** How many rows the service first said that there are, or 0. */
-    long count() {
+    public long count() {
         return count;
     }
 
     /** The rows of the last page that had any. */
-    long lastPageRows() {
+    public long lastPageRows() {
         return lastPageRows;
     }
 
     /** Whether any link has been followed. */
-    boolean isLinked() {
+    public boolean isLinked() {
         return guard.pages() > 1;
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.odata.scan;
+package dev.sluice.odata.fetch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
