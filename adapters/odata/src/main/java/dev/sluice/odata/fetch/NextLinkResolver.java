@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class NextLinkResolver {
     private NextLinkResolver() {}
 
-    /** @param request the URL that was asked for, at the configured origin */
+    /** The URL to follow for a link in the reply to a request, which was sent to the configured origin. */
     public static HttpUrl resolve(ODataService service, NextLink link, HttpUrl request) {
         HttpUrl root = service.root();
         HttpUrl base = base(link, root, request);

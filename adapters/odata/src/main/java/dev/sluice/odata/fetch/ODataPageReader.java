@@ -59,7 +59,7 @@ public final class ODataPageReader {
         this.sink = sink;
     }
 
-    /** @param name the page's name in errors */
+    /** Reads a page, which errors call by this name. */
     public static Page read(ScanContext scan, HttpRequest request, String name, EntityLayout layout, RowSink sink) {
         ODataPageReader reader = new ODataPageReader(layout, sink);
         HttpClient http = scan.service().http();

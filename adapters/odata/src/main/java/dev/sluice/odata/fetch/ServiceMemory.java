@@ -52,7 +52,7 @@ public final class ServiceMemory {
         return refusedChecks.contains(check);
     }
 
-    /** @param warning what a query is told when such a filter is kept from the service */
+    /** Notes a filter that the service has failed on, and what a query is told when its kind is kept from the service. */
     public void noteFailed(CollectionPlan plan, Filter filter, String warning) {
         failedFilters.put(FilterKind.of(plan.resource(), filter), warning);
     }
