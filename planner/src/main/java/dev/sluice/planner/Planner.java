@@ -4,9 +4,11 @@ import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.bind.Analysis;
 import dev.sluice.planner.bind.Analyzer;
 import dev.sluice.planner.bind.Parameters;
+import dev.sluice.planner.bind.QueryDialect;
 import dev.sluice.planner.catalog.Catalog;
 import dev.sluice.planner.catalog.StatementCatalog;
 import dev.sluice.planner.eval.Compiler;
+import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.plan.Plan;
 import dev.sluice.planner.remote.Relations;
 import dev.sluice.planner.syntax.ExpressionNode;
@@ -21,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +31,11 @@ import org.jspecify.annotations.Nullable;
 /** Plans the queries of one run of one statement. */
 public final class Planner {
     private final StatementCatalog catalog;
+    private final QueryDialect dialect;
     private final Execution execution;
 
-    public Planner(Catalog catalog, Execution execution) {
+    public Planner(Catalog catalog, QueryDialect dialect, Execution execution) {
+        this.dialect = dialect;
         this.catalog = new StatementCatalog(catalog, execution);
         this.execution = execution;
     }
@@ -41,15 +46,23 @@ public final class Planner {
 
     /** Validates a query, which reads metadata but no rows. */
     public Query plan(ParsedQuery query, Parameters parameters) {
-        Analysis analysis = new Analyzer(catalog, parameters, execution, this::onlyRow).analyze(query);
+        return plan(query, parameters, Calls::shown);
+    }
+
+    /** The same, for a reader that has its own forms for the values that no {@link Column} can describe, such as arrays. */
+    public Query plan(ParsedQuery query, Parameters parameters, UnaryOperator<RexNode> shown) {
+        Analysis analysis = analyzer(parameters).analyze(query, shown);
         return new Query(analysis, catalog.mountsUsed(), execution);
+    }
+
+    private Analyzer analyzer(Parameters parameters) {
+        return new Analyzer(catalog, dialect, parameters, execution, this::onlyRow);
     }
 
     /** A condition on a query's {@link Query#uniqueColumns}, whose outcome depends on the row alone. */
     public RowCondition condition(ExpressionNode condition, Query query, Parameters parameters, String clause) {
         List<String> names = query.uniqueColumns().stream().map(Column::name).toList();
-        RexNode bound = new Analyzer(catalog, parameters, execution, this::onlyRow)
-                .condition(condition, query.rel(), names, clause);
+        RexNode bound = analyzer(parameters).condition(condition, query.rel(), names, clause);
         if (RexTrees.hasSubquery(bound) || !RexTrees.isDeterministic(bound)) {
             throw condition.at().invalid(clause + " cannot have a subquery or a random value.");
         }
@@ -66,7 +79,7 @@ public final class Planner {
 
     /** The values of expressions that name no column, such as a load's options. */
     public List<@Nullable Object> evaluate(List<ExpressionNode> expressions, Parameters parameters) {
-        return new Analyzer(catalog, parameters, execution, this::onlyRow).evaluateWritten(expressions);
+        return analyzer(parameters).evaluateWritten(expressions);
     }
 
     private List<@Nullable Object> onlyRow(RelNode rel) {

@@ -1,5 +1,7 @@
 package dev.sluice.planner;
 
+import com.google.common.collect.Maps;
+import dev.sluice.planner.algebra.Lineage;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RowDependence;
 import dev.sluice.planner.algebra.TableKeys;
@@ -11,6 +13,7 @@ import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.plan.Plan;
 import dev.sluice.planner.remote.Relations;
 import dev.sluice.planner.rewrite.Optimizer;
+import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
@@ -30,6 +33,7 @@ import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 
 /** A valid query, which can be narrowed further and then run or explained. */
@@ -68,7 +72,22 @@ public final class Query {
 
     /** The type of each {@code ?} that was left unbound and whose type the query implies, by its index from 0. */
     public Map<Integer, DataType> parameterTypes() {
+        return Map.copyOf(Maps.transformValues(analysis.parameterTypes(), Types::of));
+    }
+
+    /** As {@link #parameterTypes}, as the types are inside the query. */
+    public Map<Integer, RelDataType> innerParameterTypes() {
         return analysis.parameterTypes();
+    }
+
+    /** The type of each column, as it is inside the query. */
+    public List<RelDataType> innerTypes() {
+        return Rels.types(analysis.rel());
+    }
+
+    /** The table's column whose values a column of the result holds unchanged. */
+    public Optional<Lineage.TableColumn> origin(int column) {
+        return Lineage.origin(analysis.rel(), column);
     }
 
     /** The sources and warehouses whose tables the query names. */
@@ -106,7 +125,7 @@ public final class Query {
                 .map(column -> Rels.field(rel, columns.indexOf(column)))
                 .toList();
         return new Query(
-                new Analysis(Rels.project(rel, fields), wanted, parameterTypes(), isLimited()), mounts, execution);
+                new Analysis(Rels.project(rel, fields), wanted, innerParameterTypes(), isLimited()), mounts, execution);
     }
 
     RelNode rel() {
@@ -164,6 +183,6 @@ public final class Query {
     }
 
     Query over(RelNode rel) {
-        return new Query(new Analysis(rel, columns(), parameterTypes(), isLimited()), mounts, execution);
+        return new Query(new Analysis(rel, columns(), innerParameterTypes(), isLimited()), mounts, execution);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.planner.algebra;
 
 import dev.sluice.planner.catalog.SourceScan;
+import dev.sluice.planner.catalog.SourceTable;
 import dev.sluice.spi.Column;
 import java.util.List;
 import java.util.Optional;
@@ -17,25 +18,33 @@ import org.apache.calcite.rex.RexInputRef;
 public final class Lineage {
     private Lineage() {}
 
+    /** A column, with its table unless its values come from several. */
+    public record TableColumn(Optional<SourceTable> table, Column column) {}
+
     public static Optional<Column> of(RelNode rel, int field) {
+        return origin(rel, field).map(TableColumn::column);
+    }
+
+    public static Optional<TableColumn> origin(RelNode rel, int field) {
         if (rel instanceof SourceScan scan) {
-            return Optional.of(scan.columns().get(field));
+            return Optional.of(
+                    new TableColumn(Optional.of(scan.source()), scan.columns().get(field)));
         }
         if (rel instanceof Project project && project.getProjects().get(field) instanceof RexInputRef ref) {
-            return of(project.getInput(), ref.getIndex());
+            return origin(project.getInput(), ref.getIndex());
         }
         if (rel instanceof Filter || rel instanceof Sort) {
-            return of(rel.getInput(0), field);
+            return origin(rel.getInput(0), field);
         }
         if (rel instanceof Aggregate aggregate && field < aggregate.getGroupCount()) {
-            return of(aggregate.getInput(), aggregate.getGroupSet().nth(field));
+            return origin(aggregate.getInput(), aggregate.getGroupSet().nth(field));
         }
         if (rel instanceof Expansion && field < Rels.width(rel.getInput(0))) {
-            return of(rel.getInput(0), field);
+            return origin(rel.getInput(0), field);
         }
         if (rel instanceof Join) {
             int leftWidth = rel.getInput(0).getRowType().getFieldCount();
-            return field < leftWidth ? of(rel.getInput(0), field) : of(rel.getInput(1), field - leftWidth);
+            return field < leftWidth ? origin(rel.getInput(0), field) : origin(rel.getInput(1), field - leftWidth);
         }
         if (rel instanceof SetOp) {
             List<Optional<Column>> origins =
@@ -45,7 +54,7 @@ public final class Lineage {
                                     .distinct()
                                     .count()
                             == 1
-                    ? origins.get(0)
+                    ? origins.get(0).map(column -> new TableColumn(Optional.empty(), column))
                     : Optional.empty();
         }
         return Optional.empty();

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
@@ -32,30 +33,36 @@ import org.jspecify.annotations.Nullable;
 /** Binds one query, and holds what all of its parts share. */
 public final class Analyzer {
     private final StatementCatalog catalog;
+    private final QueryDialect dialect;
     private final Parameters parameters;
     private final Execution execution;
     private final Function<RelNode, List<@Nullable Object>> evaluator;
     private final RelOptCluster cluster = Optimizer.newCluster();
+    private final Map<Integer, RelDataType> parameterTypes = new HashMap<>();
     private boolean limited;
 
     /** The evaluator runs a rel that has one row, and gives that row. */
     public Analyzer(
             StatementCatalog catalog,
+            QueryDialect dialect,
             Parameters parameters,
             Execution execution,
             Function<RelNode, List<@Nullable Object>> evaluator) {
         this.catalog = catalog;
+        this.dialect = dialect;
         this.parameters = parameters;
         this.execution = execution;
         this.evaluator = evaluator;
     }
 
-    public Analysis analyze(ParsedQuery parsed) {
+    /** Binds a query, and converts each of its columns to the form in which its reader wants it. */
+    public Analysis analyze(ParsedQuery parsed, UnaryOperator<RexNode> shown) {
         parsed.statedValues().forEach(this::state);
         BoundQuery query =
                 new QueryBinder(Environment.top(this)).bind(parsed.root()).typed();
-        RelNode rel = Rels.project(
-                query.rel(), Rels.fields(query.rel()).stream().map(Calls::shown).toList());
+        noteParameters(query.rel());
+        RelNode rel = dialect.inSession(Rels.project(
+                query.rel(), Rels.fields(query.rel()).stream().map(shown).toList()));
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < query.names().size(); i++) {
             DataType computed = Types.of(Rels.types(rel).get(i));
@@ -64,7 +71,7 @@ public final class Analyzer {
             String label = query.names().get(i).label();
             columns.add(Column.of(label.isEmpty() ? "column" + (i + 1) : label, type));
         }
-        return new Analysis(rel, columns, parameterTypes(rel), limited);
+        return new Analysis(rel, columns, parameterTypes, limited);
     }
 
     /** Passes on a constant that a column is compared with, for a source that needs its inputs to learn its columns. */
@@ -75,26 +82,22 @@ public final class Analyzer {
         value.ifPresent(known -> execution.stateValue(stated.column(), dev.sluice.spi.Values.toText(known)));
     }
 
-    /** A {@code ?} with no value has the type that it is cast to. */
-    private Map<Integer, DataType> parameterTypes(RelNode rel) {
-        Map<Integer, DataType> types = new HashMap<>();
-        if (parameters == Parameters.Unbound.KEPT) {
-            Rels.treeWithSubqueries(rel).stream()
-                    .flatMap(part -> Rels.expressions(part).stream())
+    /** A parameter with no value has the type that it is cast to. */
+    private void noteParameters(RelNode rel) {
+        if (parameters instanceof Parameters.Given) {
+            return;
+        }
+        for (RelNode part : Rels.treeWithSubqueries(rel)) {
+            Rels.expressions(part)
                     .forEach(expression -> RexTrees.walk(expression, node -> {
                         if (node.isA(SqlKind.CAST)
-                                && isUnbound(((RexCall) node).getOperands().get(0))) {
-                            types.put(
-                                    ((RexDynamicParam) ((RexCall) node)
-                                                    .getOperands()
-                                                    .get(0))
-                                            .getIndex(),
-                                    Types.of(node.getType()));
+                                && ((RexCall) node).getOperands().get(0) instanceof RexDynamicParam parameter
+                                && isUnbound(parameter)) {
+                            parameterTypes.put(parameter.getIndex(), node.getType());
                         }
                         return true;
                     }));
         }
-        return types;
     }
 
     private static boolean isUnbound(RexNode node) {
@@ -105,7 +108,8 @@ public final class Analyzer {
     public RexNode condition(ExpressionNode condition, RelNode rel, List<String> names, String clause) {
         BoundFrom from = BoundFrom.of(
                 new BoundQuery(rel, names.stream().map(ColumnName::of).toList()));
-        return new ExpressionBinder(new Scope(Environment.top(this), from)).condition(condition, clause);
+        RexNode bound = new ExpressionBinder(new Scope(Environment.top(this), from)).condition(condition, clause);
+        return Rels.expressions(dialect.inSession(oneRow(List.of(bound)))).get(0);
     }
 
     /** The values of expressions that name no column. */
@@ -118,11 +122,24 @@ public final class Analyzer {
 
     /** The values of expressions that read no row. A {@code ?} with no value is NULL. */
     List<@Nullable Object> evaluate(List<RexNode> expressions) {
+        if (expressions.isEmpty()) {
+            return List.of();
+        }
+        noteParameters(oneRow(expressions));
         List<RexNode> known = expressions.stream()
-                .map(expression -> RexTrees.replace(expression, node -> isUnbound(node) ? Calls.untyped(null) : null))
+                .map(expression -> RexTrees.replace(
+                        expression, node -> isUnbound(node) ? Calls.constant(null, node.getType()) : null))
                 .map(Calls::shown)
                 .toList();
-        return known.isEmpty() ? List.of() : evaluator.apply(new ValueRows(cluster, List.of(known)));
+        return evaluator.apply(dialect.inSession(oneRow(known)));
+    }
+
+    private RelNode oneRow(List<RexNode> values) {
+        return new ValueRows(cluster, List.of(values));
+    }
+
+    QueryDialect dialect() {
+        return dialect;
     }
 
     Variable newVariable(RelDataType type, String label) {

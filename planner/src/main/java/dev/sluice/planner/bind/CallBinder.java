@@ -22,15 +22,19 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
     private static final Set<String> ORDERED_SETS = Set.of("PERCENTILE_CONT", "PERCENTILE_DISC", "MODE");
 
     RexNode bind() {
-        String name = call.function();
+        String name = call.qualifiedFunction();
         CallClauses clauses = call.clauses();
-        if (call.name().size() > 1) {
+        QueryDialect dialect = binder.dialect();
+        if (call.name().size() > 1 && !dialect.isFunction(name)) {
             throw call.at()
                     .invalid("There is no function " + String.join(".", call.name())
                             + ". A source's function goes after FROM.");
         }
         if (clauses.window().isPresent()) {
-            return new WindowBinder(binder, call).bind(clauses.window().get());
+            return dialect.aggregate(
+                    name,
+                    other -> new WindowBinder(binder, call.renamed(other))
+                            .bind(clauses.window().get()));
         }
         if (WindowBinder.needsWindow(name)) {
             throw call.at().invalid(name + " needs OVER.");
@@ -41,15 +45,17 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
             return placed(PendingCall.GROUPING, Types.INTEGER, binder.bind(call.arguments()));
         }
         if (Calls.isAggregate(name) || ORDERED_SETS.contains(name)) {
-            return aggregate(columns);
+            return dialect.aggregate(name, other -> new CallBinder(binder, call.renamed(other)).aggregate(columns));
         }
         List<RexNode> arguments = binder.bind(call.arguments());
         RexNode result = sessionValue(name)
-                .orElseGet(() -> call.at().locating(() -> Calls.call(name, arguments, call.argumentNames())));
+                .filter(unused -> !dialect.isFunction(name))
+                .orElseGet(() -> call.at()
+                        .locating(() -> dialect.call(name, Calls.inOrder(name, arguments, call.argumentNames()))));
         if (!clauses.equals(CallClauses.NONE)) {
             throw call.at().invalid(name + " is not an aggregate, so it takes no DISTINCT, ORDER BY or FILTER.");
         }
-        return Calls.isSetReturning(name)
+        return dialect.isSetReturning(name)
                 ? PendingCall.ROWS.on(Types.elementOf(result.getType()), List.of(result))
                 : result;
     }

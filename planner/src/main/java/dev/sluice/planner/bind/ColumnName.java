@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * @param name by which a query around it can refer to it; empty if there is none
  * @param label what a result shows; empty if its position has to do
  */
-record ColumnName(String name, String label) {
+public record ColumnName(String name, String label) {
     static ColumnName of(String name) {
         return new ColumnName(name, name);
     }

@@ -114,7 +114,7 @@ final class CommonTable {
 
     private BoundQuery recursive(SetOperation union, QueryBinder binder) {
         List<QueryNode> parts = union.inputs();
-        BoundQuery seed = QueryBinder.combine(
+        BoundQuery seed = binder.combine(
                 union,
                 parts.subList(0, parts.size() - 1).stream().map(binder::bind).toList());
         List<RelDataType> types = Rels.types(seed.typed().rel());
@@ -128,10 +128,9 @@ final class CommonTable {
             uses = before;
             lastRound = null;
             if (!recurs) {
-                return QueryBinder.combine(union, List.of(seed, step));
+                return binder.combine(union, List.of(seed, step));
             }
-            List<RelDataType> common =
-                    QueryBinder.commonTypes("UNION", List.of(types, Rels.types(step.rel())), union.at());
+            List<RelDataType> common = binder.commonTypes("UNION", List.of(types, Rels.types(step.rel())), union.at());
             if (common.equals(types)) {
                 return new BoundQuery(new RecursiveUnion(first, step.as(types).rel(), rows, union.all()), seed.names());
             }

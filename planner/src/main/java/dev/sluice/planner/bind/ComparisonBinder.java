@@ -16,6 +16,7 @@ import dev.sluice.planner.syntax.ExpressionNode.SimpleCase;
 import dev.sluice.planner.syntax.ExpressionNode.Star;
 import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.syntax.TextPosition;
+import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -85,11 +86,17 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
         }
         return ExpressionBinder.using(
                 binder.bind(subject),
-                value -> body.apply((operator, other) -> call(
-                        operator,
-                        value,
-                        bound.computeIfAbsent(other, node -> List.of(binder.bind(node)))
-                                .get(0))));
+                value -> body.apply((operator, other) -> {
+                    RexNode member = bound.computeIfAbsent(other, node -> List.of(binder.bind(node)))
+                            .get(0);
+                    // The members of a list take a REAL's type, though in PostgreSQL's dialect one value does not.
+                    boolean listed = operator.equals("=")
+                            && others.size() > 1
+                            && TypeKind.of(value) == TypeKind.REAL
+                            && TypeKind.of(member).isExact()
+                            && !RexTrees.readsRow(member);
+                    return call(operator, value, listed ? Calls.coerce(member, value.getType()) : member);
+                }));
     }
 
     private static RexNode between(Between between, BiFunction<String, ExpressionNode, RexNode> tester) {
@@ -109,7 +116,7 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
                 boolean isTest = i % 2 == 0 && i < branches.size() - 1;
                 operands.add(isTest ? tester.apply("=", branches.get(i)) : binder.bind(branches.get(i)));
             }
-            return at.locating(() -> Calls.call("CASE", operands));
+            return at.locating(() -> binder.dialect().call("CASE", operands));
         });
     }
 
@@ -217,6 +224,6 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
     }
 
     private RexNode call(String operator, RexNode... operands) {
-        return at.locating(() -> RexTrees.call(operator, operands));
+        return at.locating(() -> binder.dialect().call(operator, List.of(operands)));
     }
 }

@@ -15,7 +15,6 @@ import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.ExpressionNode.Placeholder;
 import dev.sluice.planner.syntax.ExpressionNode.Star;
 import dev.sluice.planner.syntax.ExpressionNode.Subquery;
-import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -60,6 +59,10 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         return bound;
     }
 
+    QueryDialect dialect() {
+        return scope.analyzer().dialect();
+    }
+
     private RexNode build(ExpressionNode node) {
         if (node instanceof Literal literal) {
             return literal(literal.value());
@@ -75,10 +78,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
             return new CallBinder(this, call).bind();
         } else if (node instanceof Cast cast) {
             RexNode operand = bind(cast.operand());
-            TypeName type = cast.type();
-            return cast.at()
-                    .locating(() ->
-                            Calls.cast(operand, type.name(), type.modifiers(), type.dimensions(), cast.lenient()));
+            return cast.at().locating(() -> dialect().cast(operand, cast.type(), cast.lenient()));
         } else if (node instanceof FieldOf field) {
             return fieldOf(bind(field.row()), new Name(field.at(), List.of(field.name()), false));
         } else if (node instanceof Subquery subquery) {
@@ -131,10 +131,14 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         return aliases.apply(name)
                 .or(() -> scope.find(name))
                 .or(() -> Optional.of(name)
-                        .filter(word -> word.parts().size() == 1 && SESSION_WORDS.contains(Names.fold(word.last())))
+                        .filter(word -> word.parts().size() == 1 && isSessionWord(Names.fold(word.last())))
                         .map(word -> new NamedValue(
                                 ColumnName.of(word.last()), bind(FunctionCall.of(word.at(), word.last(), List.of())))))
                 .orElseThrow(() -> scope.notFound(name));
+    }
+
+    private boolean isSessionWord(String word) {
+        return SESSION_WORDS.contains(word) || (word.equals("user") && dialect().isFunction("USER"));
     }
 
     List<NamedValue> expand(Star star) {
@@ -170,7 +174,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         if (operation.name().equals("CASE")) {
             operands.forEach(operand -> PendingCall.refuse(operand, PendingCall.ROWS::isCall, "CASE", operation.at()));
         }
-        return operation.at().locating(() -> Calls.call(operation.name(), operands));
+        return operation.at().locating(() -> dialect().call(operation.name(), operands));
     }
 
     private static RexNode fieldOf(RexNode row, Name name) {

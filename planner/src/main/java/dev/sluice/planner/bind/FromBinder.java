@@ -80,7 +80,9 @@ record FromBinder(Environment environment, Environment lateral) {
                 .map(ColumnName::of)
                 .toList();
         String schemas = source.name().substring(0, Math.max(0, source.name().length() - name.length() - 1));
-        return BoundFrom.of(new BoundQuery(new SourceScan(environment.analyzer().cluster(), source, columns), names))
+        RelNode scan = new SourceScan(environment.analyzer().cluster(), source, columns);
+        List<RexNode> values = environment.analyzer().dialect().columnsOf(source, Rels.fields(scan));
+        return BoundFrom.of(new BoundQuery(Rels.project(scan, values), names))
                 .called(
                         List.of(schemas, name),
                         names,

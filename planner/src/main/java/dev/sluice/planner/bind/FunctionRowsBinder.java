@@ -25,6 +25,7 @@ import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Binds functions after FROM: Sluice's own, a source's table function, or {@code native_query}. */
@@ -43,10 +44,8 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
             RexNode rows = binder.bind(call);
             RexNode array = PendingCall.ROWS.isCall(rows)
                     ? ((RexCall) rows).getOperands().get(0)
-                    : RexTrees.call("ARRAY", rows);
-            if (Types.dimensions(rows.getType()) > 0 && !PendingCall.ROWS.isCall(rows)) {
-                throw call.at().invalid(call.function() + " gives an array. Put UNNEST around it for its rows.");
-            }
+                    : Calls.REX.makeCall(
+                            Types.arrayOf(rows.getType()), SqlStdOperatorTable.ARRAY_VALUE_CONSTRUCTOR, List.of(rows));
             arrays.add(PendingCall.requirePlain(array, "FROM", call.at()));
             String own = Calls.columnName(call.function());
             String name = own.isEmpty()
@@ -65,10 +64,11 @@ record FunctionRowsBinder(Environment environment, FromNode.FunctionRows node) {
 
     /** A source's function hides one of Sluice's that gives a single value, which is of little use here. */
     private boolean isSources(FunctionCall call) {
-        return call.name().size() > 1
-                || (!Calls.isSetReturning(call.function())
-                        && (!Calls.isFunction(call.function())
-                                || environment.analyzer().catalog().hasFunction(call.function())));
+        QueryDialect dialect = environment.analyzer().dialect();
+        String name = call.qualifiedFunction();
+        return !dialect.isFunction(name)
+                || (!dialect.isSetReturning(name)
+                        && environment.analyzer().catalog().hasFunction(name));
     }
 
     /** The arguments are evaluated now, since the table's columns may depend on them. */

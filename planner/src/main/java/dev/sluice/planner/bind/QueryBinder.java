@@ -12,7 +12,6 @@ import dev.sluice.planner.syntax.QueryNode.SetOperation;
 import dev.sluice.planner.syntax.QueryNode.ValuesList;
 import dev.sluice.planner.syntax.QueryNode.With;
 import dev.sluice.planner.syntax.TextPosition;
-import dev.sluice.planner.type.Types;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -51,7 +50,7 @@ record QueryBinder(Environment environment) {
         return new SelectBinder(environment, select, ordered).bind();
     }
 
-    static BoundQuery combine(SetOperation operation, List<BoundQuery> inputs) {
+    BoundQuery combine(SetOperation operation, List<BoundQuery> inputs) {
         if (inputs.size() == 1) {
             return inputs.get(0);
         }
@@ -72,14 +71,17 @@ record QueryBinder(Environment environment) {
     }
 
     /** For each column, the type in which the rows of a construct meet. */
-    static List<RelDataType> commonTypes(String construct, List<List<RelDataType>> rows, TextPosition at) {
+    List<RelDataType> commonTypes(String construct, List<List<RelDataType>> rows, TextPosition at) {
         int width = rows.get(0).size();
         if (rows.stream().anyMatch(row -> row.size() != width)) {
             throw at.invalid("Each part of " + construct + " must have the same number of columns.");
         }
         return at.locating(() -> IntStream.range(0, width)
-                .mapToObj(i -> Types.common(
-                        construct, rows.stream().map(row -> row.get(i)).toList()))
+                .mapToObj(i -> environment
+                        .analyzer()
+                        .dialect()
+                        .commonType(
+                                construct, rows.stream().map(row -> row.get(i)).toList()))
                 .toList());
     }
 

@@ -105,14 +105,14 @@ final class SelectBinder {
         }
         NamedValue bound = item.value() instanceof Name name
                 ? columns.column(name)
-                : new NamedValue(new ColumnName(impliedName(item.value()), item.label()), columns.bind(item.value()));
+                : new NamedValue(scope.analyzer().dialect().nameOf(item), columns.bind(item.value()));
         return List.of(item.alias()
                 .map(alias -> new NamedValue(ColumnName.of(alias), bound.value()))
                 .orElse(bound));
     }
 
     /** The name that PostgreSQL gives an expression without an alias, by which queries written for it refer to one. */
-    private static String impliedName(ExpressionNode node) {
+    static String impliedName(ExpressionNode node) {
         if (node instanceof Name name) {
             return name.last();
         } else if (node instanceof FunctionCall call) {

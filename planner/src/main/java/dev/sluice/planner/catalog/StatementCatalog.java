@@ -2,6 +2,7 @@ package dev.sluice.planner.catalog;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -59,12 +60,15 @@ public final class StatementCatalog {
      * @param notFound makes the failure from a sentence that says why, and what may have been meant
      */
     public SourceTable table(List<String> written, Function<String, SluiceException> notFound) {
-        Place place = schema(written.subList(0, written.size() - 1), notFound);
         String table = Iterables.getLast(written);
-        Optional<SourceTable> found = table(place, table);
-        if (found.isPresent()) {
-            return found.get();
+        List<String> schema = written.subList(0, written.size() - 1);
+        for (List<String> searched : schema.isEmpty() ? Lists.partition(catalog.searchPath(), 1) : List.of(schema)) {
+            Optional<SourceTable> found = table(schema(searched, notFound), table);
+            if (found.isPresent()) {
+                return found.get();
+            }
         }
+        Place place = schema(schema, notFound);
         String suggestion =
                 Names.suggestion(table, tableNames(place).stream().sorted().toList());
         throw notFound.apply("There is no table " + table + " in " + place.path() + "."
@@ -111,6 +115,11 @@ public final class StatementCatalog {
 
     /** JDBC lists an inner schema as one name, so tools write {@code "source.schema".table}. */
     private List<String> withSchemasApart(List<String> name) {
+        if (name.size() > 1
+                && name.get(0).equals(Catalog.DATABASE)
+                && findMount(Catalog.DATABASE).isEmpty()) {
+            return withSchemasApart(name.subList(1, name.size()));
+        }
         List<String> first = Splitter.on('.').limit(2).splitToList(name.get(0));
         return findMount(name.get(0)).isEmpty() && findMount(first.get(0)).isPresent()
                 ? Stream.concat(first.stream(), name.stream().skip(1)).toList()

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.Jsonb;
+import dev.sluice.planner.type.Zones;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataType;
@@ -81,9 +83,13 @@ public final class Args {
         return (byte[]) get(index);
     }
 
-    /** A date, a timestamp, or an instant in UTC. */
+    /** A date, a timestamp, or an instant in the {@link #zone}. */
     public LocalDateTime timestamp(int index) {
-        return (LocalDateTime) Casts.cast(get(index), DataType.TIMESTAMP);
+        return Zones.local(get(index), zone());
+    }
+
+    public ZoneId zone() {
+        return call.zone();
     }
 
     public Interval interval(int index) {

@@ -7,6 +7,7 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -97,7 +98,7 @@ public final class Compiler {
         }
         RexCall call = (RexCall) node;
         List<Expr> operands = call.isA(SqlKind.OR) ? Predicates.alternatives(call, this) : compile(call.getOperands());
-        Expr compiled = implementation.compile(new CompiledCall(call, operands, now, execution));
+        Expr compiled = implementation.compile(new CompiledCall(call, operands, now, ZoneOffset.UTC, execution));
         boolean constant =
                 call.getOperator().isDeterministic() && operands.stream().allMatch(Constant.class::isInstance);
         return constant ? compiled.folded() : compiled;

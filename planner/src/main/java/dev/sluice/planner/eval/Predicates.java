@@ -54,7 +54,7 @@ public final class Predicates {
         Map<RexNode, Set<Object>> lists = new HashMap<>();
         for (RexNode term : or.getOperands()) {
             List<RexNode> sides = term.isA(SqlKind.EQUALS) ? ((RexCall) term).getOperands() : List.of();
-            Object member = sides.isEmpty() ? null : Literals.valueOf(sides.get(1));
+            Object member = sides.isEmpty() ? null : constant(sides.get(1), compiler);
             if (member == null || !sides.get(0).getType().equals(sides.get(1).getType())) {
                 terms.add(() -> compiler.compile(term));
                 continue;
@@ -67,6 +67,15 @@ public final class Predicates {
                     .add(Ordering.keyOf(member));
         }
         return terms.stream().map(Supplier::get).toList();
+    }
+
+    /** The value of a literal, or of a cast of one that was left for the session to make. */
+    private static @Nullable Object constant(RexNode node, Compiler compiler) {
+        boolean cast = node instanceof RexCall call
+                && call.operandCount() == 1
+                && Literals.isLiteral(call.getOperands().get(0))
+                && compiler.isFixed(call);
+        return cast && compiler.compile(node) instanceof Constant constant ? constant.value() : Literals.valueOf(node);
     }
 
     static Expr comparison(CompiledCall call) {

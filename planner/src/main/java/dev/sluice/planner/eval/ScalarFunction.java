@@ -7,9 +7,11 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -43,6 +45,8 @@ public final class ScalarFunction extends SqlOperator {
         @Nullable
         Object apply(Args args);
     }
+
+    private static final String ZONED = "_IN_ZONE";
 
     private final String signature;
     private final SqlSyntax syntax;
@@ -93,6 +97,27 @@ public final class ScalarFunction extends SqlOperator {
             String reason = Objects.requireNonNullElse(e.getMessage(), "an argument is malformed");
             throw new SluiceException(ErrorCode.INVALID_VALUE, call.name() + ": " + reason + ".", e);
         }
+    }
+
+    /** The same function, reading another zone's clocks. Its name is its own, so that no database runs it as the one of UTC. */
+    public ScalarFunction inZone(ZoneId zone) {
+        return adapted(
+                ZONED, call -> new CompiledCall(call.node(), call.operands(), call.clock(), zone, call.execution()));
+    }
+
+    /** The same function, with a suffix on its name and a change to each of its calls. */
+    public ScalarFunction adapted(String suffix, UnaryOperator<CompiledCall> change) {
+        return new ScalarFunction(
+                getName() + suffix,
+                signature,
+                syntax == SqlSyntax.PREFIX ? 1 : 2,
+                call -> compile(change.apply(call)),
+                traits.toArray(Trait[]::new));
+    }
+
+    /** An operator's name, or if it was made by {@link #inZone}, the name that it had before. */
+    public static String nameInUtc(SqlOperator operator) {
+        return operator.getName().replace(ZONED, "");
     }
 
     Expr compile(CompiledCall call) {

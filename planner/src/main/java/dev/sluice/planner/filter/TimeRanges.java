@@ -4,15 +4,18 @@ import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
+import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.TypeKind;
+import dev.sluice.planner.type.Zones;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Names;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +49,9 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
             if (start.isEmpty() || end.isEmpty()) {
                 return Optional.empty();
             }
+            if (RexTrees.contains(subject, TimeRanges::isZoned)) {
+                return Optional.of(around(column, operator, start.get(), end.get()));
+            }
             FilterTranslation from = bound(column, Filter.Operator.GE, start.get());
             FilterTranslation before = bound(column, Filter.Operator.LT, start.get());
             FilterTranslation until = bound(column, Filter.Operator.LT, end.get());
@@ -61,6 +67,29 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
                         case GE -> from;
                     });
         });
+    }
+
+    private static boolean isZoned(RexNode node) {
+        return node instanceof RexCall call
+                && RexTrees.readsRow(call)
+                && !call.getOperator().getName().equals(ScalarFunction.nameInUtc(call.getOperator()));
+    }
+
+    /** A zone's clocks are set back now and then, by a day at most. So the range is a day wider, and its rows are checked. */
+    private static FilterTranslation around(Column column, Filter.Operator operator, Object start, Object end) {
+        FilterTranslation from = bound(column, Filter.Operator.GE, plusDays(start, -1, column));
+        FilterTranslation until = bound(column, Filter.Operator.LT, plusDays(end, 1, column));
+        return FilterTranslation.all(
+                switch (operator) {
+                    case EQ -> List.of(from, until, FilterTranslation.UNKNOWN);
+                    case NE -> List.of(FilterTranslation.UNKNOWN);
+                    case LT, LE -> List.of(until, FilterTranslation.UNKNOWN);
+                    case GT, GE -> List.of(from, FilterTranslation.UNKNOWN);
+                });
+    }
+
+    private static Object plusDays(Object time, int days, Column column) {
+        return Casts.cast(Zones.local(time, ZoneOffset.UTC).plusDays(days), column.type());
     }
 
     private static FilterTranslation bound(Column column, Filter.Operator operator, Object time) {
@@ -91,7 +120,8 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
         boolean shifts = other instanceof Number || (other instanceof Interval interval && interval.months() == 0);
         TypeKind from = TypeKind.of(operand);
         TypeKind to = TypeKind.of(call);
-        return switch (call.getOperator().getName()) {
+        String name = ScalarFunction.nameInUtc(call.getOperator());
+        return switch (name) {
             case "CAST" -> (from.isNumber() && to.isNumber()) || (from.isDated() && to.isDated());
             case "EXTRACT", "DATE_PART" -> other instanceof String field && RISING_FIELDS.contains(Names.fold(field));
             case "DATE_TRUNC" -> other != null;
@@ -99,7 +129,7 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
             case "-" -> shifts && place == 0;
             default ->
                 place == 0
-                        && ROUNDING.contains(call.getOperator().getName())
+                        && ROUNDING.contains(name)
                         && (other != null || call.getOperands().size() == 1);
         };
     }

@@ -93,10 +93,10 @@ public final class Calls {
                 ErrorCode.INVALID_QUERY, "There is no function " + name + "." + Names.suggestion(name, known));
     }
 
-    /** An argument that is given by its position has an empty name. */
-    public static RexNode call(String name, List<RexNode> arguments, List<String> argumentNames) {
+    /** The arguments in the order of the function's parameters. One that is given by its position has an empty name. */
+    public static List<RexNode> inOrder(String name, List<RexNode> arguments, List<String> argumentNames) {
         if (argumentNames.stream().allMatch(String::isEmpty)) {
-            return call(name, arguments);
+            return arguments;
         }
         List<String> parameters = name.equals("MAKE_INTERVAL") ? INTERVAL_PARTS : List.of();
         Map<Integer, RexNode> placed = new HashMap<>();
@@ -108,11 +108,9 @@ public final class Calls {
                 throw new SluiceException(ErrorCode.INVALID_QUERY, name + fault + ".");
             }
         }
-        return call(
-                name,
-                IntStream.rangeClosed(0, Collections.max(placed.keySet()))
-                        .mapToObj(place -> placed.getOrDefault(place, constant(0, Types.INTEGER)))
-                        .toList());
+        return IntStream.rangeClosed(0, Collections.max(placed.keySet()))
+                .mapToObj(place -> placed.getOrDefault(place, constant(0, Types.INTEGER)))
+                .toList();
     }
 
     /** Whether there is a function of this name that is not an aggregate. */

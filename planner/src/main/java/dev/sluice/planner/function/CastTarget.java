@@ -68,7 +68,7 @@ record CastTarget(
                         Map.entry(
                                 TypeKind.TEXT,
                                 "text,varchar,character varying,char varying,char,character,bpchar,name,nchar,nvarchar,"
-                                        + "national character,national character varying,longvarchar,uuid"),
+                                        + "national character,national character varying,longvarchar,uuid,\"char\""),
                         Map.entry(TypeKind.BINARY, "bytea,varbinary,binary,binary varying,longvarbinary"),
                         Map.entry(TypeKind.DATE, "date"),
                         Map.entry(TypeKind.TIME, "time,time without time zone"),

@@ -23,6 +23,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 
 /** Parses what stands between operators: values, names, calls, CASE and parentheses, with the casts and subscripts after them. */
 final class OperandParser {
@@ -67,7 +68,8 @@ final class OperandParser {
             case NUMBER -> number(at, in.next().value());
             case TEXT -> new Literal(at, in.next().value());
             case BINARY -> binary(in.next());
-            case SYMBOL -> symbolic(in);
+            case BITS -> new Cast(at, new Literal(at, in.next().value()), TypeName.of("bit varying"), false);
+            case SYMBOL, PARAMETER -> symbolic(in);
             case WORD -> worded(in);
             case QUOTED_NAME, END -> named(in);
         };
@@ -75,8 +77,9 @@ final class OperandParser {
 
     private static ExpressionNode symbolic(TokenCursor in) {
         TextPosition at = in.at();
-        if (in.accept("?")) {
-            return new Placeholder(at, in.nextParameter());
+        OptionalInt parameter = in.acceptParameter();
+        if (parameter.isPresent()) {
+            return new Placeholder(at, parameter.getAsInt());
         }
         if (in.accept("{")) {
             ExpressionNode inside;

@@ -1,9 +1,13 @@
 package dev.sluice.planner.parser;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
 import dev.sluice.planner.parser.SqlToken.Kind;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,9 +19,14 @@ import java.util.regex.Pattern;
 /** Splits a statement into tokens, leaving out space and comments. */
 final class SqlLexer {
     private static final int MAX_NAME_LENGTH = 1_024;
+    private static final int MAX_PARAMETERS = 65_535;
 
     private static final Pattern BLANK =
             Pattern.compile("[\\s\\h\\uFEFF\\u200B]++|(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/", Pattern.DOTALL);
+    private static final Pattern POSTGRES_BLANK = Pattern.compile("[\\s\\h\\uFEFF\\u200B]++|--[^\\r\\n]*+");
+    private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
+    private static final Pattern PARAMETER = Pattern.compile("\\$(\\d++)");
+    private static final Pattern BITS_START = Pattern.compile("[bBxX]'");
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{So}_][\\p{L}\\p{M}\\p{N}\\p{So}_$]*+");
     private static final Pattern NUMBER = Pattern.compile(
             "0[xX][\\p{XDigit}_]++|0[oO][0-7_]++|0[bB][01_]++|(?:\\d[\\d_]*+(?:\\.[\\d_]*+)?|\\.\\d[\\d_]*+)(?:[eE][-+]?\\d++)?");
@@ -32,31 +41,92 @@ final class SqlLexer {
     private static final Pattern UNICODE_ESCAPE = Pattern.compile("\\\\(?:(\\p{XDigit}{4}|\\+\\p{XDigit}{6})|\\\\)");
 
     private final String sql;
+    private final Lexicon lexicon;
     private final Matcher matcher;
     private int start;
     private int end;
 
-    private SqlLexer(String sql) {
+    private SqlLexer(String sql, Lexicon lexicon) {
+        this.lexicon = lexicon;
         this.sql = sql;
         this.matcher = BLANK.matcher(sql);
     }
 
     /** The last token is of kind END. */
-    static List<SqlToken> tokens(String sql) {
-        SqlLexer lexer = new SqlLexer(sql);
+    static List<SqlToken> tokens(String sql, Lexicon lexicon) {
+        SqlLexer lexer = new SqlLexer(sql, lexicon);
         List<SqlToken> tokens = new ArrayList<>();
         while (lexer.end < sql.length()) {
             lexer.start = lexer.end;
-            if (!lexer.take(BLANK)) {
+            if (!lexer.skipBlank()) {
                 tokens.add(lexer.next());
             }
         }
         int last = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end() - 1;
-        tokens.add(new SqlToken(Kind.END, "", new TextPosition(sql, last), last));
+        tokens.add(new SqlToken(Kind.END, "", "", new TextPosition(sql, last), last));
         return tokens;
     }
 
+    private boolean skipBlank() {
+        return lexicon == Lexicon.POSTGRES ? take(POSTGRES_BLANK) || skipNestedComment() : take(BLANK);
+    }
+
+    private boolean skipNestedComment() {
+        if (!sql.startsWith("/*", end)) {
+            return false;
+        }
+        matcher.usePattern(COMMENT_MARK).region(end, sql.length());
+        int depth = 0;
+        do {
+            if (!matcher.find()) {
+                throw error("This comment is not closed.");
+            }
+            depth += matcher.group().equals("/*") ? 1 : -1;
+        } while (depth > 0);
+        end = matcher.end();
+        return true;
+    }
+
     private SqlToken next() {
+        return lexicon == Lexicon.POSTGRES ? nextOfPostgres() : nextOfAny();
+    }
+
+    private SqlToken nextOfPostgres() {
+        if (take(PARAMETER)) {
+            Integer number = Ints.tryParse(matcher.group(1));
+            if (number == null || number < 1 || number > MAX_PARAMETERS) {
+                throw error("A parameter is from $1 to $" + MAX_PARAMETERS + ".");
+            }
+            return token(Kind.PARAMETER, number.toString());
+        }
+        if (take(BITS_START)) {
+            return bits(matcher.group().equalsIgnoreCase("x'") ? 4 : 1);
+        }
+        SqlToken token = nextOfAny();
+        if (token.kind() == Kind.NUMBER && token.value().matches("[\\d.]+[eE][-+]?\\d{1,4}")) {
+            String plain = new BigDecimal(token.value()).toPlainString();
+            return token(Kind.NUMBER, plain.contains(".") ? plain : plain + ".");
+        }
+        return token.kind() == Kind.WORD
+                ? new SqlToken(Kind.WORD, token.value(), Ascii.toLowerCase(token.name()), token.at(), token.end())
+                : token;
+    }
+
+    private SqlToken bits(int bitsPerDigit) {
+        StringBuilder bits = new StringBuilder();
+        quoted('\'', false)
+                .chars()
+                .map(digit -> Character.digit(digit, 1 << bitsPerDigit))
+                .forEach(digit -> {
+                    if (digit < 0) {
+                        throw error("This string of bits has a character that is not a digit.");
+                    }
+                    bits.append(Strings.padStart(Integer.toBinaryString(digit), bitsPerDigit, '0'));
+                });
+        return token(Kind.BITS, bits.toString());
+    }
+
+    private SqlToken nextOfAny() {
         if (take(TEXT_START)) {
             return text(matcher.group().toUpperCase(Locale.ROOT));
         }
@@ -171,7 +241,8 @@ final class SqlLexer {
     }
 
     private SqlToken token(Kind kind, String value) {
-        return new SqlToken(kind, value, new TextPosition(sql, start), end);
+        return new SqlToken(
+                kind, value, kind == Kind.WORD ? sql.substring(start, end) : value, new TextPosition(sql, start), end);
     }
 
     private SluiceException error(String message) {

@@ -7,14 +7,19 @@ import java.util.Set;
  * One word, value or symbol of a statement.
  *
  * @param value a word in upper case, or what a quoted name or text says, or else the token as written
+ * @param name the name that it spells, in the letter case that the {@link Lexicon} gives it
  */
-public record SqlToken(Kind kind, String value, TextPosition at, int end) {
+public record SqlToken(Kind kind, String value, String name, TextPosition at, int end) {
     public enum Kind {
         WORD,
         QUOTED_NAME,
         TEXT,
         BINARY,
+        /** Its value is of 0s and 1s. */
+        BITS,
         NUMBER,
+        /** {@code $n}, whose value is its number. */
+        PARAMETER,
         SYMBOL,
         END
     }
@@ -40,10 +45,5 @@ public record SqlToken(Kind kind, String value, TextPosition at, int end) {
 
     public String written() {
         return at.sql().substring(at.offset(), end);
-    }
-
-    /** The name that it spells, in the letter case that was written. */
-    public String name() {
-        return kind == Kind.WORD ? written() : value;
     }
 }

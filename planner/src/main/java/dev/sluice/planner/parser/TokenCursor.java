@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -29,6 +30,7 @@ public final class TokenCursor {
     private static final Set<String> QUERY_TAILS =
             Keywords.words(") UNION INTERSECT EXCEPT MINUS ORDER LIMIT OFFSET FETCH");
 
+    private final Lexicon lexicon;
     private final List<SqlToken> tokens;
     private final Map<Integer, Integer> closers = new HashMap<>();
     private final BitSet names = new BitSet();
@@ -38,7 +40,12 @@ public final class TokenCursor {
     private int parameters;
 
     public TokenCursor(String sql) {
-        this.tokens = JdbcEscapes.unwrap(SqlLexer.tokens(sql));
+        this(sql, Lexicon.SLUICE);
+    }
+
+    public TokenCursor(String sql, Lexicon lexicon) {
+        this.lexicon = lexicon;
+        this.tokens = JdbcEscapes.unwrap(SqlLexer.tokens(sql, lexicon));
         Deque<Integer> open = new ArrayDeque<>();
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.get(i).is("(")) {
@@ -193,11 +200,17 @@ public final class TokenCursor {
         depth = before;
     }
 
-    int nextParameter() {
-        return parameters++;
+    /** Passes the parameter that comes next, if one does, and gives its index from 0. */
+    OptionalInt acceptParameter() {
+        if (peek().kind() == Kind.PARAMETER) {
+            int number = Integer.parseInt(next().value());
+            parameters = Math.max(parameters, number);
+            return OptionalInt.of(number - 1);
+        }
+        return lexicon == Lexicon.SLUICE && accept("?") ? OptionalInt.of(parameters++) : OptionalInt.empty();
     }
 
-    /** How many {@code ?} have been passed. */
+    /** How many {@code ?} have been passed, or the highest {@code $n}. */
     public int parameterCount() {
         return parameters;
     }

@@ -29,12 +29,17 @@ public final class TypeParser {
     private TypeParser() {}
 
     public static TypeName type(TokenCursor in) {
-        in.accept("PG_CATALOG", ".");
+        if (!in.accept("PG_CATALOG", ".")) {
+            in.accept("INFORMATION_SCHEMA", ".");
+        }
         if (!in.peek().isName()) {
             throw in.unexpected();
         }
         boolean mayGoOn = in.peek().isAny(TAKING_SECOND_WORDS);
-        String name = in.next().value();
+        // In quotes, this is the type of one letter that PostgreSQL's catalog uses.
+        String name = in.peek().written().equals("\"char\"")
+                ? in.next().written()
+                : in.next().value();
         List<Integer> modifiers = modifiers(in);
         if (name.equals("INTERVAL") && in.peek().isAny(FIELDS)) {
             TypeName interval = intervalFields(in);

@@ -53,6 +53,16 @@ public sealed interface ExpressionNode {
                     at, List.of(name), arguments, Collections.nCopies(arguments.size(), ""), CallClauses.NONE);
         }
 
+        /** The same call of another function. */
+        public FunctionCall renamed(String function) {
+            return new FunctionCall(at, List.of(function), arguments, argumentNames, clauses);
+        }
+
+        /** The name with any schema, in upper case. */
+        public String qualifiedFunction() {
+            return String.join(".", name).toUpperCase(Locale.ROOT);
+        }
+
         /** The name without its schema, in upper case. */
         public String function() {
             return name.get(name.size() - 1).toUpperCase(Locale.ROOT);

@@ -50,6 +50,16 @@ public final class Conversions {
         return conversion;
     }
 
+    /** Whether a session may give a cast another result: by its time zone, or by the names that it has for numbers. */
+    public static boolean dependsOnSession(RelDataType from, RelDataType to) {
+        TypeKind source = TypeKind.of(Types.leafOf(from));
+        TypeKind target = TypeKind.of(Types.leafOf(to));
+        boolean domain = !Types.domainName(from).isEmpty()
+                || !Types.domainName(Types.leafOf(from)).isEmpty();
+        return source != target
+                && (source == TypeKind.INSTANT || target == TypeKind.INSTANT || (domain && target == TypeKind.TEXT));
+    }
+
     private static @Nullable UnaryOperator<Object> scalar(RelDataType from, RelDataType to) {
         TypeKind source = TypeKind.of(from);
         TypeKind target = TypeKind.of(to);

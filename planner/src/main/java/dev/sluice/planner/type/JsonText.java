@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -135,8 +136,8 @@ public final class JsonText {
     /** A value's text as JSON has it, with times in ISO 8601. */
     public static String isoText(Object value) {
         String text = TextForms.write(value);
-        return value instanceof LocalDateTime || value instanceof Instant
-                ? text.replaceFirst(" ", "T").replace("+00", "+00:00")
+        return value instanceof LocalDateTime || value instanceof Instant || value instanceof OffsetDateTime
+                ? text.replaceFirst(" ", "T").replaceFirst("[+-]\\d\\d(?= BC|$)", "$0:00")
                 : text;
     }
 }

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,7 @@ public final class TextForms {
         return value instanceof Boolean truth ? (truth ? "t" : "f") : write(value);
     }
 
-    /** For a value that is neither an array nor a row. */
+    /** For a value that is neither an array nor a row. An instant in a zone other than UTC is an OffsetDateTime here. */
     public static String write(Object value) {
         if (value instanceof Double number) {
             return floating(number, NumberOutput.toString(number, true), 15);
@@ -44,8 +45,10 @@ public final class TextForms {
             return dated(time.toLocalDate(), " " + Values.toText(time.toLocalTime()));
         }
         if (value instanceof Instant instant) {
-            LocalDateTime time = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
-            return dated(time.toLocalDate(), " " + Values.toText(time.toLocalTime()) + "+00");
+            return write(instant.atOffset(ZoneOffset.UTC));
+        }
+        if (value instanceof OffsetDateTime time) {
+            return dated(time.toLocalDate(), " " + Values.toText(time.toLocalTime()) + Zones.text(time.getOffset()));
         }
         return (value instanceof byte[] ? "\\x" : "") + Values.toText(value);
     }

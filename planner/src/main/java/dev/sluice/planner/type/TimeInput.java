@@ -78,8 +78,13 @@ public final class TimeInput {
 
     /** In UTC, unless the text has a zone. */
     public static Instant instant(String text) {
+        return instant(text, ZoneOffset.UTC);
+    }
+
+    /** In a zone, unless the text has its own. */
+    public static Instant instant(String text, ZoneId usual) {
         TimeInput input = new TimeInput(text, false);
-        return Zones.instant(input.timestamp(), Objects.requireNonNullElse(input.zone, ZoneOffset.UTC));
+        return Zones.instant(input.timestamp(), Objects.requireNonNullElse(input.zone, usual));
     }
 
     private void read(Matcher token) {
@@ -138,7 +143,10 @@ public final class TimeInput {
         switch (word) {
             case "t", "at", "on", "ad" -> {}
             case "bc" -> beforeChrist = true;
-            case "epoch" -> wholeDate = LocalDate.EPOCH;
+            case "epoch" -> {
+                wholeDate = LocalDate.EPOCH;
+                zone = ZoneOffset.UTC;
+            }
             case "allballs" -> micros = 0;
             case "am", "pm" -> {
                 require(micros >= 0 && micros < 13 * Interval.HOUR);

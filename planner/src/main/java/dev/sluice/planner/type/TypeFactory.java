@@ -68,12 +68,16 @@ final class TypeFactory extends SqlTypeFactoryImpl {
 
     @Override
     public RelDataType createTypeWithNullability(RelDataType type, boolean nullable) {
-        return type instanceof OwnType ? type : super.createTypeWithNullability(type, nullable);
+        return type instanceof OwnType || type instanceof DomainType
+                ? type
+                : super.createTypeWithNullability(type, nullable);
     }
 
     @Override
     public RelDataType enforceTypeWithNullability(RelDataType type, boolean nullable) {
-        return type instanceof OwnType ? type : super.enforceTypeWithNullability(type, nullable);
+        return type instanceof OwnType || type instanceof DomainType
+                ? type
+                : super.enforceTypeWithNullability(type, nullable);
     }
 
     /** The binder has cast the inputs of a set operation to one type already, which Calcite need not understand. */

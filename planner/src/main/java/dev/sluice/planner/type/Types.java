@@ -71,6 +71,20 @@ public final class Types {
         return type.isNullable() ? type : FACTORY.createTypeWithNullability(type, true);
     }
 
+    /** A type that behaves as its base does, but that a result can tell from it. */
+    public static RelDataType domain(String name, RelDataType base) {
+        return new DomainType(name, base);
+    }
+
+    /** The name of a {@link #domain}, and empty text for any other type. */
+    public static String domainName(RelDataType type) {
+        return type instanceof DomainType domain ? domain.name() : "";
+    }
+
+    private static RelDataType baseOf(RelDataType type) {
+        return type instanceof DomainType domain ? domain.base() : type;
+    }
+
     public static RelDataType arrayOf(RelDataType element) {
         return nullable(FACTORY.createArrayType(nullable(element), -1));
     }
@@ -82,6 +96,11 @@ public final class Types {
     /** The type of the values that an array holds, through all of its dimensions. Any other type is its own. */
     public static RelDataType leafOf(RelDataType type) {
         return type.getComponentType() == null ? type : leafOf(elementOf(type));
+    }
+
+    /** An array of as many dimensions, that holds another type. In place of any other type, it is that one. */
+    public static RelDataType withLeaf(RelDataType type, RelDataType leaf) {
+        return type.getComponentType() == null ? leaf : arrayOf(withLeaf(elementOf(type), leaf));
     }
 
     public static int dimensions(RelDataType type) {
@@ -142,6 +161,9 @@ public final class Types {
 
     /** The type as a user would write it. */
     public static String name(RelDataType type) {
+        if (type instanceof DomainType domain) {
+            return domain.name();
+        }
         TypeKind kind = TypeKind.of(type);
         return switch (kind) {
             case ARRAY -> name(elementOf(type)) + "[]";
@@ -183,6 +205,9 @@ public final class Types {
         }
         if (low == TypeKind.UNKNOWN) {
             return compared && high == TypeKind.DECIMAL ? DECIMAL : compared && high == TypeKind.JSON ? TEXT : right;
+        }
+        if (left instanceof DomainType || right instanceof DomainType) {
+            return meet(baseOf(left), baseOf(right), compared);
         }
         if (low.isExact() && high == TypeKind.DECIMAL) {
             int scale = Math.max(left.getScale(), right.getScale());

@@ -2,6 +2,7 @@ package dev.sluice.planner.type;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.Names;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -51,5 +52,17 @@ public final class Zones {
     /** When a zone's clocks show a time. Of a time that they show twice, it is the later. */
     public static Instant instant(LocalDateTime time, ZoneId zone) {
         return time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
+    }
+
+    /** A date or a timestamp as it is, and an instant as a zone's clocks show it. */
+    public static LocalDateTime local(Object time, ZoneId zone) {
+        return time instanceof Instant instant
+                ? LocalDateTime.ofInstant(instant, zone)
+                : (LocalDateTime) Casts.cast(time, DataType.TIMESTAMP);
+    }
+
+    /** An offset as PostgreSQL writes it, such as {@code +00} or {@code -03:30}. */
+    public static String text(ZoneOffset offset) {
+        return offset.getTotalSeconds() == 0 ? "+00" : offset.getId().replaceFirst(":00$", "");
     }
 }

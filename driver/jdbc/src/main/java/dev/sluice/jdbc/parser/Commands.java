@@ -2,6 +2,7 @@ package dev.sluice.jdbc.parser;
 
 import dev.sluice.planner.parser.ExpressionParser;
 import dev.sluice.planner.parser.Keywords;
+import dev.sluice.planner.parser.Lexicon;
 import dev.sluice.planner.parser.QueryParser;
 import dev.sluice.planner.parser.SqlToken;
 import dev.sluice.planner.parser.TokenCursor;
@@ -25,7 +26,11 @@ public final class Commands {
     private Commands() {}
 
     public static Parsed parse(String sql) {
-        TokenCursor in = new TokenCursor(sql);
+        return parse(sql, Lexicon.SLUICE);
+    }
+
+    public static Parsed parse(String sql, Lexicon lexicon) {
+        TokenCursor in = new TokenCursor(sql, lexicon);
         if (in.peek().kind() == SqlToken.Kind.END) {
             throw new SluiceException(ErrorCode.SYNTAX, "The statement is empty.");
         }

@@ -13,7 +13,6 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Names;
-import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
@@ -126,8 +125,19 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
     }
 
     private Query query(Command.Reading select, List<@Nullable Object> values) {
-        return planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE)
-                .plan(select.query(), Parameters.of(values));
+        return planner(select).plan(select.query(), Parameters.of(values));
+    }
+
+    /** The planner for a query that is to be run. */
+    public Planner planner(Command.Reading select) {
+        return planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE);
+    }
+
+    /** The columns of a statement that gives rows and is not a query. */
+    public static Optional<List<Column>> fixedColumns(Command command) {
+        return command instanceof Command.Browse browse
+                ? Optional.of(new BrowseStatement(browse).columns())
+                : Optional.of(PLAN).filter(unused -> command instanceof Command.Explain);
     }
 
     List<String> explain(Command command, List<@Nullable Object> values) {
@@ -158,8 +168,8 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
     public Description describe(String sql) {
         Commands.Parsed parsed = Commands.parse(sql);
         Command command = parsed.command();
-        if (command instanceof Command.Browse browse) {
-            return new Description(Optional.of(new BrowseStatement(browse).columns()), Map.of());
+        if (command instanceof Command.Browse) {
+            return new Description(fixedColumns(command), Map.of());
         }
         for (Parameters parameters : Parameters.Unbound.values()) {
             if (!((command instanceof Command.Explain explain ? explain.statement() : command)
@@ -181,16 +191,18 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         return Description.UNKNOWN;
     }
 
-    Planner planner(Command command, Permit permit) {
-        return new Planner(catalog(command, permit), execution);
+    public Planner planner(Command command, Permit permit) {
+        return new Planner(catalog(command, permit), session.dialect().queries(), execution);
     }
 
     /** For a load, each source checks its cached metadata first. A whole source's tables have that done once for all. */
     private Catalog catalog(Command command, Permit permit) {
-        Mount standard = new Mount(InformationSchema.NAME, new InformationSchema(session), Pushdown.SAFE, true);
+        SessionDialect dialect = session.dialect();
         return new Catalog(
-                Stream.concat(mounts.stream(), Stream.of(standard)).toList(),
-                session.defaultSchema(),
+                Stream.concat(mounts.stream(), dialect.catalogSchemas().stream())
+                        .toList(),
+                dialect.defaultSchema(),
+                dialect.searchPath(),
                 mount -> {
                     if (mount.schema() instanceof Source source) {
                         if (command instanceof Command.Load) {

@@ -32,6 +32,7 @@ public final class Session implements AutoCloseable {
     private final List<Mount> mounts = new ArrayList<>();
     private final SystemSchema system = new SystemSchema(mounts, loaders);
     private final List<Execution.Listener> listeners = new CopyOnWriteArrayList<>();
+    private volatile SessionDialect dialect = new JdbcSessionDialect(this);
     private volatile String defaultSchema;
     private volatile boolean readOnly;
     private volatile boolean nativeQueries = true;
@@ -108,6 +109,14 @@ public final class Session implements AutoCloseable {
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.UNKNOWN_TABLE,
                         "There is no " + kind + " " + name + ". The choices are " + String.join(", ", names) + "."));
+    }
+
+    SessionDialect dialect() {
+        return dialect;
+    }
+
+    public void setDialect(SessionDialect dialect) {
+        this.dialect = dialect;
     }
 
     public String defaultSchema() {

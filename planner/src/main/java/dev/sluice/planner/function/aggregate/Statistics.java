@@ -8,6 +8,7 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Spreads, correlation and regression. They pass over a row with a NULL argument. */
@@ -38,7 +39,7 @@ final class Statistics {
         pairs(library, "REGR_R2", m -> m.xx == 0 ? null : Double.valueOf(m.yy == 0 ? 1 : m.xy * m.xy / (m.xx * m.yy)));
     }
 
-    /** A sample's spread divides by one less than the count. */
+    /** A sample's spread divides by one less than the count. After {@code NUMERIC_}, each is a decimal with PostgreSQL's digits. */
     private static void spread(AggregateLibrary library, String names, int less, boolean root) {
         library.define(
                 names + "(double|real) double",
@@ -48,7 +49,17 @@ final class Statistics {
                 }));
         library.define(
                 names + "(decimal|integer|bigint|smallint) double",
-                (arguments, result) -> holding -> new ExactSpread(less, root));
+                (arguments, result) -> holding -> new ExactSpread(less, (dividend, divisor) -> {
+                    BigDecimal variance = dividend.divide(divisor, MathContext.DECIMAL128);
+                    return Casts.cast(root ? variance.sqrt(MathContext.DECIMAL128) : variance, DataType.DOUBLE);
+                }));
+        library.define(
+                names.replaceAll("\\w+", "NUMERIC_$0") + "(decimal) decimal",
+                (arguments, result) -> holding -> new ExactSpread(less, (dividend, divisor) -> {
+                    BigDecimal variance =
+                            dividend.signum() == 0 ? BigDecimal.ZERO : Decimals.divideAsPostgres(dividend, divisor);
+                    return root ? Decimals.sqrt(variance, variance.scale()) : variance;
+                }));
     }
 
     private static void pairs(AggregateLibrary library, String name, Formula formula) {
@@ -96,14 +107,14 @@ final class Statistics {
 
     private static final class ExactSpread implements Accumulator {
         private final int less;
-        private final boolean root;
+        private final BiFunction<BigDecimal, BigDecimal, Object> quotient;
         private long count;
         private BigDecimal sum = BigDecimal.ZERO;
         private BigDecimal squares = BigDecimal.ZERO;
 
-        ExactSpread(int less, boolean root) {
+        ExactSpread(int less, BiFunction<BigDecimal, BigDecimal, Object> quotient) {
             this.less = less;
-            this.root = root;
+            this.quotient = quotient;
         }
 
         @Override
@@ -124,8 +135,7 @@ final class Statistics {
             BigDecimal rows = BigDecimal.valueOf(count);
             BigDecimal dividend = squares.multiply(rows).subtract(sum.multiply(sum));
             BigDecimal divisor = rows.multiply(BigDecimal.valueOf(count - less));
-            BigDecimal variance = dividend.divide(divisor, MathContext.DECIMAL128);
-            return Casts.cast(root ? variance.sqrt(MathContext.DECIMAL128) : variance, DataType.DOUBLE);
+            return quotient.apply(dividend, divisor);
         }
     }
 }

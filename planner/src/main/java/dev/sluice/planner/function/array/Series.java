@@ -25,14 +25,12 @@ public final class Series {
         for (String type : List.of("integer", "bigint", "decimal")) {
             library.define("GENERATE_SERIES(" + type + ", " + type + ", " + type + "?) setof " + type, Series::numbers);
         }
-        for (String type : List.of("timestamptz", "timestamp")) {
-            library.define("GENERATE_SERIES(" + type + ", " + type + ", interval) setof " + type, a -> {
-                DataType shown = Types.of(a.type(0));
-                UnaryOperator<Object> step = time ->
-                        Casts.cast(a.interval(2).addTo((LocalDateTime) Casts.cast(time, DataType.TIMESTAMP)), shown);
-                return of(a, a.interval(2).span().signum(), step);
-            });
-        }
+        library.define(
+                "GENERATE_SERIES(timestamp, timestamp, interval) setof timestamp",
+                a -> of(
+                        a,
+                        a.interval(2).span().signum(),
+                        time -> Casts.cast(a.interval(2).addTo((LocalDateTime) time), DataType.TIMESTAMP)));
     }
 
     private static Iterable<Object> numbers(Args a) {

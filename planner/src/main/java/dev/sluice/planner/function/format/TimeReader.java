@@ -304,8 +304,12 @@ final class TimeReader {
                 .with(ChronoField.MICRO_OF_SECOND, 1000L * get(Slot.MILLI, 0) + get(Slot.MICRO, 0));
     }
 
-    Instant instant() {
+    /** In a zone, unless the text has its own. */
+    Instant instant(ZoneId usual) {
         int sign = west ? -1 : 1;
+        if (zone == null && get(Slot.ZONE_HOUR, -1) < 0 && get(Slot.ZONE_MINUTE, -1) < 0) {
+            return Zones.instant(date().atTime(clock()), usual);
+        }
         return Zones.instant(
                 date().atTime(clock()),
                 zone != null

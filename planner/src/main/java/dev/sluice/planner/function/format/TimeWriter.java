@@ -3,12 +3,15 @@ package dev.sluice.planner.function.format;
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import dev.sluice.planner.function.format.TimeTemplate.Part;
-import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.Interval;
-import dev.sluice.spi.DataType;
+import dev.sluice.planner.type.Zones;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
@@ -20,14 +23,14 @@ final class TimeWriter {
     private static final int NAME_WIDTH = 9;
 
     private final @Nullable LocalDate date;
-    private final boolean zoned;
+    private final @Nullable ZonedDateTime zoned;
     private final int year;
     private final int month;
     private final int day;
     private final long micros;
 
-    TimeWriter(Object value) {
-        zoned = value instanceof Instant;
+    TimeWriter(Object value, ZoneId zone) {
+        zoned = value instanceof Instant instant ? instant.atZone(zone) : null;
         if (value instanceof Interval interval) {
             date = null;
             year = interval.months() / 12;
@@ -35,7 +38,7 @@ final class TimeWriter {
             day = interval.days();
             micros = interval.micros();
         } else {
-            LocalDateTime time = (LocalDateTime) Casts.cast(value, DataType.TIMESTAMP);
+            LocalDateTime time = Zones.local(value, zone);
             date = time.toLocalDate();
             year = time.getYear();
             month = time.getMonthValue();
@@ -100,11 +103,22 @@ final class TimeWriter {
             case "J" -> number(part, date.getLong(JulianFields.JULIAN_DAY), 1);
             case "AD", "BC" -> word(part, year > 0 ? "AD" : "BC", 0);
             case "A.D.", "B.C." -> word(part, year > 0 ? "A.D." : "B.C.", 0);
-            case "TZ" -> word(part, zoned ? "UTC" : "", 0);
-            case "TZM" -> "00";
-            case "OF" -> part.bare() ? "+0" : "+00";
-            default -> "+00";
+            case "TZ" -> word(part, zoned == null ? "" : abbreviation(zoned), 0);
+            case "TZM" -> (offset() + ":00").substring(4, 6);
+            case "OF" -> part.bare() ? offset().replaceFirst("^(.)0", "$1") : offset();
+            default -> offset().substring(0, 3);
         };
+    }
+
+    private String offset() {
+        return Zones.text(zoned == null ? ZoneOffset.UTC : zoned.getOffset()).replaceFirst("(:..):..", "$1");
+    }
+
+    private String abbreviation(ZonedDateTime time) {
+        if (time.getZone() instanceof ZoneOffset fixed) {
+            return fixed.getTotalSeconds() == 0 ? "UTC" : offset();
+        }
+        return DateTimeFormatter.ofPattern("zzz", Locale.ENGLISH).format(time);
     }
 
     private long dayOfYear() {

@@ -35,6 +35,11 @@ public final class Decimals {
                 .stripTrailingZeros();
     }
 
+    /** Keeps just the places that PostgreSQL does. */
+    public static BigDecimal divideAsPostgres(BigDecimal dividend, BigDecimal divisor) {
+        return bounded(dividend.divide(divisor, quotientPlaces(dividend, divisor), RoundingMode.HALF_UP));
+    }
+
     /** PostgreSQL's estimate, which it makes from groups of four digits. */
     private static int quotientPlaces(BigDecimal dividend, BigDecimal divisor) {
         int weight = weight(dividend) - weight(divisor) - (leadingGroup(dividend) <= leadingGroup(divisor) ? 1 : 0);
@@ -63,7 +68,10 @@ public final class Decimals {
         if (value.signum() < 0) {
             throw new IllegalArgumentException("a negative number has no square root");
         }
-        int places = places(2 * weight(value) + 1, value);
+        return sqrt(value, places(2 * weight(value) + 1, value));
+    }
+
+    public static BigDecimal sqrt(BigDecimal value, int places) {
         BigInteger root = value.scaleByPowerOfTen(2 * places + 2).toBigInteger().sqrt();
         return new BigDecimal(root, places + 1).setScale(places, RoundingMode.HALF_UP);
     }

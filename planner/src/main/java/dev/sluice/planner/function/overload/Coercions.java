@@ -11,7 +11,7 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
-import java.time.temporal.ChronoUnit;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -111,7 +111,10 @@ public final class Coercions {
                 return cast(relativeTime(Names.fold(text.strip())), type);
             }
             try {
-                return Literals.of(value == null ? null : conversion.apply(value), type);
+                RexNode converted = Literals.of(value == null ? null : conversion.apply(value), type);
+                if (value == null || !Conversions.dependsOnSession(node.getType(), type)) {
+                    return converted;
+                }
             } catch (SluiceException e) {
                 // A CASE may never reach a cast of any other constant.
                 if (TypeKind.of(node) == TypeKind.UNKNOWN) {
@@ -137,7 +140,10 @@ public final class Coercions {
                 call -> new Expr.Constant(
                         days == null
                                 ? call.now()
-                                : call.now().truncatedTo(ChronoUnit.DAYS).plus(days, ChronoUnit.DAYS)),
+                                : LocalDate.ofInstant(call.now(), call.zone())
+                                        .plusDays(days)
+                                        .atStartOfDay(call.zone())
+                                        .toInstant()),
                 ScalarFunction.Trait.READS_CLOCK);
         return Literals.REX.makeCall(TypeKind.INSTANT.type(), function, List.of());
     }

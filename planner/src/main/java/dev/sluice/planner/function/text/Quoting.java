@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** FORMAT, and the functions that quote text for a statement of PostgreSQL's. */
-final class Quoting {
+public final class Quoting {
     private static final Pattern SPECIFIER = Pattern.compile(
             "%(?:%|(?:(?<place>\\d{1,9})\\$)?(?<left>-*)(?:(?<width>\\d{1,9})|(?<star>\\*)(?:(?<at>\\d{1,9})\\$)?)?(?<type>.?))",
             Pattern.DOTALL);
@@ -48,7 +48,7 @@ final class Quoting {
         library.define("FORMAT(text, any?...) text", a -> a.orNull(0) == null ? null : format(a), Trait.TAKES_NULL);
     }
 
-    private static String identifier(@Nullable String name) {
+    public static String identifier(@Nullable String name) {
         if (name == null) {
             throw new IllegalArgumentException("NULL is not a name");
         }

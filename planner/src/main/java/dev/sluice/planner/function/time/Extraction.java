@@ -3,15 +3,16 @@ package dev.sluice.planner.function.time;
 import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.function.number.Decimals;
 import dev.sluice.planner.function.overload.Library;
-import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.TimeField;
 import dev.sluice.planner.type.Types;
-import dev.sluice.spi.DataType;
+import dev.sluice.planner.type.Zones;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
@@ -44,19 +45,19 @@ public final class Extraction {
         library.define(
                 "EXTRACT(text, " + TIMES + ") decimal",
                 Extraction::type,
-                a -> extract(TimeField.parse(a.text(0)), a.get(1)));
+                a -> extract(TimeField.parse(a.text(0)), a.get(1), a.zone()));
         library.define("DATE_PART(text, " + TIMES + ") decimal", Extraction::type, a -> {
-            Number part = extract(TimeField.parse(a.text(0)), a.get(1));
+            Number part = extract(TimeField.parse(a.text(0)), a.get(1), a.zone());
             return part instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : part;
         });
-        SHORT_FORMS.forEach(
-                (names, field) -> library.define(names + "(" + TIMES + ") bigint", a -> extract(field, a.get(0))));
+        SHORT_FORMS.forEach((names, field) ->
+                library.define(names + "(" + TIMES + ") bigint", a -> extract(field, a.get(0), a.zone())));
         library.define(
                 "SECOND(" + TIMES + ") bigint",
-                a -> extract(TimeField.SECOND, a.get(0)).longValue());
+                a -> extract(TimeField.SECOND, a.get(0), a.zone()).longValue());
         library.define(
                 "DAYOFWEEK(timestamp) bigint",
-                a -> extract(TimeField.DOW, a.get(0)).longValue() + 1);
+                a -> extract(TimeField.DOW, a.get(0), a.zone()).longValue() + 1);
     }
 
     private static RelDataType type(List<RexNode> arguments) {
@@ -65,16 +66,15 @@ public final class Extraction {
         return whole ? Types.BIGINT : Types.DECIMAL;
     }
 
-    private static Number extract(TimeField field, Object value) {
+    private static Number extract(TimeField field, Object value, ZoneId zone) {
         if (value instanceof Interval interval) {
             return ofInterval(field, interval);
         }
         if (value instanceof LocalTime time) {
             return ofClock(field, time.getLong(ChronoField.MICRO_OF_DAY));
         }
-        LocalDateTime time = value instanceof LocalDate date
-                ? date.atStartOfDay()
-                : (LocalDateTime) Casts.cast(value, DataType.TIMESTAMP);
+        LocalDateTime time = value instanceof LocalDate date ? date.atStartOfDay() : Zones.local(value, zone);
+        ZoneOffset offset = value instanceof Instant instant ? zone.getRules().getOffset(instant) : ZoneOffset.UTC;
         long micros = time.getLong(ChronoField.MICRO_OF_DAY);
         int year = time.getYear();
         return switch (field) {
@@ -90,12 +90,14 @@ public final class Extraction {
             case DOY -> time.getDayOfYear();
             case DOW -> time.getDayOfWeek().getValue() % 7;
             case ISODOW -> time.getDayOfWeek().getValue();
-            case TIMEZONE, TIMEZONE_HOUR, TIMEZONE_MINUTE -> 0;
+            case TIMEZONE -> offset.getTotalSeconds();
+            case TIMEZONE_HOUR -> offset.getTotalSeconds() / 3_600;
+            case TIMEZONE_MINUTE -> offset.getTotalSeconds() / 60 % 60;
             case JULIAN ->
                 BigDecimal.valueOf(time.getLong(JulianFields.JULIAN_DAY))
                         .add(Decimals.divide(BigDecimal.valueOf(micros), BigDecimal.valueOf(Interval.DAY)));
             case EPOCH ->
-                BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
+                BigDecimal.valueOf(time.toEpochSecond(offset))
                         .add(BigDecimal.valueOf(micros % Interval.SECOND, value instanceof LocalDate ? 0 : 6));
             default -> ofClock(field, micros);
         };

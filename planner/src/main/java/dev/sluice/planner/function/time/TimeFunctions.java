@@ -6,12 +6,14 @@ import dev.sluice.planner.eval.ScalarFunction.Trait;
 import dev.sluice.planner.function.array.Series;
 import dev.sluice.planner.function.overload.Coercions;
 import dev.sluice.planner.function.overload.Library;
+import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.TextForms;
 import dev.sluice.planner.type.TimeField;
 import dev.sluice.planner.type.TimeInput;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Zones;
+import dev.sluice.spi.DataType;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DayOfWeek;
@@ -41,7 +43,8 @@ public final class TimeFunctions {
         defineClocks(library);
         defineBuilders(library);
         defineZones(library);
-        library.define("DATE_TRUNC(text, " + STAMP + ") $2", a -> truncate(unit(a), a.timestamp(1)));
+        library.define("DATE_TRUNC(text, timestamptz, text?) timestamptz", TimeFunctions::truncateInZone);
+        library.define("DATE_TRUNC(text, timestamp) timestamp", a -> truncate(unit(a), a.timestamp(1)));
         library.define("DATE_TRUNC(text, interval) interval", a -> unit(a).truncate(a.interval(1)));
         for (String type : List.of("timestamptz", "timestamp")) {
             library.define("DATE_BIN(interval, " + type + ", " + type + ") " + type, TimeFunctions::bin);
@@ -49,7 +52,7 @@ public final class TimeFunctions {
         }
         library.define(
                 "AGE(" + STAMP + ") interval",
-                a -> age(LocalDate.ofInstant(a.now(), ZoneOffset.UTC).atStartOfDay(), a.timestamp(0)),
+                a -> age(LocalDate.ofInstant(a.now(), a.zone()).atStartOfDay(), a.timestamp(0)),
                 Trait.READS_CLOCK);
         library.define("JUSTIFY_DAYS(interval) interval", a -> justifyDays(a.interval(0)));
         library.define("JUSTIFY_HOURS(interval) interval", a -> justifyHours(a.interval(0)));
@@ -77,7 +80,7 @@ public final class TimeFunctions {
     }
 
     private static void defineClocks(Library library) {
-        library.define("CURRENT_DATE|CURDATE() date", Args::now, Trait.READS_CLOCK);
+        library.define("CURRENT_DATE|CURDATE() date", TimeFunctions::now, Trait.READS_CLOCK);
         library.define(
                 "CURRENT_TIMESTAMP|NOW|GETDATE|STATEMENT_TIMESTAMP|TRANSACTION_TIMESTAMP(integer?) timestamptz",
                 TimeFunctions::now,
@@ -89,7 +92,7 @@ public final class TimeFunctions {
     }
 
     private static LocalDateTime now(Args a) {
-        LocalDateTime now = LocalDateTime.ofInstant(a.now(), ZoneOffset.UTC);
+        LocalDateTime now = LocalDateTime.ofInstant(a.now(), a.zone());
         long step = LongMath.pow(10, 9 - Math.max(0, Math.min(a.integer(0, 6), 6)));
         return now.withNano(0)
                 .plusNanos(LongMath.divide(now.getLong(ChronoField.NANO_OF_SECOND), step, RoundingMode.HALF_UP) * step);
@@ -101,10 +104,10 @@ public final class TimeFunctions {
         library.define("MAKE_TIME(integer, integer, double) time", a -> LocalTime.ofNanoOfDay(1_000 * clock(a, 0)));
         library.define("MAKE_TIMESTAMP" + fields + ") timestamp", TimeFunctions::timestamp);
         library.define("MAKE_TIMESTAMPTZ" + fields + ", text?) timestamptz", a -> {
-            String zone = a.text(6, "UTC");
+            String zone = a.text(6, "");
             return zone.matches("[+-].*")
                     ? TimeInput.instant(TextForms.write(timestamp(a)) + zone)
-                    : Zones.instant(timestamp(a), Zones.parse(zone));
+                    : Zones.instant(timestamp(a), zone(a, 6));
         });
         library.define(
                 "MAKE_INTERVAL(integer?, integer?, integer?, integer?, integer?, integer?, double?) interval",
@@ -163,23 +166,29 @@ public final class TimeFunctions {
             String name = a.text(0);
             return local(a.timestamp(1), name.matches("(UTC|GMT)?[+-].*") ? ZoneId.of(name) : zone(a, 0));
         });
-        library.define("DATE_TRUNC(text, timestamptz, text) timestamptz", a -> {
-            ZonedDateTime time = ((Instant) a.get(1)).atZone(zone(a, 2));
-            LocalDateTime start = truncate(unit(a), time.toLocalDateTime());
-            return unit(a).compareTo(TimeField.DAY) > 0
-                    ? start.toInstant(time.getOffset())
-                    : Zones.instant(start, time.getZone());
-        });
+
         library.define(
                 "DATE_ADD(timestamptz, interval, text?) timestamptz",
                 a -> addInZone((Instant) a.get(0), a.interval(1), zone(a, 2)));
-        library.define("GENERATE_SERIES(timestamptz, timestamptz, interval, text) setof timestamptz", a -> {
+        library.define("GENERATE_SERIES(timestamptz, timestamptz, interval, text?) setof timestamptz", a -> {
             ZoneId zone = zone(a, 3);
-            return Series.of(a, a.interval(2).span().signum(), time -> addInZone((Instant) time, a.interval(2), zone));
+            return Series.of(
+                    a,
+                    a.interval(2).span().signum(),
+                    time -> Casts.cast(addInZone((Instant) time, a.interval(2), zone), DataType.INSTANT));
         });
         library.define(
                 "DATE_SUBTRACT(timestamptz, interval, text?) timestamptz",
                 a -> addInZone((Instant) a.get(0), a.interval(1).negated(), zone(a, 2)));
+    }
+
+    private static Instant truncateInZone(Args a) {
+        TimeField unit = unit(a);
+        ZonedDateTime time = ((Instant) a.get(1)).atZone(zone(a, 2));
+        LocalDateTime start = truncate(unit, time.toLocalDateTime());
+        return unit.compareTo(TimeField.DAY) > 0
+                ? start.toInstant(time.getOffset())
+                : Zones.instant(start, time.getZone());
     }
 
     private static ZoneId zone(Args a, int index) {
@@ -189,7 +198,7 @@ public final class TimeFunctions {
             }
             return ZoneOffset.ofTotalSeconds(Math.toIntExact(offset.micros() / Interval.SECOND));
         }
-        return Zones.parse(a.text(index, "UTC"));
+        return a.has(index) ? Zones.parse(a.text(index)) : a.zone();
     }
 
     private static LocalDateTime local(LocalDateTime utc, ZoneId zone) {
@@ -197,7 +206,7 @@ public final class TimeFunctions {
     }
 
     /** Months and days move the zone's calendar, and the time that is left passes whatever its clocks do. */
-    private static Instant addInZone(Instant time, Interval interval, ZoneId zone) {
+    static Instant addInZone(Instant time, Interval interval, ZoneId zone) {
         Instant moved = interval.months() == 0 && interval.days() == 0
                 ? time
                 : Zones.instant(

@@ -12,9 +12,11 @@ import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,11 +68,11 @@ public final class TimeOperators {
     }
 
     private static void shift(Library library, String time, String amount, String result) {
-        library.define("+(" + time + ", " + amount + ") " + result, a -> move(a.get(0), length(a.get(1))));
-        library.define("+(" + amount + ", " + time + ") " + result, a -> move(a.get(1), length(a.get(0))));
+        library.define("+(" + time + ", " + amount + ") " + result, a -> move(a.get(0), length(a.get(1)), a.zone()));
+        library.define("+(" + amount + ", " + time + ") " + result, a -> move(a.get(1), length(a.get(0)), a.zone()));
         library.define(
                 "-(" + time + ", " + amount + ") " + result,
-                a -> move(a.get(0), length(a.get(1)).negated()));
+                a -> move(a.get(0), length(a.get(1)).negated(), a.zone()));
     }
 
     /** A number is of days. */
@@ -81,7 +83,10 @@ public final class TimeOperators {
         return amount instanceof LocalTime time ? Interval.sinceMidnight(time) : (Interval) amount;
     }
 
-    private static Object move(Object time, Interval interval) {
+    private static Object move(Object time, Interval interval, ZoneId zone) {
+        if (time instanceof Instant instant) {
+            return TimeFunctions.addInZone(instant, interval, zone);
+        }
         if (time instanceof LocalDate date) {
             return interval.addTo(date.atStartOfDay());
         }

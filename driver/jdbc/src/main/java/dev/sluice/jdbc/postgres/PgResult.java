@@ -1,0 +1,11 @@
+package dev.sluice.jdbc.postgres;
+
+import dev.sluice.spi.RowStream;
+import java.util.List;
+
+/** What a statement gives. */
+public sealed interface PgResult {
+    record Rows(List<PgColumn> columns, RowStream rows) implements PgResult {}
+
+    record Count(long count) implements PgResult {}
+}
