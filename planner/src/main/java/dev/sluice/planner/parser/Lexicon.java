@@ -1,12 +1,25 @@
 package dev.sluice.planner.parser;
 
-/** The rules by which a statement's text becomes tokens. */
-public enum Lexicon {
-    /** A parameter is {@code ?}, {@code //} starts a comment, and a name keeps the case that it was written in. */
-    SLUICE,
-    /**
-     * A parameter is {@code $1}, comments nest, and a name without quotes is in lower case. {@code 1e3} is exact, and
-     * {@code X'ff'} is a string of bits.
-     */
-    POSTGRES
+import java.util.Set;
+
+/** The rules by which a dialect's text becomes tokens: those of Sluice's own SQL, but for some. */
+public record Lexicon(Set<Rule> rules) {
+    public static final Lexicon SLUICE = new Lexicon(Set.of());
+
+    public enum Rule {
+        /** A parameter is {@code $1}, and {@code ?} is only an operator. */
+        NUMBERED_PARAMETERS,
+        /** Comments nest, and {@code //} starts none. */
+        NESTED_COMMENTS,
+        /** A name without quotes is in lower case. */
+        FOLDED_NAMES,
+        /** {@code 1e3} is a decimal. */
+        EXACT_EXPONENTS,
+        /** {@code B'10'} and {@code X'ff'} are strings of bits. */
+        BIT_STRINGS
+    }
+
+    boolean has(Rule rule) {
+        return rules.contains(rule);
+    }
 }

@@ -23,7 +23,7 @@ final class SqlLexer {
 
     private static final Pattern BLANK =
             Pattern.compile("[\\s\\h\\uFEFF\\u200B]++|(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/", Pattern.DOTALL);
-    private static final Pattern POSTGRES_BLANK = Pattern.compile("[\\s\\h\\uFEFF\\u200B]++|--[^\\r\\n]*+");
+    private static final Pattern SPACE_OR_LINE_COMMENT = Pattern.compile("[\\s\\h\\uFEFF\\u200B]++|--[^\\r\\n]*+");
     private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
     private static final Pattern PARAMETER = Pattern.compile("\\$(\\d++)");
     private static final Pattern BITS_START = Pattern.compile("[bBxX]'");
@@ -68,7 +68,9 @@ final class SqlLexer {
     }
 
     private boolean skipBlank() {
-        return lexicon == Lexicon.POSTGRES ? take(POSTGRES_BLANK) || skipNestedComment() : take(BLANK);
+        return lexicon.has(Lexicon.Rule.NESTED_COMMENTS)
+                ? take(SPACE_OR_LINE_COMMENT) || skipNestedComment()
+                : take(BLANK);
     }
 
     private boolean skipNestedComment() {
@@ -88,45 +90,16 @@ final class SqlLexer {
     }
 
     private SqlToken next() {
-        return lexicon == Lexicon.POSTGRES ? nextOfPostgres() : nextOfAny();
-    }
-
-    private SqlToken nextOfPostgres() {
-        if (take(PARAMETER)) {
+        if (lexicon.has(Lexicon.Rule.NUMBERED_PARAMETERS) && take(PARAMETER)) {
             Integer number = Ints.tryParse(matcher.group(1));
             if (number == null || number < 1 || number > MAX_PARAMETERS) {
                 throw error("A parameter is from $1 to $" + MAX_PARAMETERS + ".");
             }
             return token(Kind.PARAMETER, number.toString());
         }
-        if (take(BITS_START)) {
+        if (lexicon.has(Lexicon.Rule.BIT_STRINGS) && take(BITS_START)) {
             return bits(matcher.group().equalsIgnoreCase("x'") ? 4 : 1);
         }
-        SqlToken token = nextOfAny();
-        if (token.kind() == Kind.NUMBER && token.value().matches("[\\d.]+[eE][-+]?\\d{1,4}")) {
-            String plain = new BigDecimal(token.value()).toPlainString();
-            return token(Kind.NUMBER, plain.contains(".") ? plain : plain + ".");
-        }
-        return token.kind() == Kind.WORD
-                ? new SqlToken(Kind.WORD, token.value(), Ascii.toLowerCase(token.name()), token.at(), token.end())
-                : token;
-    }
-
-    private SqlToken bits(int bitsPerDigit) {
-        StringBuilder bits = new StringBuilder();
-        quoted('\'', false)
-                .chars()
-                .map(digit -> Character.digit(digit, 1 << bitsPerDigit))
-                .forEach(digit -> {
-                    if (digit < 0) {
-                        throw error("This string of bits has a character that is not a digit.");
-                    }
-                    bits.append(Strings.padStart(Integer.toBinaryString(digit), bitsPerDigit, '0'));
-                });
-        return token(Kind.BITS, bits.toString());
-    }
-
-    private SqlToken nextOfAny() {
         if (take(TEXT_START)) {
             return text(matcher.group().toUpperCase(Locale.ROOT));
         }
@@ -134,7 +107,7 @@ final class SqlLexer {
             return name(Kind.WORD, matcher.group().toUpperCase(Locale.ROOT));
         }
         if (take(NUMBER)) {
-            return token(Kind.NUMBER, matcher.group().replace("_", ""));
+            return number(matcher.group().replace("_", ""));
         }
         if (sql.startsWith("/*", end)) {
             throw error("This comment is not closed.");
@@ -149,6 +122,28 @@ final class SqlLexer {
             return name(Kind.QUOTED_NAME, quoted('"', false));
         }
         throw error("This character is out of place. Text goes in single quotes, and names in double quotes.");
+    }
+
+    private SqlToken number(String digits) {
+        if (lexicon.has(Lexicon.Rule.EXACT_EXPONENTS) && digits.matches("[\\d.]+[eE][-+]?\\d{1,4}")) {
+            String plain = new BigDecimal(digits).toPlainString();
+            return token(Kind.NUMBER, plain.contains(".") ? plain : plain + ".");
+        }
+        return token(Kind.NUMBER, digits);
+    }
+
+    private SqlToken bits(int bitsPerDigit) {
+        StringBuilder bits = new StringBuilder();
+        quoted('\'', false)
+                .chars()
+                .map(digit -> Character.digit(digit, 1 << bitsPerDigit))
+                .forEach(digit -> {
+                    if (digit < 0) {
+                        throw error("This string of bits has a character that is not a digit.");
+                    }
+                    bits.append(Strings.padStart(Integer.toBinaryString(digit), bitsPerDigit, '0'));
+                });
+        return token(Kind.BITS, bits.toString());
     }
 
     private SqlToken name(Kind kind, String value) {
@@ -241,8 +236,9 @@ final class SqlLexer {
     }
 
     private SqlToken token(Kind kind, String value) {
-        return new SqlToken(
-                kind, value, kind == Kind.WORD ? sql.substring(start, end) : value, new TextPosition(sql, start), end);
+        String name = kind == Kind.WORD ? sql.substring(start, end) : value;
+        boolean folded = kind == Kind.WORD && lexicon.has(Lexicon.Rule.FOLDED_NAMES);
+        return new SqlToken(kind, value, folded ? Ascii.toLowerCase(name) : name, new TextPosition(sql, start), end);
     }
 
     private SluiceException error(String message) {

@@ -207,7 +207,9 @@ public final class TokenCursor {
             parameters = Math.max(parameters, number);
             return OptionalInt.of(number - 1);
         }
-        return lexicon == Lexicon.SLUICE && accept("?") ? OptionalInt.of(parameters++) : OptionalInt.empty();
+        return !lexicon.has(Lexicon.Rule.NUMBERED_PARAMETERS) && accept("?")
+                ? OptionalInt.of(parameters++)
+                : OptionalInt.empty();
     }
 
     /** How many {@code ?} have been passed, or the highest {@code $n}. */

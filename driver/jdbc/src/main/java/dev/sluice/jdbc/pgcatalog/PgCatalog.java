@@ -1,15 +1,15 @@
 package dev.sluice.jdbc.pgcatalog;
 
+import dev.sluice.jdbc.pgdialect.PgDialect;
+import dev.sluice.jdbc.pgdialect.PgNames;
+import dev.sluice.jdbc.pgdialect.PgSettings;
+import dev.sluice.jdbc.pgdialect.PgType;
 import dev.sluice.jdbc.session.Session;
 import dev.sluice.jdbc.session.SessionDialect;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.planner.catalog.SourceTable;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.function.overload.Library;
-import dev.sluice.planner.postgres.PgDialect;
-import dev.sluice.planner.postgres.PgNames;
-import dev.sluice.planner.postgres.PgSettings;
-import dev.sluice.planner.postgres.PgType;
 import dev.sluice.spi.Execution;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.sluice.jdbc.postgres;
 
-import dev.sluice.planner.postgres.PgValueType;
+import dev.sluice.jdbc.pgdialect.PgValueType;
 
 /**
  * A column of a result.

@@ -1,6 +1,6 @@
 package dev.sluice.jdbc.postgres;
 
-import dev.sluice.planner.postgres.PgValueType;
+import dev.sluice.jdbc.pgdialect.PgValueType;
 import java.util.List;
 import java.util.Optional;
 

@@ -3,6 +3,9 @@ package dev.sluice.jdbc.postgres;
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.Commands;
 import dev.sluice.jdbc.pgcatalog.PgCatalog;
+import dev.sluice.jdbc.pgdialect.PgDialect;
+import dev.sluice.jdbc.pgdialect.PgSettings;
+import dev.sluice.jdbc.pgdialect.PgValueType;
 import dev.sluice.jdbc.session.Result;
 import dev.sluice.jdbc.session.Runner;
 import dev.sluice.jdbc.session.Session;
@@ -11,9 +14,6 @@ import dev.sluice.planner.Query;
 import dev.sluice.planner.algebra.Lineage;
 import dev.sluice.planner.bind.Parameters;
 import dev.sluice.planner.catalog.SourceTable;
-import dev.sluice.planner.postgres.PgDialect;
-import dev.sluice.planner.postgres.PgSettings;
-import dev.sluice.planner.postgres.PgValueType;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
@@ -43,7 +43,7 @@ public final class PgQueries {
         this.dialect = dialect;
     }
 
-    /** Gives a session PostgreSQL's dialect and catalog, for good. Its statements are then parsed by {@link Lexicon#POSTGRES}. */
+    /** Gives a session PostgreSQL's dialect and catalog, for good. Its statements are then parsed by {@link PgDialect#LEXICON}. */
     public static PgQueries open(Session session, PgSettings settings) {
         PgCatalog catalog = new PgCatalog(session, settings);
         session.setDialect(catalog);

@@ -56,8 +56,9 @@ final class Statistics {
         library.define(
                 names.replaceAll("\\w+", "NUMERIC_$0") + "(decimal) decimal",
                 (arguments, result) -> holding -> new ExactSpread(less, (dividend, divisor) -> {
-                    BigDecimal variance =
-                            dividend.signum() == 0 ? BigDecimal.ZERO : Decimals.divideAsPostgres(dividend, divisor);
+                    BigDecimal variance = dividend.signum() == 0
+                            ? BigDecimal.ZERO
+                            : Decimals.divideToSixteenDigits(dividend, divisor);
                     return root ? Decimals.sqrt(variance, variance.scale()) : variance;
                 }));
     }

@@ -36,7 +36,7 @@ public final class Decimals {
     }
 
     /** Keeps just the places that PostgreSQL does. */
-    public static BigDecimal divideAsPostgres(BigDecimal dividend, BigDecimal divisor) {
+    public static BigDecimal divideToSixteenDigits(BigDecimal dividend, BigDecimal divisor) {
         return bounded(dividend.divide(divisor, quotientPlaces(dividend, divisor), RoundingMode.HALF_UP));
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.planner.postgres;
+package dev.sluice.jdbc.pgdialect;
 
 import com.google.common.collect.Streams;
 import dev.sluice.planner.bind.ColumnName;
@@ -18,6 +18,7 @@ import dev.sluice.planner.type.ArrayInput;
 import dev.sluice.planner.type.Types;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's meanings, for one session. */
 public final class PgDialect implements QueryDialect {
+    public static final Lexicon LEXICON = new Lexicon(Set.of(Lexicon.Rule.values()));
+
     private final PgSettings settings;
     private final PgNames names;
     private final PgCasts casts;
@@ -41,7 +44,7 @@ public final class PgDialect implements QueryDialect {
 
     /** The type that a text such as {@code character varying(10)[]} names. */
     public static Optional<PgValueType> typeNamed(String text) {
-        TokenCursor in = new TokenCursor(text, Lexicon.POSTGRES);
+        TokenCursor in = new TokenCursor(text, LEXICON);
         TypeName written = TypeParser.type(in);
         return PgCasts.typeOf(written)
                 .filter(unused -> in.peek().kind() == SqlToken.Kind.END)

@@ -1,4 +1,4 @@
-package dev.sluice.planner.postgres;
+package dev.sluice.jdbc.pgdialect;
 
 import com.google.common.base.Splitter;
 import dev.sluice.planner.eval.Literals;
@@ -95,7 +95,7 @@ final class PgMeanings {
             if (a.decimal(1).signum() == 0) {
                 throw NumberOperators.divisionByZero(Casts.quote(a.get(0)) + " / 0");
             }
-            return Decimals.divideAsPostgres(a.decimal(0), a.decimal(1));
+            return Decimals.divideToSixteenDigits(a.decimal(0), a.decimal(1));
         }));
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.planner.postgres;
+package dev.sluice.jdbc.pgdialect;
 
 import com.google.common.base.Joiner;
 import dev.sluice.planner.type.TypeKind;

@@ -1,4 +1,4 @@
-package dev.sluice.planner.postgres;
+package dev.sluice.jdbc.pgdialect;
 
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.SubqueryFunction;

@@ -1,4 +1,4 @@
-package dev.sluice.planner.postgres;
+package dev.sluice.jdbc.pgdialect;
 
 import com.google.common.collect.Iterables;
 import dev.sluice.planner.bind.ColumnName;
