@@ -57,6 +57,32 @@
       <version>0.20.2</version>
     </dependency>
     <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser</artifactId>
+      <version>2.1.49</version>
+      <exclusions>
+        <!-- Reads Swagger 1, and brings a JavaScript engine. -->
+        <exclusion>
+          <groupId>io.swagger</groupId>
+          <artifactId>swagger-compat-spec-parser</artifactId>
+        </exclusion>
+        <!-- These serve to describe Java classes, and not to read documents. -->
+        <exclusion>
+          <groupId>jakarta.validation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.xml.bind</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <!-- It asks for an older build, for Android. -->
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
@@ -103,6 +129,10 @@
             </filter>
           </filters>
           <relocations combine.children="append">
+            <relocation>
+              <pattern>io.swagger.</pattern>
+              <shadedPattern>dev.sluice.shaded.io.swagger.</shadedPattern>
+            </relocation>
             <relocation>
               <pattern>META-INF/jline/</pattern>
               <shadedPattern>META-INF/sluice/jline/</shadedPattern>

@@ -184,6 +184,11 @@ final class Exchange {
             String how = target == null ? "to an address that is not HTTP" : "over " + MAX_REDIRECTS + " times";
             throw new SluiceException(ErrorCode.UNREACHABLE, diagnosis.message("was redirected " + how));
         }
+        if (!original.redirectable.test(target)) {
+            throw new SluiceException(
+                    ErrorCode.UNREACHABLE,
+                    diagnosis.message("was redirected to " + client.show(target) + ", where it may not go"));
+        }
         boolean keepBody = current.body != null && reply.status() != 303;
         if (keepBody && !(client.isHome(target) && reply.status() >= 307)) {
             throw new SluiceException(

@@ -4,6 +4,7 @@ import dev.sluice.http.auth.Credentials;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -26,6 +27,7 @@ public final class HttpRequest {
     boolean takesAccepted;
     String subject = "the request";
     long maxBytes = Long.MAX_VALUE;
+    Predicate<HttpUrl> redirectable = target -> true;
 
     @Nullable
     Credentials credentials;
@@ -88,6 +90,11 @@ public final class HttpRequest {
         return copy(request -> request.maxBytes = maxBytes);
     }
 
+    /** Follows a redirect only to such an address, and fails at any other. */
+    public HttpRequest redirectableTo(Predicate<HttpUrl> targets) {
+        return copy(request -> request.redirectable = targets);
+    }
+
     /** Signs with these instead of the client's credentials, for a source that has several kinds. */
     public HttpRequest signedBy(Credentials credentials) {
         return copy(request -> request.credentials = credentials);
@@ -117,6 +124,7 @@ public final class HttpRequest {
         copy.subject = subject;
         copy.shown = shown;
         copy.maxBytes = maxBytes;
+        copy.redirectable = redirectable;
         copy.credentials = credentials;
         change.accept(copy);
         return copy;

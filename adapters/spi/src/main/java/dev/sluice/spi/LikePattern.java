@@ -17,6 +17,11 @@ public final class LikePattern {
         this.tokens = tokens;
     }
 
+    /** Reads a pattern whose only wildcard is {@code *}, for any text. */
+    public static LikePattern ofStars(String pattern) {
+        return parse(pattern.replaceAll("[%_!]", "!$0").replace('*', '%'), OptionalInt.of('!'));
+    }
+
     /** Reads a pattern in which the escape, a code point, makes the next one literal. */
     public static LikePattern parse(String pattern, OptionalInt escape) {
         int[] written = pattern.codePoints().toArray();

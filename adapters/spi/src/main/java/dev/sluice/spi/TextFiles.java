@@ -18,20 +18,24 @@ import java.util.HexFormat;
 import java.util.function.Function;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** Turns a file that a user wrote, of at most 8 MiB, into text. */
+/** Turns a file that a user wrote into text. The most that it takes is 8 MiB, unless the caller says otherwise. */
 public final class TextFiles {
-    private static final int MAX_BYTES = 8 << 20;
+    public static final int MAX_BYTES = 8 << 20;
 
     private TextFiles() {}
 
     /** The file's text, without a byte-order mark. It is UTF-8, unless such a mark says that it is UTF-16. */
     public static String read(Path file) {
-        return read(file, UnicodeReader::new);
+        return read(file, MAX_BYTES);
+    }
+
+    public static String read(Path file, int maxBytes) {
+        return read(file, maxBytes, UnicodeReader::new);
     }
 
     /** Every character of a UTF-8 file, for writing it back with a change. */
     public static String readVerbatim(Path file) {
-        return read(file, bytes -> new InputStreamReader(bytes, UTF_8.newDecoder()));
+        return read(file, MAX_BYTES, bytes -> new InputStreamReader(bytes, UTF_8.newDecoder()));
     }
 
     /** Text in this encoding, unless a byte-order mark names another. Bytes that are not such text fail the read. */
@@ -43,11 +47,12 @@ public final class TextFiles {
         return marked ? new UnicodeReader(bytes) : new InputStreamReader(bytes, encoding.newDecoder());
     }
 
-    private static String read(Path file, Function<InputStream, Reader> decoder) {
+    private static String read(Path file, int maxBytes, Function<InputStream, Reader> decoder) {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new SluiceException(ErrorCode.LIMIT_EXCEEDED, file + " is larger than 8 MiB.");
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw new SluiceException(
+                        ErrorCode.LIMIT_EXCEEDED, file + " is larger than " + (maxBytes >> 20) + " MiB.");
             }
             StringWriter text = new StringWriter();
             decoder.apply(new ByteArrayInputStream(bytes)).transferTo(text);

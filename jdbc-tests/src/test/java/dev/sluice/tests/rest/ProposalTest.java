@@ -54,6 +54,12 @@ class ProposalTest extends CommandFixture {
             /search/{k}       | {'count': 1, 'results': [{'name': 'Ada'}]}
             /teams/{k}/people | {'data': {'total': 1, 'members': [{'name': 'Ada'}]}}
             /teams/{k}/find   | {'term': 'a', 'hits': [{'name': 'Ada'}]}
+            /groups/{k}.json  | {'extras': {'names': ['x']}, 'group': {'id': 1, 'name': 'Ada'}}
+            /objects/{k}      | {'object': {'id': 1, 'name': 'Ada'}, 'related_objects': [{'name': 'Cost centre'}]}
+            /rules/{k}        | {'type': 'x', 'groups': [{'name': 'x'}], 'users': [{'name': 'x'}], 'name': 'Ada'}
+            /users/{k}/grants | {'name': 'Ada', 'domains': [{'name': 'x'}], 'images': [{'name': 'x'}]}
+            /users/{k}/usage  | {'from': 'a', 'to': 'b', 'page_size': 30, 'meetings': [{'name': 'Ada'}]}
+            /a/{k}/Local.json | {'start': 0, 'end': 0, 'uri': 'x', 'page': 0, 'numbers': [{'name': 'Ada'}]}
             """)
     void theRowsAreTheRecordOrTheListThatTheDocumentDescribes(String path, String reply) throws Exception {
         api.on("/.*", reply);

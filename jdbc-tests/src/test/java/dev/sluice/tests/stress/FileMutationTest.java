@@ -101,7 +101,7 @@ class FileMutationTest {
         Trials.run(
                 "openapi",
                 COUNT,
-                List.of(sample("openapi.yaml")),
+                List.of(sample("openapi.yaml"), sample("swagger.yaml")),
                 words,
                 text -> Trials.command(
                         "profile",

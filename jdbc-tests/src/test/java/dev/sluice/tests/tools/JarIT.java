@@ -80,6 +80,15 @@ class JarIT {
         runDemo(Jar.THIS_JDK);
     }
 
+    @Test
+    void aSwaggerDocumentIsImported() throws Exception {
+        Files.writeString(folder.resolve("swagger.yaml"), """
+                swagger: '2.0'
+                paths: {/t: {get: {responses: {200: {schema: {properties: {id: {type: integer}}}}}}}}""");
+        Processes.succeed(folder, Jar.java(Jar.THIS_JDK, "-jar", Jar.FULL, "profile", "import", "swagger.yaml"));
+        assertThat(folder.resolve("profile.yaml")).content().contains("id: {path: /id, type: BIGINT}");
+    }
+
     private void runDemo(Path jdk) throws Exception {
         Cli demo = Processes.succeed(folder, Jar.java(jdk, "-jar", Jar.FULL, "demo"));
         assertThat(demo.out()).contains("LOAD INTO", "Loaded ", "Now try a service of your own");

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /**
  * Finds the places in a reply that could be its repeating element. The hard part is telling a list in an envelope from a
@@ -23,19 +22,6 @@ public final class RowFinder {
 
     /** A choice that scores above this beats taking the whole reply as one row. */
     private static final double WHOLE_REPLY = 0;
-
-    private static final Pattern LIST = Pattern.compile(
-            "data|items?|results?|records?|rows|values?|entries|entry|features|hits|edges|nodes|docs|documents|list"
-                    + "|content|elements|objects|resources|payload|collection|(hydra)?member");
-    private static final Pattern ASIDE = Pattern.compile(
-            "errors?|errormessages|warnings?|links?|included|includes|facets?|aggregations|columns|fields|headers"
-                    + "|meta(data)?|paging|pagination|schemas?|sort|filters?|bbox");
-    private static final Pattern ENVELOPE = Pattern.compile(
-            ".*(count|total|page|cursor|token|offset|limit|next|prev|more|version|results|odata|hydra|request|status"
-                    + "|success|error|message|copyright|attribution|timestamp|query).*|ok|code?|cnt|kind|etag|object"
-                    + "|type|url|href|self|expand|start(at)?|skip|size|first|last|islast|done|took|timedout|after|before"
-                    + "|jsonrpc|method|maxscore|numfound.*|empty|number(ofelements)?");
-    private static final Pattern IDENTITY = Pattern.compile("id|uuid|guid");
 
     /**
      * A place and how likely it is.
@@ -50,7 +36,7 @@ public final class RowFinder {
     private final List<Choice> choices = new ArrayList<>();
 
     private RowFinder(String path, List<RecordField> columns) {
-        this.resource = resource(path);
+        this.resource = ReplyWords.resource(path);
         this.columns = columns.stream().filter(field -> !field.path().matches()).toList();
     }
 
@@ -87,39 +73,6 @@ public final class RowFinder {
         return !element.isObject() ? RowShape.AUTO : isParallel(element) ? RowShape.PARALLEL : RowShape.OBJECT;
     }
 
-    /**
-     * Whether a member of an object is one more field of a record, and not the list that an envelope holds.
-     *
-     * @param namesOne whether the path ends in a parameter, as it does for a single record
-     */
-    public static boolean isFieldOfRecord(JsonNode object, String key, String path, boolean namesOne) {
-        if ((!namesOne && JsonNodes.word(key).equals(resource(path)))
-                || object.propertyStream().noneMatch(RowFinder::isFact)) {
-            return false;
-        }
-        return namesOne
-                || !matches(LIST, key)
-                || object.propertyStream().anyMatch(field -> matches(IDENTITY, field.getKey()));
-    }
-
-    /** Where a reply's one record is, inside any wrappers such as {@code data} that say nothing of their own. */
-    public static JsonPointer wrappedRecord(JsonNode reply) {
-        List<String> inner = reply.propertyStream()
-                .filter(field -> field.getValue().isContainerNode() && !matches(ASIDE, field.getKey()))
-                .map(Map.Entry::getKey)
-                .toList();
-        if (inner.size() != 1
-                || !reply.get(inner.get(0)).isObject()
-                || reply.propertyStream().anyMatch(RowFinder::isFact)) {
-            return JsonNodes.ROOT;
-        }
-        return JsonNodes.ROOT.appendProperty(inner.get(0)).append(wrappedRecord(reply.get(inner.get(0))));
-    }
-
-    private static String resource(String path) {
-        return JsonNodes.word(path.replaceAll("[?.].*|/+$", "").replaceAll(".*/", ""));
-    }
-
     private void rootArray(JsonNode array) {
         if (array.size() == 2
                 && array.get(0).isObject()
@@ -141,23 +94,23 @@ public final class RowFinder {
         if (isMap(object)) {
             choices.add(new Choice(new RowLocation(at, RowShape.MAP), -500, 0, false));
         }
-        long facts = object.propertyStream().filter(RowFinder::isFact).count();
-        boolean identified = object.propertyStream().anyMatch(field -> matches(IDENTITY, field.getKey()));
+        long facts = object.propertyStream().filter(ReplyWords::isFact).count();
+        boolean identified = ReplyWords.hasId(object);
         for (Map.Entry<String, JsonNode> field : object.properties()) {
             String key = field.getKey();
             JsonNode value = field.getValue();
-            boolean named = matches(LIST, key) || JsonNodes.word(key).equals(resource);
+            boolean named = ReplyWords.namesRows(key) || JsonNodes.word(key).equals(resource);
             boolean thing = identified
                     ? (facts > 1 || !named) && !JsonNodes.word(key).equals(resource)
                     : facts > (named ? 8 : 4);
-            double inside = penalty + (thing || matches(ASIDE, key) ? 100 : 0);
+            double inside = penalty + (thing || ReplyWords.namesAside(key) ? 100 : 0);
             JsonPointer place = at.appendProperty(key);
             if (value.isObject() && depth < MAX_DEPTH) {
                 if (named || object.size() == 1) {
                     add(place, RowShape.OBJECT, value, -2 - inside);
                 }
                 object(value, place, depth + 1, inside);
-            } else if (value.isArray() || (value.isNull() && matches(LIST, key))) {
+            } else if (value.isArray() || (value.isNull() && ReplyWords.namesRows(key))) {
                 // Beside facts, a list of scalars or of nothing is more likely one more fact.
                 boolean weak = !value.path(0).isContainerNode() && !named && facts > 0;
                 double score = 10 + (named ? 20 : 0) + (value.path(0).isContainerNode() ? 5 : 0) + size(value) - depth;
@@ -178,11 +131,6 @@ public final class RowFinder {
                 .count();
         choices.add(
                 new Choice(new RowLocation(at, shape), score, present, record.isMissingNode() && score > WHOLE_REPLY));
-    }
-
-    /** A scalar that says something of a thing, and not of a page or a request. */
-    private static boolean isFact(Map.Entry<String, JsonNode> field) {
-        return field.getValue().isValueNode() && !matches(ENVELOPE, field.getKey()) && !matches(LIST, field.getKey());
     }
 
     private static boolean isParallel(JsonNode object) {
@@ -227,9 +175,5 @@ public final class RowFinder {
     private static double size(JsonNode container) {
         return Math.log1p(
                 container.valueStream().mapToInt(value -> 1 + value.size()).sum());
-    }
-
-    private static boolean matches(Pattern words, String key) {
-        return words.matcher(JsonNodes.word(key)).matches();
     }
 }

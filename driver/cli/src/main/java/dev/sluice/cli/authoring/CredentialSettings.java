@@ -18,7 +18,7 @@ import okhttp3.HttpUrl;
 import okio.ByteString;
 
 /** Turns the secrets in a pasted request into a source's settings, which are never written to a profile. */
-final class CredentialSettings {
+public final class CredentialSettings {
     private static final Pattern SECRET_NAME = Pattern.compile(
             ".*(apikey|accesskey|appkey|authkey|subscriptionkey|secret|password|passwd|signature|credentials?|authorization)"
                     + "|x?(key|token|auth|appid|sig|jwt|cookie|session(id)?)"
@@ -30,7 +30,7 @@ final class CredentialSettings {
         settings.putAll(given);
     }
 
-    static boolean isSecret(String name) {
+    public static boolean isSecret(String name) {
         return SECRET_NAME.matcher(JsonNodes.word(name)).matches();
     }
 

@@ -10,10 +10,10 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
 /** Names proposed parameters so that each makes a useful column. */
-final class ParamNames {
+public final class ParamNames {
     private ParamNames() {}
 
-    static List<Param> unique(List<Param> params) {
+    public static List<Param> unique(List<Param> params) {
         List<String> names = Names.unique(params.stream().map(Param::name).toList());
         return IntStream.range(0, params.size())
                 .mapToObj(i -> params.get(i).named(names.get(i)))
@@ -24,7 +24,7 @@ final class ParamNames {
      * A parameter shares its column with a field of the same name, and a query that sets it gets only the rows in which
      * the two are equal. So it is renamed where they may differ, as a latitude does from the nearest grid point's.
      */
-    static Endpoint apartFromFields(Endpoint endpoint, BiPredicate<Param, RecordField> meansTheSame) {
+    public static Endpoint apartFromFields(Endpoint endpoint, BiPredicate<Param, RecordField> meansTheSame) {
         List<Param> params = endpoint.request().params().stream()
                 .map(param -> endpoint.column(param.name())
                         .filter(field -> param.constant().isEmpty())
