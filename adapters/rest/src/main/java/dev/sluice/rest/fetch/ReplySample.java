@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sluice.http.HttpClient;
+import dev.sluice.http.HttpRequest;
 import dev.sluice.http.Json;
 import dev.sluice.http.JsonTreeReader;
 import dev.sluice.http.RefusalException;
@@ -32,11 +33,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a reply, held in memory to learn from. When it is the whole reply, it can also serve as a scan's first page. */
 public final class ReplySample {
     public static final int MAX_BYTES = 8 << 20;
+
+    private static final int ACCEPTED = 202;
 
     private final RestApi api;
     private final Map<Param, JsonNode> values;
@@ -83,11 +87,44 @@ public final class ReplySample {
     public static ReplySample take(RestApi api, Endpoint endpoint, Map<Param, JsonNode> values, Execution execution) {
         PageRequest first = api.firstRequest(endpoint, values);
         PageRequest request = api.firstPage(endpoint, first, execution);
+        return take(api, endpoint, values, first, request, api.http(request, endpoint), execution);
+    }
+
+    /** As {@link #take}, for a request that may turn out to start an export. A reply with the status 202 has no records. */
+    public static ReplySample takeEvenIfAccepted(
+            RestApi api, Endpoint endpoint, Map<Param, JsonNode> values, Execution execution) {
+        PageRequest first = api.firstRequest(endpoint, values);
+        return take(
+                api, endpoint, values, first, first, api.http(first, endpoint).takingAccepted(), execution);
+    }
+
+    /** The reply from an address that this one led to, such as an export's state or its result. Its status may be 202. */
+    public ReplySample following(Endpoint endpoint, HttpUrl address, Execution execution) {
+        PageRequest next = api.get(address);
+        return take(
+                api,
+                endpoint,
+                values,
+                first,
+                next,
+                api.http(next, endpoint).repeatable().takingAccepted(),
+                execution);
+    }
+
+    private static ReplySample take(
+            RestApi api,
+            Endpoint endpoint,
+            Map<Param, JsonNode> values,
+            PageRequest first,
+            PageRequest request,
+            HttpRequest http,
+            Execution execution) {
         HttpClient.BodyReader<ReplySample> reader = reply -> {
             try {
                 ReplySample sample = new ReplySample(api, endpoint, values, first, request, reply);
-                sample.records =
-                        sample.read(sample.locate(endpoint), record -> {}).records();
+                sample.records = reply.status() == ACCEPTED
+                        ? 0
+                        : sample.read(sample.locate(endpoint), record -> {}).records();
                 reply.rows(sample.records);
                 return sample;
             } catch (IOException e) {
@@ -100,7 +137,7 @@ public final class ReplySample {
             }
         };
         try {
-            return api.client().fetch(api.http(request, endpoint), execution, reader);
+            return api.client().fetch(http, execution, reader);
         } catch (RefusalException e) {
             if (endpoint.reply().emptyOn().contains(e.status())) {
                 return blank(api, endpoint, values, first, request);
@@ -140,6 +177,10 @@ public final class ReplySample {
     /** The request for this page. */
     public PageRequest request() {
         return request;
+    }
+
+    public ReplyHead head() {
+        return head;
     }
 
     public boolean isWhole() {

@@ -33,6 +33,9 @@ import okhttp3.MediaType;
 
 /** A profile joined to an address and credentials. */
 public final class RestApi implements AutoCloseable {
+    /** How the error starts for a reply in another format. */
+    public static final String NOT_JSON = "The reply is not JSON";
+
     private static final String ACCEPT = "application/json, */*;q=0.5";
     private static final int MAX_MESSAGE = 800;
 
@@ -145,7 +148,7 @@ public final class RestApi implements AutoCloseable {
     }
 
     /** How long to wait before asking about an export for the second time. */
-    Duration firstPause() {
+    public Duration firstPause() {
         return firstPause;
     }
 
@@ -220,10 +223,10 @@ public final class RestApi implements AutoCloseable {
             String place = json.getLocation() == null
                     ? ""
                     : " at line " + json.getLocation().getLineNr();
-            return failure(ErrorCode.BAD_REPLY, "The reply is not JSON" + place + ".", request);
+            return failure(ErrorCode.BAD_REPLY, NOT_JSON + place + ".", request);
         }
         return failure instanceof CharConversionException
-                ? failure(ErrorCode.BAD_REPLY, "The reply is not JSON, or even text.", request)
+                ? failure(ErrorCode.BAD_REPLY, NOT_JSON + ", or even text.", request)
                 : failure;
     }
 

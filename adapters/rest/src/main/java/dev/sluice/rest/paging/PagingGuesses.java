@@ -108,6 +108,22 @@ public final class PagingGuesses {
                 .toList();
     }
 
+    /** More to try, when the first page looks full and nothing else has worked. */
+    public List<Paging> rarer() {
+        Stream<Paging.Scheme> offsets = Stream.of(
+                        "skip", "start", "startIndex", "from", "$skip", "_start", "page[offset]")
+                .map(name -> new Paging.Offset(new RequestSlot(home, name), 0));
+        Stream<Paging.Scheme> pages = Stream.of(
+                        "_page", "p", "pageNumber", "page_number", "page[number]", "pagination[page]")
+                .map(name -> new Paging.PageNumber(new RequestSlot(home, name), 1));
+        return Stream.concat(offsets, pages).map(this::complete).toList();
+    }
+
+    /** Whether the request asks for pages of just so many rows. */
+    public boolean asksFor(long rows) {
+        return placesNamed(SIZE).anyMatch(slot -> number(slot) == rows);
+    }
+
     /** Whether the request already has every place that a guess fills. */
     public boolean isDeclared(Paging guess) {
         return places.keySet().containsAll(guess.slots());

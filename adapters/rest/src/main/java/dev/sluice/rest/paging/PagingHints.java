@@ -264,6 +264,11 @@ public final class PagingHints {
                 .findFirst();
     }
 
+    /** Whether the reply has a place for the next page with nothing in it, or says outright that none follows. */
+    public boolean saysLast() {
+        return hasEmptyNext() || !new SignsOfMore(this, reply).flag().orElse(true);
+    }
+
     /** Whether the reply, as a first page, shows that more follow. */
     public boolean showsMore() {
         return new SignsOfMore(this, reply).reason().isPresent();

@@ -1,7 +1,10 @@
 package dev.sluice.rest.profile;
 
 import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.Names;
+import dev.sluice.spi.yaml.YamlFile;
 import dev.sluice.spi.yaml.YamlNode;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +35,34 @@ public record JobSpec(
     private static final List<String> USUAL_FAILED =
             List.of("failed", "failure", "error", "errored", "canceled", "cancelled", "aborted", "expired");
     private static final Duration USUAL_TIMEOUT = Duration.ofHours(1);
+
+    /** A job whose states have the usual names. */
+    public static JobSpec usual(Optional<String> poll, Optional<JsonPointer> state, Optional<String> result) {
+        return new JobSpec(poll, state, USUAL_DONE, USUAL_FAILED, result, USUAL_TIMEOUT);
+    }
+
+    /** Reads a job as a profile writes it. */
+    public static JobSpec parse(String name, String text) {
+        YamlFile file = YamlFile.parse(name, text);
+        Optional<JobSpec> job = read(file.root());
+        file.check();
+        return job.orElseGet(() -> usual(Optional.empty(), Optional.empty(), Optional.empty()));
+    }
+
+    /** The fields that a profile needs for this job. */
+    public ObjectNode fields() {
+        ObjectNode fields = JsonNodes.FACTORY.objectNode();
+        poll.ifPresent(address -> fields.put("poll", address));
+        state.ifPresent(at -> fields.put("state", at.toString()));
+        if (!done.equals(USUAL_DONE)) {
+            done.forEach(fields.putArray("done")::add);
+        }
+        if (!failed.equals(USUAL_FAILED)) {
+            failed.forEach(fields.putArray("failed")::add);
+        }
+        result.ifPresent(address -> fields.put("result", address));
+        return timeout.equals(USUAL_TIMEOUT) ? fields : fields.put("timeout", timeout.toSeconds());
+    }
 
     static Optional<JobSpec> read(YamlNode node) {
         if (!node.isGiven()) {

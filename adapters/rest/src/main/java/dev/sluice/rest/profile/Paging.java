@@ -58,10 +58,9 @@ public record Paging(Scheme scheme, Optional<Size> size, ReplyPlace hasMore, Rep
     }
 
     /** Reads paging as a profile writes it, or just the name of a scheme that needs no more. */
-    public static Paging parse(String name, String text, RequestSpec.Method method) {
+    public static Paging parse(String name, String text, RequestSpec request) {
         YamlFile file = YamlFile.parse(name, text.contains(":") ? text : "scheme: " + text);
-        Optional<Paging> paging =
-                PagingReader.read(file.root(), new RequestSpec(method, "", Optional.empty(), List.of(), true));
+        Optional<Paging> paging = PagingReader.read(file.root(), request);
         file.check();
         return paging.orElse(NONE);
     }

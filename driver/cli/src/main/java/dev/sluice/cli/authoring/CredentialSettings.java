@@ -2,11 +2,14 @@ package dev.sluice.cli.authoring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.http.HttpSettings;
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.http.auth.AuthScheme;
 import dev.sluice.http.auth.AuthSettings;
+import dev.sluice.http.auth.SessionDefaults;
 import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.FormBody;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.config.Settings;
 import java.util.List;
@@ -84,6 +87,8 @@ public final class CredentialSettings {
     /** The names of the settings that a source will need, since the profile will not hold them. */
     List<String> names() {
         return settings.keySet().stream()
+                .filter(name -> !name.equalsIgnoreCase("sessionToken")
+                        && !(name.equalsIgnoreCase("loginBody") && loginBody().isPresent()))
                 .filter(name -> isSecret(name)
                         || name.matches("(?i)user|clientId|custom.*|tokenParams|.*assertion.*|grantType|loginBody"))
                 .toList();
@@ -94,17 +99,50 @@ public final class CredentialSettings {
     }
 
     /** What a profile may say of the sign-in: everything but the secrets. */
-    AuthDefaults shareable() {
+    AuthDefaults shareable(HttpUrl base) {
         AuthScheme scheme =
                 settings().find(AuthSettings.AUTH_SCHEME).or(this::scheme).orElse(null);
-        boolean key =
-                scheme == AuthScheme.API_KEY || (scheme == AuthScheme.SESSION && settings.containsKey("apiKeyName"));
+        boolean key = scheme == AuthScheme.API_KEY
+                || (scheme == AuthScheme.SESSION
+                        && (settings.containsKey("apiKeyName") || settings.containsKey("apiKeyIn")));
+        Optional<HttpUrl> tokenUrl = settings().find(AuthSettings.TOKEN_URL);
+        SessionDefaults session = scheme != AuthScheme.SESSION
+                ? SessionDefaults.NONE
+                : new SessionDefaults(
+                        tokenUrl.filter(url -> url.query() == null)
+                                .flatMap(url -> PastedCall.pathAfter(base, url))
+                                .filter(path -> !path.isEmpty()),
+                        loginBody(),
+                        Optional.ofNullable(settings.get("sessionToken")),
+                        Optional.ofNullable(settings.get("sessionPrefix")));
         return new AuthDefaults(
                 scheme,
                 key ? settings().find(AuthSettings.API_KEY_IN).orElse(AuthDefaults.Place.HEADER) : null,
                 key ? settings.getOrDefault("apiKeyName", "X-API-Key") : null,
-                HttpUrl.parse(settings.getOrDefault("tokenUrl", "")),
+                tokenUrl.filter(any -> session.path().isEmpty()).orElse(null),
                 HttpUrl.parse(settings.getOrDefault("authorizationUrl", "")),
-                settings.get("scope"));
+                settings.get("scope"),
+                session);
+    }
+
+    /** The login's body, if its values are placeholders or plainly harmless. Anything else in it may be a secret. */
+    private Optional<String> loginBody() {
+        return Optional.ofNullable(settings.get("loginBody")).filter(text -> {
+            try {
+                return onlyPlaceholders(JsonNodes.parse(text).orElseGet(() -> FormBody.parse(text)), "");
+            } catch (IllegalArgumentException unreadable) {
+                return false;
+            }
+        });
+    }
+
+    private static boolean onlyPlaceholders(JsonNode value, String name) {
+        if (value.isContainerNode()) {
+            return value.isObject()
+                    && value.propertyStream().allMatch(field -> onlyPlaceholders(field.getValue(), field.getKey()));
+        }
+        return value.isBoolean()
+                || value.asText().matches("\\{\\w+}")
+                || JsonNodes.word(name).matches("mode|granttype|provider|method|action");
     }
 }

@@ -69,8 +69,8 @@ public record EndpointCheck(Status status, long records, List<String> findings) 
         }
         endpoint.paging()
                 .filter(paging -> !(paging.scheme() instanceof Paging.None) && sample.isWhole())
-                .map(new PagingProof(api, endpoint, sample, execution)::attempt)
-                .filter(result -> result.paging().isEmpty())
+                .map(paging -> new PagingProof(new TrialCalls(api, sample, execution), endpoint).attempt())
+                .filter(result -> result.endpoint().isEmpty())
                 .ifPresent(result -> findings.add("Paging: " + result.finding()));
         Status status = findings.isEmpty() ? Status.OK : Status.DRIFTED;
         if (!endpoint.columns().isEmpty()) {

@@ -2,14 +2,11 @@ package dev.sluice.cli.authoring;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.http.HttpSettings;
-import dev.sluice.rest.fetch.EndpointSampler;
+import dev.sluice.http.auth.AuthScheme;
 import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.RestApi;
-import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Profile;
-import dev.sluice.rest.profile.RecordField;
-import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.rest.profile.RowLocation;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -37,7 +34,8 @@ public final class EndpointDraft implements AutoCloseable {
     private final Settings settings;
     private final Endpoint blank;
     private final RestApi api;
-    private final Execution execution;
+    private final TrialCalls calls;
+    private final HttpUrl base;
     private final ReplySample sample;
 
     /**
@@ -55,26 +53,29 @@ public final class EndpointDraft implements AutoCloseable {
                             : target.name() + " already has an endpoint " + name + ". Choose another name.");
         }
         credentials = new CredentialSettings(given);
-        HttpUrl base = credentials
+        base = credentials
                 .settings()
                 .find(HttpSettings.URL)
                 .or(() -> existing.flatMap(Profile::baseUrl))
                 .orElseGet(call::origin);
-        RequestSpec request = call.request(base, credentials);
+        Endpoint pasted = call.endpoint(name, base, credentials);
         this.target = target;
-        this.execution = execution;
+
         settings = credentials.settings();
-        blank = Endpoint.of(name, "", request);
+
         profile = existing.orElseGet(() -> new Profile(
                 base.host(),
                 Optional.of(base.newBuilder().query(null).build()),
-                credentials.shareable(),
+                credentials.shareable(base),
                 Optional.empty(),
                 Map.of(),
                 List.of()));
         api = new RestApi(name, profile.withBaseUrl(base), settings);
         try {
-            sample = new EndpointSampler(api, profile).sample(blank, execution);
+            FirstCall first = FirstCall.send(api, pasted, execution);
+            blank = first.endpoint();
+            sample = first.sample();
+            calls = new TrialCalls(api, sample, execution);
         } catch (RuntimeException e) {
             api.close();
             throw e;
@@ -118,19 +119,12 @@ public final class EndpointDraft implements AutoCloseable {
         return choices;
     }
 
-    /** The endpoint with this repeating element, and columns for its records unless there are none to go by. */
+    /** The endpoint with this repeating element, and columns for the first page unless it has no records to go by. */
     public Endpoint endpoint(RowLocation layout) {
         Endpoint located = sample.locate(blank.with(layout));
-        List<JsonNode> records = records(located, 100);
-        List<RecordField> columns =
-                records.isEmpty() ? List.of() : GraphQlCall.nodeColumns(layout, sample.columns(located));
-        return ParamNames.apartFromFields(
-                located.withColumns(columns),
-                (param, field) -> param.example()
-                        .map(sent -> records.stream()
-                                .allMatch(record ->
-                                        JsonNodes.plain(record.at(field.path())).equals(JsonNodes.plain(sent))))
-                        .orElse(true));
+        return records(located, 1).isEmpty()
+                ? located
+                : located.withColumns(GraphQlCall.nodeColumns(layout, sample.columns(located)));
     }
 
     /** The reply's first records. */
@@ -138,8 +132,15 @@ public final class EndpointDraft implements AutoCloseable {
         return sample.records(endpoint, most);
     }
 
-    public PagingProof paging(Endpoint endpoint) {
-        return new PagingProof(api, endpoint, sample, execution);
+    /** Proves the endpoint's paging, or finds one if it has none. */
+    public Proposal paging(Endpoint endpoint) {
+        PagingProof proof = new PagingProof(calls, endpoint);
+        return endpoint.paging().isPresent() ? proof.adopt() : proof.find();
+    }
+
+    /** Reads on through the endpoint's pages. */
+    public EndpointReading read(Endpoint endpoint) {
+        return new EndpointReading(calls, endpoint);
     }
 
     /** The settings that the call needed and the profile does not hold. */
@@ -149,8 +150,9 @@ public final class EndpointDraft implements AutoCloseable {
 
     /** The {@code auth} that the call used, if the file exists already and has none. */
     public Optional<String> unwrittenAuth() {
-        return Optional.of(credentials.shareable())
-                .filter(auth -> auth.apiKeyName() != null && profile.auth().scheme() == null)
+        return Optional.of(credentials.shareable(base))
+                .filter(auth -> (auth.apiKeyName() != null || auth.scheme() == AuthScheme.SESSION)
+                        && profile.auth().scheme() == null)
                 .map(ProfileWriter::auth);
     }
 

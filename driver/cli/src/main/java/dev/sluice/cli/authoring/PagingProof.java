@@ -1,84 +1,158 @@
 package dev.sluice.cli.authoring;
 
-import dev.sluice.http.Json;
-import dev.sluice.rest.fetch.PageOpener;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.fetch.PageRequest;
-import dev.sluice.rest.fetch.ReplySample;
 import dev.sluice.rest.fetch.ReplySummary;
-import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.paging.EndpointPages;
 import dev.sluice.rest.paging.PagingGuesses;
 import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
-import dev.sluice.spi.Execution;
+import dev.sluice.rest.profile.RequestPart;
+import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.spi.SluiceException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Finds an endpoint's paging by trying each guess with the same code that a scan uses. */
-public final class PagingProof {
-    private static final int MAX_GUESSES = 8;
+final class PagingProof {
+    private static final int MAX_GUESSES = 12;
+    private static final int FAR_POSITION = 100_000;
+    private static final String UNPROVED = "Not proved, since every row is on page 1.";
 
-    /** The paging, if one is to be written, and a sentence on how sure that is. */
-    public record Result(Optional<Paging> paging, String finding) {}
-
-    private final RestApi api;
+    private final TrialCalls calls;
     private final Endpoint endpoint;
-    private final ReplySample sample;
-    private final Execution execution;
-    private final Set<String> sampled = new HashSet<>();
+    private final Set<JsonNode> sampled = new HashSet<>();
     private final ReplySummary reply;
     private final PagingHints hints;
 
-    PagingProof(RestApi api, Endpoint endpoint, ReplySample sample, Execution execution) {
-        this.api = api;
+    PagingProof(TrialCalls calls, Endpoint endpoint) {
+        this.calls = calls;
         this.endpoint = endpoint;
-        this.sample = sample;
-        this.execution = execution;
-        this.reply = sample.read(endpoint, record -> sampled.add(JsonNodes.text(record)));
+        this.reply = calls.sample().read(endpoint, sampled::add);
         this.hints = new PagingHints(endpoint, reply);
     }
 
-    public Result find() {
-        if (!reply.list() || !sample.isWhole()) {
-            return none(sample.isWhole() ? "The rows are not in a list." : "The reply is too large to try paging on.");
+    Proposal find() {
+        if (!reply.list() || !calls.sample().isWhole()) {
+            return Proposal.none(
+                    calls.sample().isWhole()
+                            ? "The rows are not in a list."
+                            : "The reply is too large to try paging on.");
         }
         Optional<PagingHints.Link> abroad =
-                hints.link().filter(link -> !api.client().isHome(link.target()));
+                hints.link().filter(link -> !calls.api().client().isHome(link.target()));
         if (abroad.isPresent()) {
-            return none(
+            return Proposal.none(
                     "The reply links to a next page on " + abroad.get().target().host() + ", which was not called."
                             + " If that is the same API, write the paging by hand.");
         }
-        PagingGuesses guesses = new PagingGuesses(endpoint, hints);
         boolean more = hints.showsMore();
-        for (Paging guess : guesses.suggested().stream().limit(MAX_GUESSES).toList()) {
-            Result result = attempt(guess, more, false);
-            if (result.paging().isPresent()) {
-                return result;
+        List<Proposal> unproved = new ArrayList<>();
+        for (Supplier<Proposal> trial : trials(more)) {
+            Proposal result = trial.get();
+            if (result.finding().equals(UNPROVED)) {
+                unproved.add(result);
+            } else if (result.endpoint().isPresent()) {
+                return readyForTheEnd(result);
             }
         }
-        if (endpoint.request().idempotent()
-                && (more || (reply.records() > 1 && hints.total().isEmpty()))) {
-            for (Paging guess : guesses.blind()) {
-                Result result = attempt(guess, more, true);
-                if (result.paging().isPresent()) {
-                    return result;
-                }
-            }
-        }
-        return none(
-                more
-                        ? "The reply tells of more rows, but no guess gave a second page. Write the paging by hand."
-                        : "The reply shows no sign of further pages.");
+        return unproved.stream()
+                .findFirst()
+                .map(this::readyForTheEnd)
+                .orElseGet(() -> Proposal.none(
+                        more
+                                ? "The reply tells of more rows, but no guess gave a second page. Write the paging by hand."
+                                : "The reply shows no sign of further pages."));
     }
 
-    /** Tries a paging that the user gave. */
-    public Result attempt(Paging paging) {
-        return attempt(paging, false, false);
+    /** The guesses, likeliest first. Those with no reason behind them are tried only where a request may be sent again. */
+    private List<Supplier<Proposal>> trials(boolean more) {
+        // The pages of an export's result are asked for by GET, with none of the start's parameters.
+        boolean export = endpoint.request().job().isPresent();
+        PagingGuesses guesses = new PagingGuesses(
+                export
+                        ? endpoint.with(new RequestSpec(RequestSpec.Method.GET, "", Optional.empty(), List.of(), true))
+                        : endpoint,
+                hints);
+        List<Supplier<Proposal>> trials = new ArrayList<>();
+        if (!export) {
+            // Such an API may echo the length of any page as its limit, so a sign of more does not bind it.
+            TextPaging.guesses(endpoint, reply.envelope())
+                    .forEach(paged -> trials.add(() -> attempt(countedFromItsStart(paged), false, false)));
+        }
+        guesses.suggested().stream()
+                .sorted(Comparator.comparing(guess -> !startsEarlier(guess)))
+                .limit(MAX_GUESSES)
+                .forEach(guess -> trials.add(() -> attempt(countedFromItsStart(endpoint.with(guess)), more, false)));
+        if (endpoint.request().idempotent()
+                && (more || (reply.records() > 1 && hints.total().isEmpty() && !hints.saysLast()))) {
+            boolean full = more || reply.records() % 5 == 0 || guesses.asksFor(reply.records());
+            Stream.concat(guesses.blind().stream(), full ? guesses.rarer().stream() : Stream.empty())
+                    // Offsets can overlap, so they lose no row that moves.
+                    .sorted(Comparator.comparing(guess -> !(guess.scheme() instanceof Paging.Offset)))
+                    .forEach(guess -> trials.add(() -> attempt(endpoint.with(guess), more, true)));
+        }
+        return trials;
+    }
+
+    /** Whether the URL was pasted from a later page. Its links would never lead to the rows before it, as counting does. */
+    private boolean startsEarlier(Paging guess) {
+        return guess.scheme() instanceof Paging.Counted counted
+                && endpoint.request().params().stream()
+                        .filter(param -> param.slot().equals(counted.slot()))
+                        .flatMap(param -> param.fallback().stream())
+                        .anyMatch(pasted -> pasted.asLong() > counted.first());
+    }
+
+    /** A pasted page=1 may be the second page. Position 0 then has rows of its own, which come first when none is asked for. */
+    private Endpoint countedFromItsStart(Endpoint paged) {
+        Paging paging = paged.paging().orElseThrow();
+        if (!(paging.scheme() instanceof Paging.Counted counted)
+                || counted.first() != 1
+                || !paged.request().idempotent()) {
+            return paged;
+        }
+        Paging.Scheme earlier = counted instanceof Paging.Offset
+                ? new Paging.Offset(counted.slot(), 0)
+                : new Paging.PageNumber(counted.slot(), 0);
+        Endpoint fromZero = paged.with(new Paging(earlier, paging.size(), paging.hasMore(), paging.total()));
+        Optional<JsonNode> atZero = firstRecord(paged, calls.first(fromZero));
+        boolean comesFirst = counted.slot().in() == RequestPart.PATH
+                ? counted instanceof Paging.PageNumber
+                : atZero.equals(firstRecord(
+                        paged,
+                        calls.first(paged.with(
+                                new Paging(new Paging.None(), paging.size(), paging.hasMore(), paging.total())))));
+        return atZero.isPresent() && comesFirst && !atZero.equals(firstRecord(paged, calls.first(paged)))
+                ? fromZero
+                : paged;
+    }
+
+    private Optional<JsonNode> firstRecord(Endpoint paged, PageRequest request) {
+        return calls.page(paged, request).records().stream().findFirst();
+    }
+
+    /** Tries the paging that the endpoint was given. */
+    Proposal attempt() {
+        return attempt(endpoint, false, false, false);
+    }
+
+    /** As {@link #attempt()}, but the endpoint may be changed to suit the way in which the API ends. */
+    Proposal adopt() {
+        return readyForTheEnd(attempt(endpoint, false, false));
+    }
+
+    private Proposal attempt(Endpoint paged, boolean more, boolean blind) {
+        // Whether the end needs allowMissingRows is learned afterwards.
+        return attempt(paged, more, blind, paged.paging().orElseThrow().scheme() instanceof Paging.Counted);
     }
 
     /**
@@ -86,42 +160,44 @@ public final class PagingProof {
      *
      * @param more whether there must be a second
      * @param blind whether the first must equal the sample, to rule out an API whose rows differ on every call
+     * @param lenient whether a page may lack its list
      */
-    private Result attempt(Paging paging, boolean more, boolean blind) {
-        Endpoint paged = endpoint.with(paging);
-        PageRequest first = api.firstRequest(paged, sample.values());
-        boolean isSampled = sample.answers(first);
-        PageOpener opener = isSampled ? PageOpener.sending(api).startingWith(sample) : PageOpener.sending(api);
-        try (EndpointPages<String> pages = new EndpointPages<>(
-                api,
-                paged,
-                isSampled ? sample.request() : first,
-                opener,
-                parser -> JsonNodes.text(Json.tree(parser)),
-                execution)) {
-            Set<String> firstPage = new HashSet<>();
-            String record;
+    private Proposal attempt(Endpoint paged, boolean more, boolean blind, boolean lenient) {
+        try (EndpointPages<JsonNode> pages =
+                calls.pages(lenient ? paged.with(paged.reply().allowingMissing()) : paged, calls.first(paged))) {
+            Set<JsonNode> firstPage = new HashSet<>();
+            JsonNode record;
             while ((record = pages.next()) != null && pages.pageNumber() == 1) {
                 firstPage.add(record);
             }
-            if (blind && !firstPage.equals(sampled)) {
-                return none("It changes the first page.");
+            if ((blind && !firstPage.equals(sampled)) || (firstPage.isEmpty() && !sampled.isEmpty())) {
+                return Proposal.none("It changes the first page.");
             }
             if (record != null) {
                 return firstPage.contains(record)
-                        ? none("Page 2 repeats rows of page 1.")
-                        : new Result(Optional.of(paging), "Proved: page " + pages.pageNumber() + " has other rows.");
+                        ? Proposal.none("Page 2 repeats rows of page 1.")
+                        : Proposal.of(paged, "Proved: page " + pages.pageNumber() + " has other rows.");
             }
             return more || pages.endedAtRepeat()
-                    ? none("It gives no second page.")
-                    : new Result(Optional.of(paging), "Not proved, since every row is on page 1.");
+                    ? Proposal.none("It gives no second page.")
+                    : Proposal.of(paged, UNPROVED);
         } catch (SluiceException e) {
-            execution.checkRunning();
-            return none(e.getMessage());
+            calls.execution().checkRunning();
+            return Proposal.none(e.getMessage());
         }
     }
 
-    private static Result none(String finding) {
-        return new Result(Optional.empty(), finding);
+    /** Asks for a position far past the end, where some APIs leave out their list. */
+    private Proposal readyForTheEnd(Proposal found) {
+        return new Proposal(
+                found.endpoint()
+                        .map(paged -> paged.request().idempotent()
+                                        && paged.paging().orElseThrow().scheme() instanceof Paging.Counted counted
+                                ? calls.readyForNothing(
+                                        paged,
+                                        calls.first(paged)
+                                                .with(counted.slot(), JsonNodes.FACTORY.numberNode(FAR_POSITION)))
+                                : paged),
+                found.finding());
     }
 }

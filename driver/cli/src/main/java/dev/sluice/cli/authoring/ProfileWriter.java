@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.JobSpec;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.Profile;
@@ -92,6 +93,11 @@ public final class ProfileWriter {
         return YamlText.flow(paging.fields());
     }
 
+    /** An export as it stands in a profile. */
+    public static String job(JobSpec job) {
+        return YamlText.flow(job.fields());
+    }
+
     /** Sign-in as it stands in a profile. */
     public static String auth(AuthDefaults auth) {
         ObjectNode fields = JsonNodes.FACTORY.objectNode();
@@ -123,6 +129,7 @@ public final class ProfileWriter {
         if (request.idempotent() && request.method() != RequestSpec.Method.GET) {
             line(2, "idempotent", "true");
         }
+        request.job().ifPresent(job -> line(2, "job", job(job)));
         if (!request.params().isEmpty()) {
             line(2, "params", "");
             request.params().forEach(param -> line(3, param.name(), param(param)));

@@ -2,6 +2,7 @@ package dev.sluice.cli.profile;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.cli.authoring.EndpointDraft;
+import dev.sluice.cli.authoring.Proposal;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.ProfileWords;
@@ -10,6 +11,7 @@ import dev.sluice.rest.profile.RowLocation;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Shows the parts of a draft. Whatever came from the API passes through {@link EndpointDraft#safe}. */
@@ -54,6 +56,12 @@ record DraftView(EndpointDraft draft, PrintWriter out) {
             case HEADED -> "each array after the one of names";
             case LINES -> "each line";
         };
+    }
+
+    void proposal(String title, Proposal proposal, Function<Endpoint, String> shown) {
+        out.println(
+                "\n" + title + ": " + draft.safe(proposal.endpoint().map(shown).orElse("none found")));
+        out.println("  " + draft.safe(proposal.finding()));
     }
 
     void columns(Endpoint endpoint) {

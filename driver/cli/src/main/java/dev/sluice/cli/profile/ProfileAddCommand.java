@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.cli.SluiceCommand;
 import dev.sluice.cli.UsageException;
 import dev.sluice.cli.authoring.EndpointDraft;
-import dev.sluice.cli.authoring.PagingProof;
+import dev.sluice.cli.authoring.EndpointReading;
 import dev.sluice.cli.authoring.PastedCall;
 import dev.sluice.cli.authoring.ProfileWriter;
+import dev.sluice.cli.authoring.Proposal;
 import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.JobSpec;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.ProfileValues;
+import dev.sluice.rest.profile.ReplyFormat;
 import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.rest.profile.RowLocation;
 import dev.sluice.rest.profile.RowShape;
@@ -20,6 +23,7 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.TextFiles;
 import dev.sluice.spi.Values;
 import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +41,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "add",
         sortOptions = false,
-        description = "Calls a URL, proposes its rows, paging and columns, and adds it to a profile.")
+        description = "Calls a URL, proposes its rows, paging, columns and key, and adds it to a profile.")
 @SuppressWarnings("NullAway.Init")
 final class ProfileAddCommand extends SluiceCommand implements Runnable {
     private static final int MAX_CHOICES = 9;
@@ -45,7 +49,7 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
     @Parameters(index = "0", paramLabel = "NAME", description = "The table's name.")
     private String name;
 
-    @Parameters(index = "1", paramLabel = "URL", description = "Its path may have placeholders such as {id}.")
+    @Parameters(index = "1", paramLabel = "URL", description = "It may have placeholders such as {id}.")
     private String url;
 
     @Option(
@@ -67,8 +71,8 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
 
     @Option(
             names = {"-d", "--body"},
-            paramLabel = "JSON",
-            description = "The body of a POST.")
+            paramLabel = "BODY",
+            description = "The body of a POST: JSON, or a form such as a=1&b=2.")
     private @Nullable String body;
 
     @Option(
@@ -92,6 +96,24 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
             description = "As in a profile, such as none or '{scheme: page, param: p}'.")
     private @Nullable String paging;
 
+    @Option(names = "--since", paramLabel = "NAME", description = "The parameter that asks for changed rows, or none.")
+    private @Nullable String since;
+
+    @Option(
+            names = "--job",
+            paramLabel = "YAML",
+            description = "How to wait for the export that the call starts, as in a profile.")
+    private @Nullable String job;
+
+    @Option(names = "--idempotent", description = "The POST only reads, so it may be sent again.")
+    private boolean idempotent;
+
+    @Option(names = "--format", description = "json, csv or xml, if the reply does not say.")
+    private ReplyFormat.@Nullable Syntax format;
+
+    @Option(names = "--encoding", description = "Of CSV or XML, such as windows-1252.")
+    private @Nullable Charset encoding;
+
     @Mixin
     private SourceOptions source;
 
@@ -102,22 +124,26 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
                 .filter(any -> !yes && console().terminal());
         PastedCall call = call();
         Optional<RowLocation> givenLayout = givenLayout();
-        Optional<Paging> givenPaging = Optional.ofNullable(paging)
-                .map(text -> Paging.parse(
-                        "--paging", text, call.body().isPresent() ? RequestSpec.Method.POST : RequestSpec.Method.GET));
+
         EndpointDraft.Target target = new EndpointDraft.Target(
                 file.toString(), Optional.of(file).filter(Files::exists).map(TextFiles::readVerbatim));
         try (EndpointDraft draft = new EndpointDraft(name, call, source.settings(), target, Execution.detached())) {
             DraftView view = new DraftView(draft, out);
             view.reply();
-            Endpoint endpoint = draft.endpoint(givenLayout.orElseGet(() -> choose(draft, view, dialogue)));
-            view.columns(endpoint);
-            String text = draft.text(withPaging(endpoint, draft, givenPaging, dialogue, out));
+            Endpoint located = draft.endpoint(givenLayout.orElseGet(() -> choose(draft, view, dialogue)));
+            located.request()
+                    .job()
+                    .ifPresent(found -> out.println("\nExport: " + draft.safe(ProfileWriter.job(found))));
+            EndpointReading reading = draft.read(withPaging(located, draft, view, dialogue));
+            reading.failure().ifPresent(failure -> out.println("  But a later page failed: " + failure));
+            view.columns(reading.endpoint());
+            Endpoint endpoint = withKeyAndSince(reading, view, dialogue);
+            String text = draft.text(endpoint);
             if (yes
                     || dialogue.filter(asker -> asker.confirm("\nWrite " + name + " to " + file + "?"))
                             .isPresent()) {
                 ProfileCommand.save(file, text);
-                printNextStep(endpoint, draft, out);
+                printNextStep(endpoint, reading, draft, out);
             } else {
                 out.println("\nNothing was written." + (dialogue.isEmpty() ? " Add --yes to write " + file + "." : ""));
             }
@@ -140,7 +166,11 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
                 url,
                 Optional.ofNullable(body == null && method == RequestSpec.Method.POST ? "{}" : body),
                 named,
-                values);
+                values,
+                idempotent,
+                Optional.ofNullable(paging),
+                Optional.ofNullable(job).map(text -> JobSpec.parse("--job", text)),
+                new ReplyFormat(Optional.ofNullable(format), Optional.empty(), Optional.ofNullable(encoding)));
     }
 
     private Optional<RowLocation> givenLayout() {
@@ -163,47 +193,78 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
     }
 
     private static Endpoint withPaging(
-            Endpoint endpoint,
-            EndpointDraft draft,
-            Optional<Paging> given,
-            Optional<Dialogue> dialogue,
-            PrintWriter out) {
-        if (given.filter(Paging.NONE::equals).isPresent()) {
-            return endpoint.with(Paging.NONE);
+            Endpoint endpoint, EndpointDraft draft, DraftView view, Optional<Dialogue> dialogue) {
+        if (endpoint.paging().filter(Paging.NONE::equals).isPresent()) {
+            return endpoint;
         }
-        PagingProof proof = draft.paging(endpoint);
-        PagingProof.Result result = given.map(proof::attempt).orElseGet(proof::find);
-        if (given.isPresent() && result.paging().isEmpty()) {
+        boolean given = endpoint.paging().isPresent();
+        Proposal proposal = draft.paging(endpoint);
+        if (given && proposal.endpoint().isEmpty()) {
             throw new SluiceException(
-                    ErrorCode.BAD_REPLY, "That paging does not work. " + draft.safe(result.finding()));
+                    ErrorCode.BAD_REPLY, "That paging does not work. " + draft.safe(proposal.finding()));
         }
-        out.println("\nPaging: "
-                + draft.safe(result.paging().map(ProfileWriter::paging).orElse("none found")));
-        out.println("  " + draft.safe(result.finding()));
-        return result.paging()
-                .filter(found -> given.isPresent()
-                        || dialogue.map(asker -> asker.confirm("Use this paging?"))
-                                .orElse(true))
-                .map(endpoint::with)
+        view.proposal(
+                "Paging", proposal, paged -> ProfileWriter.paging(paged.paging().orElseThrow()));
+        return taken(proposal, "Use this paging?", dialogue.filter(any -> !given))
                 .orElse(endpoint);
     }
 
-    private void printNextStep(Endpoint endpoint, EndpointDraft draft, PrintWriter out) {
+    private Endpoint withKeyAndSince(EndpointReading reading, DraftView view, Optional<Dialogue> dialogue) {
+        Proposal key = reading.key();
+        view.proposal("Key", key, keyed -> String.join(", ", keyed.key()));
+        Endpoint endpoint = taken(key, "Use this key?", dialogue).orElse(reading.endpoint());
+        if ("none".equals(since)) {
+            return endpoint;
+        }
+        Proposal bound = reading.since(endpoint, Optional.ofNullable(since));
+        if (since != null && bound.endpoint().isEmpty()) {
+            throw new SluiceException(
+                    ErrorCode.BAD_REPLY,
+                    "--since " + since + " is not proved. " + view.draft().safe(bound.finding()));
+        }
+        view.proposal(
+                "Changed since",
+                bound,
+                tied -> tied.request().params().stream()
+                        .filter(param -> param.tie().isPresent())
+                        .map(ProfileWriter::param)
+                        .collect(joining()));
+        return taken(bound, "Use this parameter?", dialogue.filter(any -> since == null))
+                .orElse(endpoint);
+    }
+
+    private static Optional<Endpoint> taken(Proposal proposal, String question, Optional<Dialogue> dialogue) {
+        return proposal.endpoint()
+                .filter(any -> dialogue.map(asker -> asker.confirm(question)).orElse(true));
+    }
+
+    private void printNextStep(Endpoint endpoint, EndpointReading reading, EndpointDraft draft, PrintWriter out) {
         out.println("\nWrote " + name + " to " + file + ".");
         draft.unwrittenAuth()
-                .ifPresent(auth ->
-                        out.println("The profile does not say where the key goes. Add auth: " + draft.safe(auth)));
+                .ifPresent(
+                        auth -> out.println("The profile does not say how to sign in. Add auth: " + draft.safe(auth)));
         StringBuilder connection = new StringBuilder("jdbc:sluice:rest:profile=" + file);
         draft.secretSettings()
                 .forEach(setting -> connection.append(';').append(setting).append("=..."));
-        String table = name.matches("\\w+") ? name : '"' + name + '"';
+        String table = quoted(name);
         String conditions = endpoint.request().params().stream()
                 .flatMap(param -> param.example().stream()
                         .map(value -> param.name() + " = "
                                 + (value.isTextual() ? Values.toSql(value.asText()) : value.asText())))
                 .collect(joining(" AND "));
         out.println("Connect with " + connection);
-        out.println("Then try: SELECT * FROM " + table + (conditions.isEmpty() ? "" : " WHERE " + conditions)
-                + " LIMIT 10");
+        String query = "SELECT * FROM " + table + (conditions.isEmpty() ? "" : " WHERE " + conditions);
+        out.println("Then try: " + query + " LIMIT 10");
+        if (!endpoint.key().isEmpty()) {
+            out.println("To keep a copy: LOAD INTO " + table + " MERGE "
+                    + reading.changeColumn()
+                            .map(column -> "INCREMENTAL BY " + draft.safe(quoted(column)) + " ")
+                            .orElse("")
+                    + query);
+        }
+    }
+
+    private static String quoted(String identifier) {
+        return identifier.matches("\\w+") ? identifier : '"' + identifier.replace("\"", "\"\"") + '"';
     }
 }

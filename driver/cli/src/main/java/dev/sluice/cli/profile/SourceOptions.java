@@ -19,11 +19,23 @@ final class SourceOptions {
     @Option(names = "--api-key", paramLabel = "KEY", description = "An API key.")
     private @Nullable String apiKey;
 
-    @Option(names = "--user", description = "The user for Basic sign-in.")
+    @Option(names = "--user", description = "The user, for Basic sign-in or a login.")
     private @Nullable String user;
 
-    @Option(names = "--password", description = "The password for Basic sign-in.")
+    @Option(names = "--password", description = "The password, for Basic sign-in or a login.")
     private @Nullable String password;
+
+    @Option(
+            names = "--login",
+            paramLabel = "URL",
+            description = "Where to post the user and password to start a session.")
+    private @Nullable String login;
+
+    @Option(
+            names = "--login-body",
+            paramLabel = "BODY",
+            description = "The login's JSON or form, with {user} and {password} in it.")
+    private @Nullable String loginBody;
 
     @Option(names = "--set", paramLabel = "NAME=VALUE", description = "Any other setting of a rest source.")
     private Map<String, String> others = new LinkedHashMap<>();
@@ -35,6 +47,9 @@ final class SourceOptions {
         put(settings, "apiKey", apiKey);
         put(settings, "user", user);
         put(settings, "password", password);
+        put(settings, "authScheme", login == null ? null : "session");
+        put(settings, "tokenUrl", login);
+        put(settings, "loginBody", loginBody);
         return settings;
     }
 

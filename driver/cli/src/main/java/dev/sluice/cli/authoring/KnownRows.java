@@ -1,0 +1,162 @@
+package dev.sluice.cli.authoring;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.rest.json.JsonNodes;
+import dev.sluice.rest.profile.Endpoint;
+import dev.sluice.rest.profile.RecordField;
+import dev.sluice.spi.SluiceException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The rows that an endpoint gave with no bound, each with its time of change. A bound is judged by which of them it gives. */
+final class KnownRows {
+    /** Rows are equal only to themselves. */
+    static final class Row {
+        private final JsonNode record;
+        private final Instant time;
+
+        private Row(JsonNode record, Instant time) {
+            this.record = record;
+            this.time = time;
+        }
+
+        JsonNode record() {
+            return record;
+        }
+
+        Instant time() {
+            return time;
+        }
+    }
+
+    private final TimeColumn changed;
+    private final List<TimeColumn> rivals;
+    private final boolean whole;
+
+    /** Where a record has its key, which is the whole of it if the endpoint has none. */
+    private final JsonPointer key;
+
+    private final Map<JsonNode, Row> byKey = new HashMap<>();
+    private final List<Row> rows;
+
+    /** There are records, and each has a time of change. */
+    KnownRows(Endpoint endpoint, TrialCalls.Reading reading, TimeColumn changed, List<TimeColumn> times) {
+        this.changed = changed;
+        this.rivals = times.stream().filter(other -> !other.isTwinOf(changed)).toList();
+        this.whole = reading.whole();
+        this.key = endpoint.key().stream()
+                .reduce((parent, own) -> own)
+                .flatMap(endpoint::column)
+                .map(RecordField::path)
+                .orElse(JsonNodes.ROOT);
+        reading.records()
+                .forEach(record -> byKey.put(
+                        record.at(key), new Row(record, changed.in(record).orElseThrow())));
+        this.rows =
+                byKey.values().stream().sorted(Comparator.comparing(Row::time)).toList();
+    }
+
+    TimeColumn changed() {
+        return changed;
+    }
+
+    /** The other times that the rows have, by any of which a parameter might bound them. */
+    List<TimeColumn> rivals() {
+        return rivals;
+    }
+
+    /** Oldest first. */
+    List<Row> rows() {
+        return rows;
+    }
+
+    Row newest() {
+        return rows.get(rows.size() - 1);
+    }
+
+    /** The middle row and the oldest, whose bounds give several pages. */
+    List<Row> spread() {
+        return List.of(rows.get(rows.size() / 2), rows.get(0));
+    }
+
+    /** The seconds by which a row changed after the rival's time. Without such a time, it is the most that there can be. */
+    long lead(Row row, TimeColumn rival) {
+        return rival.in(row.record)
+                .map(time -> Duration.between(time, row.time).toSeconds())
+                .orElse(Long.MAX_VALUE);
+    }
+
+    Row furthestFrom(TimeColumn rival) {
+        return Collections.max(
+                rows,
+                Comparator.<Row>comparingLong(row -> Math.abs(lead(row, rival))).thenComparing(Row::time));
+    }
+
+    boolean hasNumberedIds() {
+        return rows.stream().allMatch(row -> id(row.record).isPresent());
+    }
+
+    Optional<Long> id(JsonNode record) {
+        return Optional.of(record.at(key).asText())
+                .filter(text -> text.matches("\\d{1,18}"))
+                .map(Long::valueOf);
+    }
+
+    /** The row that changed longest after one with a higher id, and so has surely been edited. */
+    Optional<Row> mostOutOfIdOrder() {
+        Optional<Row> found = Optional.empty();
+        Duration longest = Duration.ZERO;
+        Instant earliest = newest().time;
+        for (Row row : rows.stream()
+                .filter(row -> id(row.record).isPresent())
+                .sorted(Comparator.comparing((Row row) -> id(row.record).orElseThrow())
+                        .reversed())
+                .toList()) {
+            Duration lead = Duration.between(earliest, row.time);
+            if (lead.isNegative()) {
+                earliest = row.time;
+            } else if (lead.compareTo(longest) > 0) {
+                longest = lead;
+                found = Optional.of(row);
+            }
+        }
+        return found;
+    }
+
+    /**
+     * The known rows in a reading. There is no answer if it failed, or if it has a row that the endpoint does not list
+     * without the parameter, since sending that would then change what a query finds.
+     */
+    Optional<Set<Row>> among(TrialCalls.Reading reading) {
+        Set<Row> given = new HashSet<>();
+        for (JsonNode record : reading.records()) {
+            Row row = byKey.get(record.at(key));
+            if (row != null) {
+                given.add(row);
+            } else if (whole && isWithinKnownTimes(record)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(given).filter(any -> reading.failure().isEmpty());
+    }
+
+    private boolean isWithinKnownTimes(JsonNode record) {
+        try {
+            return changed.in(record)
+                    .filter(time -> time.isBefore(rows.get(0).time) || time.isAfter(newest().time))
+                    .isEmpty();
+        } catch (SluiceException | DateTimeException notATime) {
+            return true;
+        }
+    }
+}
