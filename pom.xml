@@ -46,6 +46,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <calcite.version>1.42.0</calcite.version>
     <avatica.version>1.28.0</avatica.version>
+    <scram.version>3.4</scram.version>
     <okhttp.version>5.5.1</okhttp.version>
     <olingo.version>5.0.0</olingo.version>
     <errorprone.plugin>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone.plugin>
@@ -178,6 +179,11 @@
         <groupId>org.apache.calcite.avatica</groupId>
         <artifactId>avatica-core</artifactId>
         <version>${avatica.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.ongres.scram</groupId>
+        <artifactId>scram-common</artifactId>
+        <version>${scram.version}</version>
       </dependency>
       <dependency>
         <groupId>com.squareup.okhttp3</groupId>
@@ -356,6 +362,7 @@
               <relocation><pattern>com.github.</pattern><shadedPattern>dev.sluice.shaded.com.github.</shadedPattern></relocation>
               <relocation><pattern>com.google.</pattern><shadedPattern>dev.sluice.shaded.com.google.</shadedPattern></relocation>
               <relocation><pattern>com.jayway.</pattern><shadedPattern>dev.sluice.shaded.com.jayway.</shadedPattern></relocation>
+              <relocation><pattern>com.ongres.</pattern><shadedPattern>dev.sluice.shaded.com.ongres.</shadedPattern></relocation>
               <relocation><pattern>com.yahoo.</pattern><shadedPattern>dev.sluice.shaded.com.yahoo.</shadedPattern></relocation>
               <relocation><pattern>io.grpc.</pattern><shadedPattern>dev.sluice.shaded.io.grpc.</shadedPattern></relocation>
               <relocation><pattern>io.opencensus.</pattern><shadedPattern>dev.sluice.shaded.io.opencensus.</shadedPattern></relocation>

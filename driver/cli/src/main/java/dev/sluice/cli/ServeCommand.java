@@ -2,9 +2,11 @@ package dev.sluice.cli;
 
 import dev.sluice.jdbc.SluiceConnection;
 import dev.sluice.server.MicrosecondHandling;
+import dev.sluice.server.ServerContext;
 import dev.sluice.server.ServerCredentials;
 import dev.sluice.server.ServerPolicy;
 import dev.sluice.server.avatica.AvaticaServer;
+import dev.sluice.server.postgres.PgServer;
 import dev.sluice.spi.TextFiles;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,13 +22,19 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-@Command(name = "serve", description = "Serves the configured sources to remote Avatica clients.")
+@Command(name = "serve", description = "Serves the configured sources to Avatica's and PostgreSQL's clients.")
 final class ServeCommand extends ConnectedCommand {
     private static final String PASSWORD = "SLUICE_SERVER_PASSWORD";
     private static final String KEYSTORE_PASSWORD = "SLUICE_KEYSTORE_PASSWORD";
 
-    @Option(names = "--port", paramLabel = "N", description = "Default: 8765. With 0, any free port.")
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The port for Avatica's protocol. Default: 8765. With 0, any free port.")
     private int port = 8765;
+
+    @Option(names = "--pg-port", paramLabel = "N", description = "Also speaks PostgreSQL's protocol, on this port.")
+    private @Nullable Integer pgPort;
 
     @Option(
             names = "--host",
@@ -67,8 +75,8 @@ final class ServeCommand extends ConnectedCommand {
 
     @Override
     public Integer call() throws SQLException, IOException, InterruptedException {
-        if (port < 0 || port > 65_535 || idleSeconds < 1) {
-            throw new UsageException("--port must be from 0 to 65535, and --idle-timeout at least 1.");
+        if (!isPort(port) || (pgPort != null && !isPort(pgPort)) || idleSeconds < 1) {
+            throw new UsageException("--port and --pg-port must be from 0 to 65535, and --idle-timeout at least 1.");
         }
         if (!host.isLoopbackAddress() && keystore == null) {
             throw new UsageException("An address other than loopback needs TLS. Give --keystore.");
@@ -77,22 +85,31 @@ final class ServeCommand extends ConnectedCommand {
         ServerPolicy policy = new ServerPolicy(loads, nativeQueries, fineTime, Duration.ofSeconds(idleSeconds));
         // The first connection shows a mistake in the configuration now, and tells the log what to mask.
         try (SluiceConnection first = connect();
-                ActivityLog activity = new ActivityLog(log, first.session()::mask);
-                AvaticaServer server = new AvaticaServer(
-                        new InetSocketAddress(host, port),
-                        credentials,
-                        policy,
-                        () -> connect(activity),
-                        activity::write)) {
-            console()
-                    .say("Serving "
-                            + String.join(", ", first.session().sources().keySet()) + (loads ? "" : ", read-only")
-                            + ". Clients connect to");
-            console().say("  " + server.jdbcUrl());
-            Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-            server.awaitClose();
+                ActivityLog activity = new ActivityLog(log, first.session()::mask)) {
+            serve(
+                    new ServerContext(credentials, policy, () -> connect(activity), activity::write),
+                    String.join(", ", first.session().sources().keySet()));
         }
         return ExitCode.OK;
+    }
+
+    private static boolean isPort(int number) {
+        return number >= 0 && number <= 65_535;
+    }
+
+    private void serve(ServerContext context, String sources) throws IOException, InterruptedException {
+        try (AvaticaServer avatica = new AvaticaServer(new InetSocketAddress(host, port), context);
+                PgServer postgres =
+                        pgPort == null ? null : new PgServer(new InetSocketAddress(host, pgPort), context)) {
+            console().say("Serving " + sources + (loads ? "" : ", read-only") + ". Clients connect to");
+            console().say("  " + avatica.jdbcUrl());
+            Runtime.getRuntime().addShutdownHook(new Thread(avatica::close));
+            if (postgres != null) {
+                console().say("  " + postgres.url());
+                Runtime.getRuntime().addShutdownHook(new Thread(postgres::close));
+            }
+            avatica.awaitClose();
+        }
     }
 
     private SluiceConnection connect(ActivityLog activity) throws SQLException {

@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * One run of a statement, from its start to its last row. Another thread may cancel or close it at any time.
  *
  * <p>The timeout counts only the time spent inside the driver, so a tool can leave a result open while its user reads.
+ * It is public for the server, and is not a stable interface.
  */
-final class StatementRun {
+public final class StatementRun {
     private final Session session;
     private final WarningChain warnings;
     private final Execution execution;
@@ -27,14 +28,14 @@ final class StatementRun {
     private @Nullable RowStream rows;
 
     /** With a timeout of 0 there is none. */
-    StatementRun(Session session, WarningChain warnings, int timeoutSeconds) {
+    public StatementRun(Session session, WarningChain warnings, int timeoutSeconds) {
         this.session = session;
         this.warnings = warnings;
         this.execution = session.newExecution(warnings::add);
         this.timer = timeoutSeconds == 0 ? () -> {} : execution.stopAfter(timeoutSeconds, busy::isLocked);
     }
 
-    <T> T call(Function<Runner, T> step) throws SQLException {
+    public <T> T call(Function<Runner, T> step) throws SQLException {
         busy.lock();
         try {
             return JdbcErrors.guard(() -> step.apply(new Runner(session, execution)), session::mask);
@@ -48,12 +49,11 @@ final class StatementRun {
     }
 
     /** Sets the rows that {@link #next} reads and {@link #close} closes. */
-    void own(RowStream result) {
+    public void own(RowStream result) {
         rows = result;
     }
 
-    @Nullable
-    Object @Nullable [] next() throws SQLException {
+    public @Nullable Object @Nullable [] next() throws SQLException {
         busy.lock();
         try {
             execution.checkRunning();
@@ -76,11 +76,15 @@ final class StatementRun {
     }
 
     void cancel() {
-        execution.stop(new SluiceException(ErrorCode.CANCELLED, "The statement was cancelled."));
+        stop(new SluiceException(ErrorCode.CANCELLED, "The statement was cancelled."));
+    }
+
+    public void stop(SluiceException reason) {
+        execution.stop(reason);
     }
 
     /** Releases everything. If another thread is inside the run, it is stopped and waited for. */
-    void close() {
+    public void close() {
         if (!busy.tryLock()) {
             cancel();
             busy.lock();

@@ -1,27 +1,22 @@
 package dev.sluice.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.KeyFile;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
-import java.util.Base64;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
-import org.jspecify.annotations.Nullable;
 
 /** The password that clients must give, and the key by which they know the server. */
 public final class ServerCredentials {
-    private static final String BASIC = "Basic ";
 
-    private final byte[] password;
+    private final String password;
     private final Optional<SSLContext> tls;
+    private final SignInThrottle throttle = new SignInThrottle();
 
     public ServerCredentials(String password, Optional<SSLContext> tls) {
-        this.password = password.getBytes(UTF_8);
+        this.password = password;
         this.tls = tls;
     }
 
@@ -39,16 +34,12 @@ public final class ServerCredentials {
         return tls;
     }
 
-    /** Whether an Authorization header has the password. The user's name may be anything. */
-    public boolean admits(@Nullable String header) {
-        if (header == null || !header.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
-            return false;
-        }
-        try {
-            String pair = new String(Base64.getDecoder().decode(header.substring(BASIC.length())), UTF_8);
-            return MessageDigest.isEqual(pair.substring(pair.indexOf(':') + 1).getBytes(UTF_8), password);
-        } catch (IllegalArgumentException notBase64) {
-            return false;
-        }
+    public String password() {
+        return password;
+    }
+
+    /** Every check of the password goes through this. */
+    public SignInThrottle throttle() {
+        return throttle;
     }
 }

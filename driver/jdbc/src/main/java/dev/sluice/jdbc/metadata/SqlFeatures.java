@@ -124,7 +124,7 @@ public abstract class SqlFeatures implements DatabaseMetaData, Unwrapping {
 
     @Override
     public boolean supportsSchemasInTableDefinitions() {
-        return false;
+        return true;
     }
 
     @Override

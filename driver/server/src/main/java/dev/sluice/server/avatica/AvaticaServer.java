@@ -5,63 +5,44 @@ import static java.net.HttpURLConnection.HTTP_ENTITY_TOO_LARGE;
 import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.sluice.jdbc.SluiceConnection;
+import dev.sluice.server.ServerContext;
 import dev.sluice.server.ServerCredentials;
-import dev.sluice.server.ServerPolicy;
-import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.SluiceException;
+import dev.sluice.server.SignInThrottle;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
-import java.sql.SQLException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import org.apache.calcite.avatica.remote.Handler.HandlerResponse;
 import org.apache.calcite.avatica.remote.LocalService;
 
 /** Listens, and checks the password of each request before it reads the body. It expects to have the JVM to itself. */
 public final class AvaticaServer implements AutoCloseable {
-    private static final int MAX_REQUEST_MB = 16;
-    private static final int MAX_REQUEST_BYTES = MAX_REQUEST_MB << 20;
 
-    /** Opens the driver's connection for a client. */
-    @FunctionalInterface
-    public interface Connector {
-        SluiceConnection connect() throws SQLException;
-    }
+    private static final int MAX_REQUEST_BYTES = ServerContext.MAX_REQUEST_MB << 20;
+    private static final int HTTP_TOO_MANY_REQUESTS = 429;
 
-    private final ServerCredentials credentials;
+    private final BasicSignIn signIn;
     private final RemoteConnections clients;
     private final AvaticaEncodings wire;
     private final HttpServer http;
     private final ExecutorService workers = Executors.newCachedThreadPool();
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor();
 
-    /**
-     * Starts to serve.
-     *
-     * @param log takes the kind of an event, and its text
-     */
+    /** Starts to serve. */
     @SuppressWarnings("FutureReturnValueIgnored") // the sweep ends with its executor
-    public AvaticaServer(
-            InetSocketAddress address,
-            ServerCredentials credentials,
-            ServerPolicy policy,
-            Connector connector,
-            BiConsumer<String, String> log)
-            throws IOException {
-        this.credentials = credentials;
-        this.clients = new RemoteConnections(connector, policy);
-        this.wire = new AvaticaEncodings(new LocalService(new AvaticaCalls(clients, policy.fineTime(), log)));
-        this.http = bind(address, credentials);
+    public AvaticaServer(InetSocketAddress address, ServerContext context) throws IOException {
+        this.signIn = new BasicSignIn(context.credentials());
+        this.clients = new RemoteConnections(context);
+        this.wire = new AvaticaEncodings(
+                new LocalService(new AvaticaCalls(clients, context.policy().fineTime(), context.log())));
+        this.http = bind(address, context.credentials());
         http.setExecutor(workers);
         http.createContext("/", this::handle);
         http.start();
@@ -81,19 +62,15 @@ public final class AvaticaServer implements AutoCloseable {
             https.setHttpsConfigurator(new HttpsConfigurator(credentials.tls().get()));
             return https;
         } catch (BindException e) {
-            throw new SluiceException(
-                    ErrorCode.IO, "The server cannot listen on " + authority(address) + ": " + e.getMessage() + ".", e);
+            throw ServerContext.cannotListen(address, e);
         }
-    }
-
-    private static String authority(InetSocketAddress address) {
-        return InetAddresses.toUriString(address.getAddress()) + ":" + address.getPort();
     }
 
     /** The URL for Avatica's driver, with dots for the password. */
     public String jdbcUrl() {
         return "jdbc:avatica:remote:url=" + (http instanceof HttpsServer ? "https" : "http") + "://"
-                + authority(http.getAddress()) + ";authentication=BASIC;avatica_user=sluice;avatica_password=...";
+                + ServerContext.authority(http.getAddress())
+                + ";authentication=BASIC;avatica_user=sluice;avatica_password=...";
     }
 
     private void handle(HttpExchange exchange) throws IOException {
@@ -105,7 +82,12 @@ public final class AvaticaServer implements AutoCloseable {
     }
 
     private HandlerResponse<byte[]> answer(HttpExchange exchange) throws IOException {
-        if (!credentials.admits(exchange.getRequestHeaders().getFirst("Authorization"))) {
+        SignInThrottle.Admission admission = signIn.check(
+                exchange.getRemoteAddress(), exchange.getRequestHeaders().getFirst("Authorization"));
+        if (admission == SignInThrottle.Admission.UNCHECKED) {
+            return refusal(HTTP_TOO_MANY_REQUESTS, SignInThrottle.BUSY);
+        }
+        if (admission == SignInThrottle.Admission.WRONG) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"Sluice\", charset=\"UTF-8\"");
             return refusal(HTTP_UNAUTHORIZED, "The password is missing or wrong.");
         }
@@ -114,7 +96,8 @@ public final class AvaticaServer implements AutoCloseable {
         }
         byte[] request = exchange.getRequestBody().readNBytes(MAX_REQUEST_BYTES + 1);
         if (request.length > MAX_REQUEST_BYTES) {
-            return refusal(HTTP_ENTITY_TOO_LARGE, "A request may have at most " + MAX_REQUEST_MB + " MB.");
+            return refusal(
+                    HTTP_ENTITY_TOO_LARGE, "A request may have at most " + ServerContext.MAX_REQUEST_MB + " MB.");
         }
         exchange.getResponseHeaders()
                 .set(

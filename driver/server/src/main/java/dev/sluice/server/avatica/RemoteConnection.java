@@ -1,6 +1,7 @@
 package dev.sluice.server.avatica;
 
 import dev.sluice.jdbc.SluiceConnection;
+import dev.sluice.server.ServerContext;
 import dev.sluice.server.ServerPolicy;
 import dev.sluice.spi.ErrorCode;
 import java.sql.Connection;
@@ -14,7 +15,6 @@ import org.apache.calcite.avatica.Meta.ConnectionProperties;
 
 /** One client's connection, held to the server's policy, and its statements. */
 final class RemoteConnection {
-    private static final int MAX_STATEMENTS = 1_000;
 
     /** Ids are never reused, so a client that has reconnected cannot take a new statement for an old one. */
     private static final AtomicInteger IDS = new AtomicInteger();
@@ -30,11 +30,9 @@ final class RemoteConnection {
     private final AtomicInteger running = new AtomicInteger();
     private volatile long lastUsed = System.nanoTime();
 
-    RemoteConnection(SluiceConnection jdbc, ServerPolicy policy) throws SQLException {
+    RemoteConnection(SluiceConnection jdbc, ServerPolicy policy) {
         this.jdbc = jdbc;
         this.policy = policy;
-        jdbc.setReadOnly(!policy.loads());
-        jdbc.session().setNativeQueries(policy.nativeQueries());
     }
 
     /** Serves a request, during which the connection is not idle. */
@@ -73,10 +71,11 @@ final class RemoteConnection {
 
     /** Keeps a statement, and gives its id. */
     int add(Statement statement) throws SQLException {
-        if (statements.size() >= MAX_STATEMENTS) {
+        if (statements.size() >= ServerContext.MAX_STATEMENTS) {
             statement.close();
             throw new SQLException(
-                    "This connection has " + MAX_STATEMENTS + " open statements, which is the limit. Close some.",
+                    "This connection has " + ServerContext.MAX_STATEMENTS
+                            + " open statements, which is the limit. Close some.",
                     ErrorCode.LIMIT_EXCEEDED.sqlState());
         }
         int id = newId();

@@ -1,5 +1,6 @@
 package dev.sluice.server.avatica;
 
+import dev.sluice.server.ServerContext;
 import dev.sluice.server.ServerPolicy;
 import dev.sluice.spi.ErrorCode;
 import java.sql.SQLException;
@@ -9,27 +10,26 @@ import org.apache.calcite.avatica.remote.Service.ErrorResponse;
 
 /** The open connections, by the ids that their clients chose. */
 final class RemoteConnections {
-    private static final int MAX_CONNECTIONS = 200;
 
-    private final AvaticaServer.Connector connector;
+    private final ServerContext context;
     private final ServerPolicy policy;
     private final Map<String, RemoteConnection> open = new ConcurrentHashMap<>();
 
-    RemoteConnections(AvaticaServer.Connector connector, ServerPolicy policy) {
-        this.connector = connector;
-        this.policy = policy;
+    RemoteConnections(ServerContext context) {
+        this.context = context;
+        this.policy = context.policy();
     }
 
     synchronized void open(String id) throws SQLException {
         if (open.containsKey(id)) {
             return;
         }
-        if (open.size() >= MAX_CONNECTIONS) {
+        if (open.size() >= ServerContext.MAX_CONNECTIONS) {
             throw new SQLException(
-                    "The server has " + MAX_CONNECTIONS + " connections, which is its limit.",
+                    "The server has " + ServerContext.MAX_CONNECTIONS + " connections, which is its limit.",
                     ErrorCode.LIMIT_EXCEEDED.sqlState());
         }
-        open.put(id, new RemoteConnection(connector.connect(), policy));
+        open.put(id, new RemoteConnection(context.connect(), policy));
     }
 
     RemoteConnection get(String id) throws SQLException {
