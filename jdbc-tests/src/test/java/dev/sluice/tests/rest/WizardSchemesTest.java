@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -181,6 +183,54 @@ class WizardSchemesTest extends CommandFixture {
                 .filteredOn("/exports"::equals)
                 .as("one start by the wizard, and one by the query")
                 .hasSize(2);
+    }
+
+    /** What is expected is the only query that the server answers with a cursor, an offset or a pageInfo. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        { t { id } }                                        | { t(offset: 0) { id } }
+        query t { t: all(limit: 3) { id } }                 | query t { t: all(offset: 0, limit: 3) { id } }
+        query($o: Int) { t(skip: $o) { id } }               | query($o: Int) { t(skip: $o) { id } }
+        { t(first: 3) { nodes { id } } }                    | query($after: String) { t(after: $after, first: 3) { pageInfo { hasNextPage endCursor } nodes { id } } }
+        query Q($n: Int) { t(first: $n, after: null) { nodes { id } } } | query Q($after: String, $n: Int) { t(after: $after, first: $n) { pageInfo { hasNextPage endCursor } nodes { id } } }
+        """)
+    void aGraphQlQueryGainsWhatItNeedsToPage(String pasted, String expected) throws Exception {
+        api.on("/graphql", call -> {
+            String query = call.json().path("query").asText();
+            boolean paged = query.replaceFirst("offset: \\d+", "offset: 0").equals(expected);
+            int from = query.contains("offset")
+                    ? Integer.parseInt(query.replaceFirst(".*offset: (\\d+).*", "$1"))
+                    : call.json()
+                            .path("variables")
+                            .valueStream()
+                            .mapToInt(JsonNode::asInt)
+                            .sum();
+            String info =
+                    paged ? ", 'pageInfo': {'hasNextPage': " + (from < 6) + ", 'endCursor': '" + (from + 3) + "'}" : "";
+            call.reply(
+                    !paged && !query.equals(pasted)
+                            ? "{'errors': [{'message': 'invalid'}]}"
+                            : "{'data': {'t': "
+                                    + (pasted.contains("nodes") ? "{'nodes': " + page(from) + info + "}" : page(from))
+                                    + "}}");
+        });
+        addsWhole(expected.replace("offset: 0", "offset: {at}"), "/graphql", "-d", "{\"query\": \"" + pasted + "\"}");
+    }
+
+    @Test
+    void rowsThatTheApiHidesAreAskedForUnlessTheUrlChooses() throws Exception {
+        api.on("/t", call -> {
+            String state = Objects.requireNonNullElse(call.query("state"), "open");
+            call.reply(IntStream.range(0, 7)
+                    .mapToObj(id -> "{'id': " + id + ", 'state': '" + (id == 5 ? "closed" : "open") + "'}")
+                    .filter(row -> state.equals("all") || row.contains(state))
+                    .skip(call.number("offset", 0))
+                    .limit(3)
+                    .collect(joining(",", "[", "]")));
+        });
+        addsWhole("name: state, type: VARCHAR, default: all", "/t");
+        Files.delete(profile());
+        assertThat(add("/t?state=open").text()).contains("Each of 6 rows").doesNotContain("Hidden rows");
     }
 
     @Test

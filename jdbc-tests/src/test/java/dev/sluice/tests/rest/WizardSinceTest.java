@@ -164,5 +164,11 @@ class WizardSinceTest extends CommandFixture {
     void noBoundIsProposedWhereNewRowsHaveNoTimeOfChange() {
         api.on("/t", "[{'id': 1, 'date_updated': '2024-01-01T00:00:00Z'}, {'id': 2, 'date_updated': null}]");
         assertThat(add("/t").text()).contains("Some rows have no date_updated");
+        api.on(
+                "/t",
+                "[{'id': 1, 'date_updated': '2024-01-01T00:00:00Z', 'updated_at': '2024-01-01T00:00:00Z'}, {'id': 2, 'updated_at': '2024-01-01T00:00:00Z'}]");
+        assertThat(sluiceProfile("add", "u", api.url() + "/t", "-p", profile(), "-y")
+                        .text())
+                .contains("INCREMENTAL BY updated_at");
     }
 }

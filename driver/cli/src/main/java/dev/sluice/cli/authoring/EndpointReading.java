@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.fetch.ReplySummary;
 import dev.sluice.rest.infer.ColumnGuesser;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RecordField;
@@ -20,22 +19,13 @@ public final class EndpointReading {
 
     EndpointReading(TrialCalls calls, Endpoint paged) {
         this.calls = calls;
-        boolean goesOn = paged.request().pagesAreRepeatable()
-                && calls.sample().isWhole()
-                && paged.paging().isPresent();
+        boolean goesOn = paged.request().pagesAreRepeatable() && calls.sample().isWhole();
         TrialCalls.Reading read = goesOn
                 ? calls.read(paged, calls.first(paged))
                 : new TrialCalls.Reading(List.of(), false, Optional.empty());
         List<JsonNode> sampled = new ArrayList<>();
         ReplySummary reply = calls.sample().read(paged, sampled::add);
-        this.reading = !read.records().isEmpty()
-                ? read
-                : new TrialCalls.Reading(
-                        sampled,
-                        paged.paging().isEmpty()
-                                && calls.sample().isWhole()
-                                && !new PagingHints(paged, reply).showsMore(),
-                        read.failure());
+        this.reading = !read.records().isEmpty() ? read : new TrialCalls.Reading(sampled, false, read.failure());
         ColumnGuesser guesser = new ColumnGuesser(paged.reply().shape());
         reading.records().forEach(guesser::add);
         List<RecordField> columns = reading.records().isEmpty()
@@ -56,9 +46,16 @@ public final class EndpointReading {
         return endpoint;
     }
 
-    /** What stopped the reading early, in words that are safe to show. */
+    /** What stopped the paging early, in words that are safe to show. */
     public Optional<String> failure() {
-        return reading.failure().map(failure -> calls.api().safe(failure.getMessage()));
+        return reading.failure()
+                .filter(any -> endpoint.paging().isPresent())
+                .map(failure -> calls.api().safe(failure.getMessage()));
+    }
+
+    /** A parameter that makes the API list rows which it leaves out by default, if there is one. */
+    public Optional<Proposal> hiddenRows() {
+        return HiddenFilter.lift(calls, endpoint, reading);
     }
 
     public Proposal key() {
@@ -72,7 +69,7 @@ public final class EndpointReading {
 
     /** The column by which to load incrementally. */
     public Optional<String> changeColumn() {
-        return TimeColumn.ofChange(TimeColumn.of(endpoint, reading.records()))
+        return TimeColumn.ofChange(TimeColumn.of(endpoint, reading.records()), reading.records())
                 .map(column -> column.field().name());
     }
 }

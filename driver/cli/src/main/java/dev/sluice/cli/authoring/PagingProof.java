@@ -70,7 +70,11 @@ final class PagingProof {
                 .orElseGet(() -> Proposal.none(
                         more
                                 ? "The reply tells of more rows, but no guess gave a second page. Write the paging by hand."
-                                : "The reply shows no sign of further pages."));
+                                : "The reply shows no sign of further pages."
+                                        + (reply.records() >= 10 && reply.records() % 5 == 0
+                                                ? " But " + reply.records()
+                                                        + " rows is a round number: if the API stops there, give --paging."
+                                                : "")));
     }
 
     /** The guesses, likeliest first. Those with no reason behind them are tried only where a request may be sent again. */
@@ -92,7 +96,9 @@ final class PagingProof {
                 .sorted(Comparator.comparing(guess -> !startsEarlier(guess)))
                 .limit(MAX_GUESSES)
                 .forEach(guess -> trials.add(() -> attempt(countedFromItsStart(endpoint.with(guess)), more, false)));
+        GraphQlPaging.guesses(endpoint).forEach(paged -> trials.add(() -> attempt(paged, more, true)));
         if (endpoint.request().idempotent()
+                && endpoint.request().body().filter(GraphQlCall::onlyReads).isEmpty()
                 && (more || (reply.records() > 1 && hints.total().isEmpty() && !hints.saysLast()))) {
             boolean full = more || reply.records() % 5 == 0 || guesses.asksFor(reply.records());
             Stream.concat(guesses.blind().stream(), full ? guesses.rarer().stream() : Stream.empty())

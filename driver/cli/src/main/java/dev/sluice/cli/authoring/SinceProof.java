@@ -30,7 +30,7 @@ final class SinceProof {
     /** The reading is the endpoint's with no bound. A name from the user is the only one that is tried. */
     static Proposal propose(TrialCalls calls, Endpoint endpoint, TrialCalls.Reading reading, Optional<String> name) {
         List<TimeColumn> times = TimeColumn.of(endpoint, reading.records());
-        TimeColumn changed = TimeColumn.ofChange(times).orElse(null);
+        TimeColumn changed = TimeColumn.ofChange(times, reading.records()).orElse(null);
         if (changed == null || reading.records().size() < 2) {
             return Proposal.none(
                     changed == null ? "No column is named like a time of change." : "There are too few rows to tell.");
@@ -38,7 +38,7 @@ final class SinceProof {
         if (!endpoint.request().idempotent()) {
             return Proposal.none("The request is not sent again to try one. If it only reads, add --idempotent.");
         }
-        if (reading.records().stream().anyMatch(record -> changed.in(record).isEmpty())) {
+        if (!changed.isInAll(reading.records())) {
             return Proposal.none(
                     "Some rows have no " + changed.field().name() + ", and a bound on it would hide them.");
         }

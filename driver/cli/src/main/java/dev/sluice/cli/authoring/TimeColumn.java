@@ -48,13 +48,14 @@ record TimeColumn(RecordField field, Optional<TimeFormat> epoch) {
         return columns;
     }
 
-    /** The one that is named as the time of a record's last change. One that is surely in UTC comes first. */
-    static Optional<TimeColumn> ofChange(List<TimeColumn> columns) {
+    /** The one that is named as the time of a record's last change. One that every record has comes first, then one with a zone. */
+    static Optional<TimeColumn> ofChange(List<TimeColumn> columns, List<JsonNode> records) {
         return columns.stream()
                 .filter(column -> KeyGuess.isOwn(column.field)
                         && CHANGE.matcher(column.stem()).matches())
                 .filter(column -> column.field.type().kind() != DataType.Kind.DATE)
-                .min(Comparator.comparing(column -> !column.hasZone()));
+                .min(Comparator.comparing((TimeColumn column) -> !column.isInAll(records))
+                        .thenComparing(column -> !column.hasZone()));
     }
 
     /** The record's value, in UTC if it names no zone. */
@@ -64,6 +65,10 @@ record TimeColumn(RecordField field, Optional<TimeFormat> epoch) {
                 .map(JsonNode::asText)
                 .map(text -> epoch.map(unit -> unit.parse(text))
                         .orElseGet(() -> WireValues.instant(FieldValues.parse(text, field.type(), field.format()))));
+    }
+
+    boolean isInAll(List<JsonNode> records) {
+        return records.stream().allMatch(record -> in(record).isPresent());
     }
 
     /** The field's name in the API. */

@@ -134,7 +134,8 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
             located.request()
                     .job()
                     .ifPresent(found -> out.println("\nExport: " + draft.safe(ProfileWriter.job(found))));
-            EndpointReading reading = draft.read(withPaging(located, draft, view, dialogue));
+            EndpointReading reading =
+                    withHiddenRows(draft.read(withPaging(located, draft, view, dialogue)), view, dialogue);
             reading.failure().ifPresent(failure -> out.println("  But a later page failed: " + failure));
             view.columns(reading.endpoint());
             Endpoint endpoint = withKeyAndSince(reading, view, dialogue);
@@ -207,6 +208,15 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
                 "Paging", proposal, paged -> ProfileWriter.paging(paged.paging().orElseThrow()));
         return taken(proposal, "Use this paging?", dialogue.filter(any -> !given))
                 .orElse(endpoint);
+    }
+
+    private static EndpointReading withHiddenRows(
+            EndpointReading reading, DraftView view, Optional<Dialogue> dialogue) {
+        Optional<Proposal> wider = reading.hiddenRows();
+        wider.ifPresent(proposal -> view.proposal("Hidden rows", proposal, any -> "found"));
+        return wider.flatMap(proposal -> taken(proposal, "Ask for them too?", dialogue))
+                .map(view.draft()::read)
+                .orElse(reading);
     }
 
     private Endpoint withKeyAndSince(EndpointReading reading, DraftView view, Optional<Dialogue> dialogue) {
