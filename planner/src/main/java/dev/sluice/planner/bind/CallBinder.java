@@ -32,8 +32,8 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
         }
         if (clauses.window().isPresent()) {
             return dialect.aggregate(
-                    name,
-                    other -> new WindowBinder(binder, call.renamed(other))
+                    call,
+                    other -> new WindowBinder(binder, other)
                             .bind(clauses.window().get()));
         }
         if (WindowBinder.needsWindow(name)) {
@@ -45,7 +45,7 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
             return placed(PendingCall.GROUPING, Types.INTEGER, binder.bind(call.arguments()));
         }
         if (Calls.isAggregate(name) || ORDERED_SETS.contains(name)) {
-            return dialect.aggregate(name, other -> new CallBinder(binder, call.renamed(other)).aggregate(columns));
+            return dialect.aggregate(call, other -> new CallBinder(binder, other).aggregate(columns));
         }
         List<RexNode> arguments = binder.bind(call.arguments());
         RexNode result = sessionValue(name)

@@ -2,6 +2,7 @@ package dev.sluice.planner.bind;
 
 import dev.sluice.planner.catalog.SourceTable;
 import dev.sluice.planner.function.Calls;
+import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.planner.type.Types;
@@ -35,10 +36,10 @@ public interface QueryDialect {
     /**
      * A call of an aggregate or of a window function.
      *
-     * @param binder binds the call's arguments and clauses to the function of a name
+     * @param binder binds this call, or another in its place, with Sluice's own meaning
      */
-    default RexNode aggregate(String name, Function<String, RexNode> binder) {
-        return binder.apply(name);
+    default RexNode aggregate(ExpressionNode.FunctionCall call, Function<ExpressionNode.FunctionCall, RexNode> binder) {
+        return binder.apply(call);
     }
 
     default RexNode cast(RexNode value, TypeName type, boolean lenient) {

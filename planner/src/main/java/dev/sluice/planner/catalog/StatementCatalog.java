@@ -157,17 +157,23 @@ public final class StatementCatalog {
         Optional<String> listed = Names.match(name, tableNames(place));
         String path = place.path() + "." + listed.orElse(name);
         if (!tables.containsKey(path)) {
+            String schema = place.schema().isDefault() ? place.mount().name() : place.path();
+            Optional<SourceTable.Listing> listing = listed.map(exact -> new SourceTable.Listing(schema, exact));
             at(
                             path,
                             () -> listed.map(exact -> place.schema().table(exact, execution))
                                     .or(() -> place.schema().unlisted(name, execution)))
-                    .ifPresent(table -> tables.put(path, use(place.mount(), path, table)));
+                    .ifPresent(table -> tables.put(path, use(place.mount(), path, table, listing)));
         }
         return Optional.ofNullable(tables.get(path));
     }
 
     private SourceTable use(Mount mount, String name, Table table) {
-        SourceTable source = at(name, () -> new SourceTable(mount, name, table));
+        return use(mount, name, table, Optional.empty());
+    }
+
+    private SourceTable use(Mount mount, String name, Table table, Optional<SourceTable.Listing> listing) {
+        SourceTable source = at(name, () -> new SourceTable(mount, name, table, listing));
         used.add(source);
         return source;
     }

@@ -58,6 +58,7 @@ public record FilterTranslator(List<Column> columns, Set<Column> inputs, Compile
                 yield call.isA(SqlKind.AND) == truth ? FilterTranslation.all(terms) : FilterTranslation.any(terms);
             }
             case NOT -> translate(first, !truth);
+            case CASE -> choice(call.getOperands(), truth);
             case IS_NULL, IS_NOT_NULL -> nullTest(first, call.isA(SqlKind.IS_NULL) == truth);
             case IS_TRUE, IS_NOT_TRUE -> truthTest(first, true, call.isA(SqlKind.IS_TRUE) == truth);
             case IS_FALSE, IS_NOT_FALSE -> truthTest(first, false, call.isA(SqlKind.IS_FALSE) == truth);
@@ -72,6 +73,21 @@ public record FilterTranslator(List<Column> columns, Set<Column> inputs, Compile
                         : FilterTranslation.UNKNOWN;
             default -> FilterTranslation.UNKNOWN;
         };
+    }
+
+    /** A CASE whose conditions are the same for every row is one of its results. */
+    private FilterTranslation choice(List<RexNode> parts, boolean truth) {
+        for (int i = 0; i < parts.size() - 1; i += 2) {
+            Optional<Expr.Constant> condition =
+                    compiler.isFixed(parts.get(i)) ? constant(parts.get(i), Types.BOOLEAN) : Optional.empty();
+            if (condition.isEmpty()) {
+                return FilterTranslation.UNKNOWN;
+            }
+            if (Boolean.TRUE.equals(condition.get().value())) {
+                return translate(parts.get(i + 1), truth);
+            }
+        }
+        return translate(parts.get(parts.size() - 1), truth);
     }
 
     private FilterTranslation nullTest(RexNode node, boolean isNull) {

@@ -58,9 +58,9 @@ public sealed interface ExpressionNode {
             return new FunctionCall(at, List.of(function), arguments, argumentNames, clauses);
         }
 
-        /** The name with any schema, in upper case. */
+        /** The name in upper case, with any schema but pg_catalog. */
         public String qualifiedFunction() {
-            return String.join(".", name).toUpperCase(Locale.ROOT);
+            return String.join(".", name).toUpperCase(Locale.ROOT).replaceFirst("^PG_CATALOG\\.", "");
         }
 
         /** The name without its schema, in upper case. */

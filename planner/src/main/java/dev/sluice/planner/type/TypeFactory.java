@@ -5,6 +5,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.type.AbstractSqlType;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
@@ -78,6 +79,11 @@ final class TypeFactory extends SqlTypeFactoryImpl {
         return type instanceof OwnType || type instanceof DomainType
                 ? type
                 : super.enforceTypeWithNullability(type, nullable);
+    }
+
+    @Override
+    public RelDataType createTypeWithCharsetAndCollation(RelDataType type, Charset charset, SqlCollation collation) {
+        return type instanceof DomainType ? type : super.createTypeWithCharsetAndCollation(type, charset, collation);
     }
 
     /** The binder has cast the inputs of a set operation to one type already, which Calcite need not understand. */

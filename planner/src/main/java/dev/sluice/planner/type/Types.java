@@ -207,7 +207,10 @@ public final class Types {
             return compared && high == TypeKind.DECIMAL ? DECIMAL : compared && high == TypeKind.JSON ? TEXT : right;
         }
         if (left instanceof DomainType || right instanceof DomainType) {
-            return meet(baseOf(left), baseOf(right), compared);
+            // A plain number among OIDs is one too.
+            return low != high && low.isInteger() && high.isInteger()
+                    ? right
+                    : meet(baseOf(left), baseOf(right), compared);
         }
         if (low.isExact() && high == TypeKind.DECIMAL) {
             int scale = Math.max(left.getScale(), right.getScale());

@@ -12,6 +12,7 @@ import dev.sluice.planner.parser.Lexicon;
 import dev.sluice.planner.parser.SqlToken;
 import dev.sluice.planner.parser.TokenCursor;
 import dev.sluice.planner.parser.TypeParser;
+import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.planner.type.ArrayInput;
@@ -67,8 +68,8 @@ public final class PgDialect implements QueryDialect {
     }
 
     @Override
-    public RexNode aggregate(String name, Function<String, RexNode> binder) {
-        return PgMeanings.aggregate(name, binder);
+    public RexNode aggregate(ExpressionNode.FunctionCall call, Function<ExpressionNode.FunctionCall, RexNode> binder) {
+        return PgAggregates.bind(call, binder);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.pgdialect;
 
 import com.google.common.base.Splitter;
+import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.function.Calls;
@@ -15,9 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators and functions to which PostgreSQL gives another meaning than Sluice does, each in terms of Sluice's. */
 final class PgMeanings {
-    private static final Set<String> SPREADS =
-            Set.of("VAR_POP", "VAR_SAMP", "VARIANCE", "STDDEV_POP", "STDDEV_SAMP", "STDDEV");
 
     /** Each gives null to leave a call as it is. */
     private static final Map<String, Library.Form> FORMS = new HashMap<>();
@@ -90,7 +87,7 @@ final class PgMeanings {
                 call -> call.operand(0).map(number -> Math.rint((Double) number)));
     }
 
-    private static RexNode divide(List<RexNode> operands) {
+    static RexNode divide(List<RexNode> operands) {
         return ScalarFunction.call("NUMERIC_DIV", Types.DECIMAL, operands, ScalarFunction.running(a -> {
             if (a.decimal(1).signum() == 0) {
                 throw NumberOperators.divisionByZero(Casts.quote(a.get(0)) + " / 0");
@@ -130,6 +127,18 @@ final class PgMeanings {
             if (TypeKind.of(own) == TypeKind.REAL && TypeKind.of(other).isExact()) {
                 return Calls.call(name, Coercions.coerce(sides, Types.DOUBLE));
             }
+            if (name.equals("=")
+                    && own instanceof RexCall quoted
+                    && quoted.getOperator().getName().equals("QUOTE_IDENT")
+                    && !RexTrees.readsRow(other)
+                    && RexTrees.isDeterministic(own)
+                    && RexTrees.isDeterministic(other)) {
+                return Calls.call(
+                        "AND",
+                        List.of(
+                                Calls.call(name, sides),
+                                sameName(quoted.getOperands().get(0), other)));
+            }
             boolean loose = TypeKind.of(other) == TypeKind.UNKNOWN
                     || Types.domainName(other.getType()).startsWith("varchar");
             if (loose && Types.domainName(own.getType()).startsWith("bpchar")) {
@@ -137,6 +146,17 @@ final class PgMeanings {
             }
         }
         return null;
+    }
+
+    /** Grafana finds a table by {@code quote_ident(name) = text}. This follows from that, and a scan can be sent it. */
+    private static RexNode sameName(RexNode name, RexNode quoted) {
+        RexNode unquoted = ScalarFunction.call(
+                "UNQUOTE_IDENT",
+                Types.TEXT,
+                List.of(Calls.coerce(quoted, Types.TEXT)),
+                ScalarFunction.running(
+                        a -> a.text(0).replaceAll("^\"|\"\\z", "").replace("\"\"", "\"")));
+        return Calls.call("=", List.of(name, unquoted));
     }
 
     private static void defineText() {
@@ -186,24 +206,6 @@ final class PgMeanings {
                 && (PgValueType.of(node.getType()).base().isVector()
                         || (node.isA(SqlKind.CAST)
                                 && isVector(((RexCall) node).getOperands().get(0))));
-    }
-
-    /** Means and spreads of exact numbers have PostgreSQL's digits, and sums and percentiles its types. */
-    static RexNode aggregate(String name, Function<String, RexNode> binder) {
-        RexNode plain = binder.apply(name);
-        TypeKind argument = plain instanceof RexCall call && call.operandCount() > 0
-                ? TypeKind.of(call.getOperands().get(0))
-                : TypeKind.UNKNOWN;
-        if (SPREADS.contains(name) && argument.isExact()) {
-            return binder.apply("NUMERIC_" + name);
-        }
-        boolean decimal = TypeKind.of(plain) == TypeKind.DECIMAL;
-        return switch (name) {
-            case "AVG" -> decimal ? divide(List.of(binder.apply("SUM"), binder.apply("COUNT"))) : plain;
-            case "SUM" -> argument == TypeKind.REAL ? Coercions.cast(plain, argument.type()) : plain;
-            case "PERCENTILE_CONT" -> decimal ? Coercions.cast(plain, Types.DOUBLE) : plain;
-            default -> plain;
-        };
     }
 
     /** The arguments, with one replaced or added at the end. */

@@ -53,6 +53,9 @@ public enum PgType {
     INT2VECTOR(22, 1006, -1, "int2vector", Types.arrayOf(TypeKind.SMALLINT.type())),
     OIDVECTOR(30, 1013, -1, "oidvector", Types.arrayOf(Types.domain("oid", Types.BIGINT)));
 
+    /** The OID of the type of a literal in quotes, which has yet to learn its own. */
+    public static final int UNKNOWN_OID = 705;
+
     private final int oid;
     private final int arrayOid;
     private final int length;

@@ -5,6 +5,7 @@ import dev.sluice.jdbc.parser.Commands;
 import dev.sluice.jdbc.pgcatalog.PgCatalog;
 import dev.sluice.jdbc.pgdialect.PgDialect;
 import dev.sluice.jdbc.pgdialect.PgSettings;
+import dev.sluice.jdbc.pgdialect.PgType;
 import dev.sluice.jdbc.pgdialect.PgValueType;
 import dev.sluice.jdbc.session.Result;
 import dev.sluice.jdbc.session.Runner;
@@ -31,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes and runs a session's statements in PostgreSQL's dialect. */
 public final class PgQueries {
-    /** The OID of the type by which a client leaves a parameter's type open, as it does by 0. */
-    private static final int UNKNOWN_OID = 705;
 
     /** The failures to describe a statement that the values of its parameters may mend. */
     private static final Set<ErrorCode> NEEDS_VALUES = Set.of(ErrorCode.COLUMNS_UNKNOWN, ErrorCode.MISSING_INPUT);
@@ -91,7 +90,7 @@ public final class PgQueries {
     }
 
     private static RelDataType declared(int oid) {
-        return oid == 0 || oid == UNKNOWN_OID
+        return oid == 0 || oid == PgType.UNKNOWN_OID
                 ? Types.UNKNOWN
                 : PgValueType.ofOid(oid)
                         .orElseThrow(() -> new SluiceException(

@@ -307,7 +307,7 @@ final class TimeReader {
     /** In a zone, unless the text has its own. */
     Instant instant(ZoneId usual) {
         int sign = west ? -1 : 1;
-        if (zone == null && get(Slot.ZONE_HOUR, -1) < 0 && get(Slot.ZONE_MINUTE, -1) < 0) {
+        if (zone == null && !found.containsKey(Slot.ZONE_HOUR) && !found.containsKey(Slot.ZONE_MINUTE)) {
             return Zones.instant(date().atTime(clock()), usual);
         }
         return Zones.instant(
