@@ -233,6 +233,33 @@ class WizardSchemesTest extends CommandFixture {
         assertThat(add("/t?state=open").text()).contains("Each of 6 rows").doesNotContain("Hidden rows");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "/page/1/comments, --idempotent",
+        "/page/{id}/comments, --param=id=1",
+        "/years/{start}, --param=start=2020",
+        "/find?q=skip 1, --idempotent"
+    })
+    void aNumberThatChoosesOtherRowsIsNoPosition(String path, String option) {
+        api.on("/.*", call -> {
+            int chosen = Integer.parseInt((call.path() + call.query("q")).replaceAll("\\D", ""));
+            call.reply(items(10 * chosen, 10 * chosen + 3));
+        });
+        assertThat(add(path, option).text()).contains("Paging: none found");
+    }
+
+    @Test
+    void theWizardLeavesMostOfARateLimit() {
+        api.on("/t", call -> {
+            int page = call.number("page", 1);
+            call.with("Link", "</t?page=" + (page + 1) + ">; rel=next")
+                    .with("X-RateLimit-Remaining", "" + (40 - api.calls.size()))
+                    .reply(items(3 * page, 3 * page + 3).replace("}", ", 'updated_at': '2024-01-01T00:00:00Z'}"));
+        });
+        assertThat(add("/t").text()).contains("Proved: page 2", "Key: id", "to spare the API's rate limit");
+        assertThat(api.calls).hasSizeLessThan(25);
+    }
+
     @Test
     void aLoginAndAForm() throws Exception {
         api.on(
@@ -278,13 +305,19 @@ class WizardSchemesTest extends CommandFixture {
     @Test
     void theColumnsHoldLaterPagesToo() throws Exception {
         api.on(
-                "/u/1/t",
-                call -> call.reply(
-                        List.of("[{'id': 5, 'n': 1}, {'id': 6}]", "[{'id': 7, 'n': 1.5, 'late': true}]", "[]")
-                                .get(min(call.number("page", 1), 3) - 1)));
+                "/u/[12]/t",
+                call -> call.reply(List.of(
+                                "[{'id': 5, 'n': 1}, {'id': 6}]",
+                                "[{'id': 7, 'n': 1.5, 'late': true, 'tags': ['a']}]",
+                                "[]")
+                        .get(min(call.number("page", 1), 3) - 1)));
         assertThat(add("/u/{id}/t", "--param", "id=1").text()).contains("Key: id_param, id");
         connect(profile());
         assertThat(rows("SELECT n, late FROM t WHERE id_param = 1 AND id = 7")).containsExactly("1.5|true");
+        assertThat(update("LOAD INTO copy MERGE OPTIONS (children = true) SELECT * FROM t WHERE id_param IN (1, 2)"))
+                .isPositive();
+        assertThat(rows("SELECT count(*) FROM warehouse.copy")).containsExactly("6");
+        assertThat(rows("SELECT value FROM warehouse.copy_tags")).containsExactly("a", "a");
     }
 
     @ParameterizedTest

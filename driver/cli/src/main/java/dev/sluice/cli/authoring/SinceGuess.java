@@ -41,6 +41,7 @@ record SinceGuess(RequestSlot slot, String prefix, boolean stated) {
 
     private static final List<String> USUAL = List.of(
             "updated_since",
+            "since",
             "updated_after",
             "modified_since",
             "modified_after",
@@ -50,7 +51,6 @@ record SinceGuess(RequestSlot slot, String prefix, boolean stated) {
             "modifiedSince",
             "modifiedAfter",
             "updatedMin",
-            "since",
             "start_time");
 
     /** The guesses, likeliest first. With a name from the user, there are no others. */

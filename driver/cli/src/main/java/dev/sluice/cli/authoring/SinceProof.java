@@ -59,7 +59,7 @@ final class SinceProof {
             for (TimeFormat format : guess.stated() || !strict ? formats : formats.subList(0, 1)) {
                 Endpoint lenient = endpoint.with(endpoint.reply().allowingMissing());
                 SinceTrial trial =
-                        new SinceTrial(known, guess, format, value -> calls.read(lenient, request(guess, value)));
+                        new SinceTrial(known, guess, format, value -> calls.readAgain(lenient, request(guess, value)));
                 Optional<Param.Tie> tie = trial.run();
                 if (tie.isPresent()) {
                     return Proposal.of(
@@ -78,6 +78,9 @@ final class SinceProof {
                     break;
                 }
             }
+        }
+        if (calls.isSpent()) {
+            return Proposal.none("The search stopped, to spare the API's rate limit. Name the parameter with --since.");
         }
         return Proposal.none(doubt.map(why -> why + " Once an older row has been edited, try again.")
                         .orElse("No parameter that was tried bounds the rows by "

@@ -19,8 +19,14 @@ import java.util.stream.Stream;
 
 /** Guesses at paging whose position stands inside text: a path, a query in the API's own language, or a body. */
 final class TextPaging {
-    private static final String WORD = "(?i)\\b(startposition|offset|skip|page)(?:\\s*[:=/]\\s*|\\s+)";
-    private static final Pattern NUMBER = Pattern.compile(WORD + "(\\d{1,9})\\b");
+    /** What stands before a position: a word of SQL's, an argument's name, or a segment of a path. Words in a search are none. */
+    private static final String WORD =
+            "(?is)(?:(?<=\\bselect\\b.{0,4000})\\b(?=\\w+\\s)|\\b(?=\\w+\\s*[:=/]))(startposition|offset|skip|page)\\b[\\s:=/]+";
+
+    /** In /page/42/comments, the number is an id. */
+    private static final String NOT_AN_ID = "(?!/(?!per_?page|limit|size|count)\\w)";
+
+    private static final Pattern NUMBER = Pattern.compile(WORD + "(\\d{1,9})\\b" + NOT_AN_ID);
     private static final Pattern POSITION =
             Pattern.compile("(?i)(start_?position|start|offset|skip|page)(_?(number|num|no|index|at))?");
     private static final String NAME = "at";
@@ -35,6 +41,9 @@ final class TextPaging {
                                 .results()
                                 .map(found -> found.group(1)),
                         Stream.of(name).filter(POSITION.asMatchPredicate()))
+                .filter(word -> Pattern.compile(Pattern.quote("{" + name + "}") + NOT_AN_ID)
+                        .matcher(text)
+                        .find())
                 .findFirst()
                 .map(word -> paging(Names.fold(word), name, number));
     }
@@ -53,7 +62,7 @@ final class TextPaging {
         for (Param param : request.params()) {
             if (param.slot().in() == RequestPart.PATH) {
                 param.example()
-                        .filter(JsonNode::isIntegralNumber)
+                        .filter(number -> number.asText().matches("[01]"))
                         .flatMap(number -> ofPlaceholder(param.slot().name(), request.path(), number.asInt()))
                         .ifPresent(paging -> guesses.add(endpoint.with(paging)));
             } else if (param.slot().in() == RequestPart.QUERY

@@ -12,6 +12,7 @@ import dev.sluice.rest.paging.EndpointPages;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import java.util.ArrayList;
@@ -19,10 +20,51 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Calls a sampled endpoint again, with the same code that a scan uses, and never reads far. */
-record TrialCalls(RestApi api, ReplySample sample, Execution execution) {
+final class TrialCalls {
     private static final int MAX_PAGES = 20;
+    private static final int MAX_REQUESTS = 400;
+
+    private final RestApi api;
+    private final ReplySample sample;
+    private final Execution execution;
+
+    /** How many pages show what the endpoint's rows are like. */
+    private final int usualPages;
+
+    private long requestsLeft;
+
+    /** Where the API says how many requests it still allows, half of them are left to the user. */
+    TrialCalls(RestApi api, ReplySample sample, Execution execution) {
+        this.api = api;
+        this.sample = sample;
+        this.execution = execution;
+        this.requestsLeft = Stream.of("X-RateLimit-Remaining", "X-Rate-Limit-Remaining", "RateLimit-Remaining")
+                .flatMap(name -> sample.head().headers().values(name).stream())
+                .filter(count -> count.matches("\\d{1,9}"))
+                .mapToLong(count -> Long.parseLong(count) / 2)
+                .reduce(MAX_REQUESTS, Math::min);
+        this.usualPages = (int) Math.max(2, Math.min(MAX_PAGES, requestsLeft / 15));
+    }
+
+    RestApi api() {
+        return api;
+    }
+
+    ReplySample sample() {
+        return sample;
+    }
+
+    Execution execution() {
+        return execution;
+    }
+
+    /** Whether every further reading fails without a call. */
+    boolean isSpent() {
+        return requestsLeft <= 0;
+    }
 
     /**
      * The records of the first pages.
@@ -55,12 +97,29 @@ record TrialCalls(RestApi api, ReplySample sample, Execution execution) {
 
     /** Reads up to 20 pages, or about as much as a sample may hold. */
     Reading read(Endpoint endpoint, PageRequest first) {
+        return read(endpoint, first, usualPages);
+    }
+
+    /** Reads a little further, so that rows which have been added since an earlier reading push none of its rows out of sight. */
+    Reading readAgain(Endpoint endpoint, PageRequest first) {
+        return read(endpoint, first, usualPages + 1);
+    }
+
+    private Reading read(Endpoint endpoint, PageRequest first, int mostPages) {
+        if (isSpent()) {
+            return new Reading(
+                    List.of(),
+                    false,
+                    Optional.of(new SluiceException(
+                            ErrorCode.LIMIT_EXCEEDED, "The wizard has sent as many requests as it may.")));
+        }
         List<JsonNode> records = new ArrayList<>();
         long size = 0;
-        try (EndpointPages<JsonNode> pages = pages(endpoint, first)) {
+        EndpointPages<JsonNode> pages = pages(endpoint, first);
+        try (pages) {
             for (JsonNode record; (record = pages.next()) != null; records.add(record)) {
                 size += JsonNodes.text(record).length();
-                if (pages.pageNumber() > MAX_PAGES || size > ReplySample.MAX_BYTES) {
+                if (pages.pageNumber() > mostPages || size > ReplySample.MAX_BYTES) {
                     return new Reading(records, false, Optional.empty());
                 }
             }
@@ -68,6 +127,8 @@ record TrialCalls(RestApi api, ReplySample sample, Execution execution) {
         } catch (SluiceException e) {
             execution.checkRunning();
             return new Reading(records, false, Optional.of(e));
+        } finally {
+            requestsLeft -= pages.pageNumber();
         }
     }
 

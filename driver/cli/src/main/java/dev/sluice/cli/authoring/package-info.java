@@ -1,6 +1,6 @@
 /**
- * The work behind the {@code sluice profile} commands: drafting an endpoint from a live call, importing an OpenAPI
- * document, and checking a profile against its API. Nothing here prints or asks.
+ * The work behind the {@code sluice profile} commands: drafting an endpoint from live calls and proving each
+ * guess, writing a profile, and checking one against its API. Nothing here prints or asks.
  */
 @NullMarked
 package dev.sluice.cli.authoring;
