@@ -147,6 +147,15 @@ public final class TableRead implements Operator {
         return counter().map(count -> named(() -> count.fetch(execution))).orElse(OptionalLong.empty());
     }
 
+    /** Whether the source is asked for only the rows within the limit. */
+    public boolean sendsLimit() {
+        List<Clause> clauses = clauses(List.of());
+        ScanRequest request = request(clauses);
+        return !isEmpty(clauses)
+                && request.limit().isPresent()
+                && named(() -> table().plan(request)).limitVerdict().kind() != Verdict.Kind.DECLINED;
+    }
+
     Optional<Scan.Count> counter() {
         List<Clause> clauses = clauses(List.of());
         if (pushdown() == Pushdown.OFF || isEmpty(clauses)) {

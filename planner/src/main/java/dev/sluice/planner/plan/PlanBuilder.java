@@ -256,7 +256,7 @@ final class PlanBuilder {
         Describer describer = describer(input);
         List<String> measures = calls.stream().map(describer::describe).toList();
         Operator grouping = new GroupOperator(
-                input.operator(),
+                Extremes.narrow(aggregate, input.operator(), this),
                 aggregate.getGroupSet(),
                 aggregate.getGroupSets(),
                 calls.stream()
