@@ -12,6 +12,7 @@ import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.infer.ColumnGuesser;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.paging.EndpointPages;
+import dev.sluice.rest.paging.ReadAhead;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
@@ -170,7 +171,7 @@ final class EndpointInference {
         for (EndpointSurvey survey : load == null ? List.<EndpointSurvey>of() : load.endpoints.values()) {
             Endpoint planned = survey.widened().orElseGet(() -> withoutCalling(survey.located));
             try (EndpointPages<JsonNode> pages =
-                    pages(survey.located, survey.sample.values(), Json::tree, statement, statement)) {
+                    pages(survey.located, survey.sample.values(), Json::tree, ReadAhead.NONE, statement, statement)) {
                 Stream.generate(pages::next).takeWhile(Objects::nonNull).forEach(survey::add);
             }
             changed |= survey.widen(
@@ -224,6 +225,7 @@ final class EndpointInference {
             Endpoint endpoint,
             Map<Param, JsonNode> values,
             RecordMapper<T> mapper,
+            ReadAhead ahead,
             Execution execution,
             Execution statement) {
         PageRequest request = api.firstRequest(endpoint, values);
@@ -255,7 +257,7 @@ final class EndpointInference {
                 first.map(ReplySample::request).orElseGet(() -> firstPage(endpoint, request, load, execution));
         PageOpener opener = opener(located, page, statement);
         return new EndpointPages<>(
-                api, located, page, first.map(opener::startingWith).orElse(opener), mapper, execution);
+                api, located, page, first.map(opener::startingWith).orElse(opener), mapper, ahead, execution);
     }
 
     /** A load that is planned again reads the result of the export that it has already started. */

@@ -6,6 +6,7 @@ import dev.sluice.rest.fetch.RecordMapper;
 import dev.sluice.rest.fetch.RestApi;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.paging.EndpointPages;
+import dev.sluice.rest.paging.ReadAhead;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.reply.RecordText;
@@ -13,6 +14,7 @@ import dev.sluice.rest.reply.RowDecoder;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
+import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.Scan;
 import dev.sluice.spi.ScanRequest;
@@ -108,10 +110,14 @@ final class EndpointScan implements Scan {
         int ahead = mayStopEarly || !endpoint.request().idempotent()
                 ? 0
                 : api.client().parallelism() - 1;
-        Stream<Function<Execution, RowStream>> calls = plan.calls().stream()
+        List<CallPlan.Call> planned = plan.calls();
+        ReadAhead pagesAhead = pagesAhead(planned.size());
+        Stream<Function<Execution, RowStream>> calls = planned.stream()
                 .map(call -> own -> checked(
                         call,
-                        survey.isPresent() ? surveyed(call, decoder, survey.get(), own) : decoded(call, decoder, own)));
+                        survey.isPresent()
+                                ? surveyed(call, decoder, survey.get(), pagesAhead, own)
+                                : decoded(call, decoder, pagesAhead, own)));
         RowStream rows = new CallSequence(calls.iterator(), ahead, request.bulk(), execution);
         return survey.isEmpty()
                 ? rows
@@ -126,16 +132,24 @@ final class EndpointScan implements Scan {
                         rows::close);
     }
 
-    private RowStream decoded(CallPlan.Call call, RowDecoder decoder, Execution execution) {
-        EndpointPages<@Nullable Object[]> pages =
-                inference.pages(endpoint, call.values(), parser -> decode(call, decoder, parser), execution, statement);
+    /** The calls that run at once share the source's parallelism. With pushdown off, a scan is not told of a LIMIT. */
+    private ReadAhead pagesAhead(int calls) {
+        return request.pushdown() == Pushdown.OFF && !request.bulk()
+                ? ReadAhead.NONE
+                : new ReadAhead(Math.max(1, api.client().parallelism() / Math.max(1, calls)), request.likelyRows());
+    }
+
+    private RowStream decoded(CallPlan.Call call, RowDecoder decoder, ReadAhead pagesAhead, Execution execution) {
+        EndpointPages<@Nullable Object[]> pages = inference.pages(
+                endpoint, call.values(), parser -> decode(call, decoder, parser), pagesAhead, execution, statement);
         return stream(pages::next, pages::close);
     }
 
     /** Once the columns are outgrown, a scan with no limit reads on, so that the load is planned only once more. */
-    private RowStream surveyed(CallPlan.Call call, RowDecoder decoder, EndpointSurvey survey, Execution execution) {
+    private RowStream surveyed(
+            CallPlan.Call call, RowDecoder decoder, EndpointSurvey survey, ReadAhead pagesAhead, Execution execution) {
         EndpointPages<RecordText> pages =
-                inference.pages(endpoint, call.values(), RecordMapper.TEXT, execution, statement);
+                inference.pages(endpoint, call.values(), RecordMapper.TEXT, pagesAhead, execution, statement);
         return stream(
                 () -> {
                     for (RecordText record; (record = pages.next()) != null; ) {

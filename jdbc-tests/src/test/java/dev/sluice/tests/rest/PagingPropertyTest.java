@@ -6,7 +6,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scans of a {@link ShiftyApi} end exact, or with an error that names the cause. -Dsluice.scans sets how many. */
 class PagingPropertyTest extends RestFixture {
@@ -14,8 +16,10 @@ class PagingPropertyTest extends RestFixture {
             "(?s).*(repeats page|repeats its cursor|leads back|says that there are|rows moved|reports an error"
                     + "|has no list of rows|cannot get past).*";
 
-    @Test
-    void everyScanIsExactOrFails() throws Exception {
+    /** Large lists are fetched side by side, and their requests are answered in an order that no seed fixes. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void everyScanIsExactOrFails(boolean large) throws Exception {
         StringBuilder endpoints = new StringBuilder();
         for (ShiftyApi.Scheme scheme : ShiftyApi.Scheme.values()) {
             for (ShiftyApi.Promise promise : ShiftyApi.Promise.values()) {
@@ -24,21 +28,24 @@ class PagingPropertyTest extends RestFixture {
             }
         }
         connect(endpoints.toString());
-        int scans = Integer.getInteger("sluice.scans", 300);
+        int scans = Integer.getInteger("sluice.scans", 300) / (large ? 4 : 1);
         long first = Long.getLong("sluice.seed", 1_000_000);
         List<String> wrong = new ArrayList<>();
         int failed = 0;
         for (long seed = first; seed < first + scans; seed++) {
-            ShiftyApi list = new ShiftyApi(seed);
+            ShiftyApi list = new ShiftyApi(seed, large);
             api.calls.clear();
-            api.on("/t", list);
+            api.on("/t", call -> {
+                LockSupport.parkNanos(large ? Math.floorMod(call.target().hashCode(), 3) * 1_000_000L : 0);
+                list.answer(call);
+            });
             String story = "seed " + seed + ": " + list;
             try {
                 List<Long> rows = rows("SELECT n FROM " + list.scheme + "_" + list.promise).stream()
                         .map(Long::valueOf)
                         .toList();
                 if (Set.copyOf(rows).size() < rows.size()
-                        || !rows.containsAll(list.lasting)
+                        || !Set.copyOf(rows).containsAll(list.lasting)
                         || !list.ever.containsAll(rows)
                         || !warnings.isEmpty()) {
                     wrong.add(story + " gave " + rows.size() + " rows for " + list.lasting.size() + " after "
@@ -52,6 +59,6 @@ class PagingPropertyTest extends RestFixture {
             }
         }
         assertThat(wrong).isEmpty();
-        assertThat(failed).as("scans that met a fault").isBetween(scans / 20, scans / 2);
+        assertThat(failed).as("scans that met a fault").isBetween(scans / 20, large ? scans * 2 / 3 : scans / 2);
     }
 }

@@ -75,15 +75,17 @@ final class ShiftyApi implements FakeApi.Route {
     private final boolean clamps;
     private final int lieFrom;
     private final int lieTo;
+    private final int depthLimit;
     private int requests;
     private String previous = "";
     private String previousLink;
 
-    ShiftyApi(long seed) {
+    /** @param large whether it counts its pages, and has enough of them to be fetched side by side */
+    ShiftyApi(long seed, boolean large) {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
-        scheme = pick(Scheme.values());
+        scheme = pick(large ? new Scheme[] {Scheme.OFFSET, Scheme.PAGE} : Scheme.values());
         promise = pick(Promise.values());
-        cap = random.nextInt(2, 13);
+        cap = large ? random.nextInt(60, 130) : random.nextInt(2, 13);
         ragged = scheme != Scheme.PAGE && scheme != Scheme.LAST_ROW && random.nextInt(4) == 0;
 
         // Nothing could show a lie about the end where nothing is promised, nor a delete under page numbers with no
@@ -94,9 +96,11 @@ final class ShiftyApi implements FakeApi.Route {
                 && (lie == Lie.NONE || !promise.isTotal());
         // Without an id, a page that starts again at the front is known only if it is the first page exactly.
         keyed = random.nextBoolean() || (lie == Lie.IGNORED_POSITION && (ragged || moves));
-        lieFrom = random.nextInt(2, 6);
+        lieFrom = random.nextInt(2, large ? 12 : 6);
+        depthLimit = lieFrom * (large ? 80 : 4);
         lieTo = random.nextBoolean() ? lieFrom : Integer.MAX_VALUE;
-        random.longs(random.nextInt(50), 1, 1_000_000_000).forEach(rows::add);
+        random.longs(large ? random.nextInt(500, 1_500) : random.nextInt(50), 1, 1_000_000_000)
+                .forEach(rows::add);
         clamps = scheme == Scheme.PAGE && !moves && lie == Lie.NONE && rows.size() > cap && random.nextBoolean();
         lasting = new TreeSet<>(rows);
         ever = new TreeSet<>(rows);
@@ -168,13 +172,13 @@ final class ShiftyApi implements FakeApi.Route {
                 };
         from = Math.min(from, all.size());
         int to = Math.min(all.size(), from + (ragged ? random.nextInt(2, cap + 1) : cap));
-        boolean cut = lie == Lie.SILENT_DEPTH_LIMIT && to > lieFrom * 4;
+        boolean cut = lie == Lie.SILENT_DEPTH_LIMIT && to > depthLimit;
         List<Long> page = all.subList(
                 from,
                 now == Lie.EMPTY_PAGE
                         ? from
                         : cut
-                                ? Math.max(from, lieFrom * 4)
+                                ? Math.max(from, depthLimit)
                                 : now == Lie.ERROR_BESIDE_HALF_THE_ROWS ? (from + to) / 2 : to);
         boolean leadsOn =
                 to < all.size() && !cut && now != Lie.NO_WAY_ON && now != Lie.EMPTY_PAGE && now != Lie.NULL_ROWS;

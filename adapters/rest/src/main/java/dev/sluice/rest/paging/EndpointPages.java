@@ -14,6 +14,7 @@ import dev.sluice.rest.fetch.RestPage;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
+import dev.sluice.rest.reply.RecordText;
 import dev.sluice.rest.reply.ReplyErrors;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -26,7 +27,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The records of one call of an endpoint, through all its pages. A page is not asked for until a record of it is. */
+/** The records of one call of an endpoint, through all its pages. A page is not asked for until a record of it is, unless {@link EarlyPages} may. */
 public final class EndpointPages<T> implements AutoCloseable {
     private static final String ADVICE = "Check the endpoint's paging in the profile.";
 
@@ -36,7 +37,7 @@ public final class EndpointPages<T> implements AutoCloseable {
 
     private final RestApi api;
     private final Endpoint endpoint;
-    private final PageOpener opener;
+    private final EarlyPages opener;
     private final RecordMapper<T> mapper;
     private final Execution execution;
     private final Paging paging;
@@ -67,9 +68,21 @@ public final class EndpointPages<T> implements AutoCloseable {
             PageOpener opener,
             RecordMapper<T> mapper,
             Execution execution) {
+        this(api, endpoint, first, opener, mapper, ReadAhead.NONE, execution);
+    }
+
+    /** The same, for a call that may fetch pages side by side. */
+    public EndpointPages(
+            RestApi api,
+            Endpoint endpoint,
+            PageRequest first,
+            PageOpener opener,
+            RecordMapper<T> mapper,
+            ReadAhead ahead,
+            Execution execution) {
         this.api = api;
         this.endpoint = endpoint;
-        this.opener = opener;
+        this.opener = new EarlyPages(api.client(), endpoint, opener, ahead, execution);
         this.mapper = mapper;
         this.execution = execution;
         this.request = first;
@@ -111,7 +124,7 @@ public final class EndpointPages<T> implements AutoCloseable {
         pageNumber++;
         fresh = 0;
         try {
-            page = opener.open(endpoint, current, pageNumber, execution);
+            page = opener.open(current, pageNumber, paginator.forecast(), guard.rows());
         } catch (RefusalException e) {
             if (!meansNoRows(e)) {
                 throw e;
@@ -196,9 +209,19 @@ public final class EndpointPages<T> implements AutoCloseable {
             if (!wasConfirming && !counted) {
                 checkEnd(finished);
             }
+            opener.close();
+            if (opener.wereUsed()) {
+                paginator.watch().ifPresent(watch -> watch.checkLastPageAgain(this::firstRecord));
+            }
             return null;
         }
         return next.orElseThrow();
+    }
+
+    private Optional<RecordText> firstRecord(PageRequest again) {
+        try (RestPage last = RestPage.send(api, endpoint, again, "the last page", execution)) {
+            return Optional.ofNullable(last.next(RecordMapper.TEXT));
+        }
     }
 
     private NextMove afterRepeat(FinishedPage finished, PageHistory.Entry entry, PageReport report) {
@@ -278,5 +301,6 @@ public final class EndpointPages<T> implements AutoCloseable {
         if (page != null) {
             page.close();
         }
+        opener.close();
     }
 }

@@ -1,9 +1,13 @@
 package dev.sluice.rest.paging;
 
+import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.reply.RecordText;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fails a scan whose rows move between pages that cannot overlap. An insert then doubles a row and a delete loses one,
@@ -15,6 +19,12 @@ final class MovementWatch {
     private RecentHashes onThisPage = new RecentHashes();
     private boolean again;
     private long rows;
+    private RecentRecords.@Nullable Identity pageStart;
+
+    /** The last page that had rows, and its first record. */
+    private @Nullable PageRequest lastPage;
+
+    private RecentRecords.@Nullable Identity lastPageStart;
 
     MovementWatch(RecentRecords earlier, OptionalLong total) {
         this.earlier = earlier;
@@ -23,6 +33,7 @@ final class MovementWatch {
 
     void note(RecordText text) {
         RecentRecords.Identity record = earlier.identify(text);
+        pageStart = pageStart == null ? record : pageStart;
         // An id that the profile does not name as the key may be something else's, so there the whole record must
         // match.
         boolean known =
@@ -49,6 +60,31 @@ final class MovementWatch {
         total = claimed.isPresent() ? claimed : total;
         onThisPage = new RecentHashes();
         again = false;
+        if (page.fresh() > 0) {
+            lastPage = page.request();
+            lastPageStart = pageStart;
+        }
+        pageStart = null;
+    }
+
+    /**
+     * For pages that were fetched side by side. An insert shows as a repeat only in a later page that was answered after
+     * it, and there may have been none. So where no total would show it, the last page must still start as it did.
+     *
+     * @param firstRecord asks for a page again
+     */
+    void checkLastPageAgain(Function<PageRequest, Optional<RecordText>> firstRecord) {
+        RecentRecords.Identity start = lastPageStart;
+        if (total.isEmpty()
+                && earlier.isKeyed()
+                && lastPage != null
+                && start != null
+                && firstRecord
+                        .apply(lastPage)
+                        .filter(record -> earlier.isSame(earlier.identify(record), start))
+                        .isEmpty()) {
+            throw moved("The last page no longer starts with the same row");
+        }
     }
 
     private static SluiceException moved(String sign) {

@@ -280,6 +280,27 @@ final class OffsetPaginator implements Paginator {
     }
 
     @Override
+    public Optional<PageForecast> forecast() {
+        int overlap = request.mode == Mode.OVERLAP ? 1 : 0;
+        long step = joined.size() - overlap;
+        boolean steady = request.mode != Mode.PEEK && request.offset == joined.end() - overlap && sought == 0;
+        return steady && step > 0 && joined.size() == largestPage
+                ? Optional.of(new PageForecast(
+                        scheme.slot(),
+                        scheme.first() + request.offset + step,
+                        step,
+                        joined.end() + step,
+                        step,
+                        joined.total()))
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<MovementWatch> watch() {
+        return request.mode == Mode.ADJACENT ? Optional.of(watch) : Optional.empty();
+    }
+
+    @Override
     public PageReport report(FinishedPage page, Optional<String> next) {
         if (sought > 0 || (next.isPresent() && !page.repeat())) {
             return new PageReport(page.fresh(), next);

@@ -31,6 +31,16 @@ interface Paginator {
         return false;
     }
 
+    /** The requests that are likely to follow the latest, if they can be known before it is answered. */
+    default Optional<PageForecast> forecast() {
+        return Optional.empty();
+    }
+
+    /** What watches for rows that move, if the pages do not overlap. */
+    default Optional<MovementWatch> watch() {
+        return Optional.empty();
+    }
+
     /** What the guard is told of a page. */
     default PageReport report(FinishedPage page, Optional<String> next) {
         return new PageReport(
