@@ -5,6 +5,7 @@ import dev.sluice.spi.Execution;
 import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,17 @@ public final class KeyLedger implements AutoCloseable {
             }
         }
         return fresh;
+    }
+
+    /** The {@link #identity} of each row so far, while the ledger is complete. */
+    public synchronized LongStream identities() {
+        LongStream.Builder all = LongStream.builder();
+        for (int slot = 0; slot < blocks.length; slot += 2) {
+            for (long bits = blocks[slot + 1]; bits != 0; bits &= bits - 1) {
+                all.add((blocks[slot] << 6) | Long.numberOfTrailingZeros(bits));
+            }
+        }
+        return all.build();
     }
 
     /** The key itself if it is one integer, else its hash. */

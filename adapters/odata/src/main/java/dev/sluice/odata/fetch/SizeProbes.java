@@ -70,7 +70,8 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
         return sent ? Answer.YES : Answer.NO;
     }
 
-    private OptionalLong count() {
+    /** The service's count of the rows, which may be a cap, unless it refuses. */
+    public OptionalLong count() {
         if (!plan.resource().canCount() || memory().refuses(check("$count"))) {
             return OptionalLong.empty();
         }

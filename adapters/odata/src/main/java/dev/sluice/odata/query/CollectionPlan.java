@@ -124,6 +124,11 @@ public final class CollectionPlan {
         return filters.verdict(filter);
     }
 
+    /** Whether the filters go in one request, with room for this many more comparisons and encoded characters. */
+    public boolean hasRoomFor(int terms, int length) {
+        return filters.hasRoomFor(terms, length);
+    }
+
     /** Whether one request sends all the filters. */
     boolean sendsAllAtOnce() {
         return filters.isComplete() && parts().size() == 1;

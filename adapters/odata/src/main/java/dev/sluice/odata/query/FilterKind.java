@@ -35,12 +35,16 @@ public record FilterKind(String resource, String form, boolean fragile) {
         return new FilterKind(resource.name(), form, fragileColumn(filter).isPresent());
     }
 
+    /** Whether text would change if the URL were decoded twice. */
+    public static boolean isFragile(String text) {
+        return FRAGILE.matcher(text).find();
+    }
+
     /** A column that the filter compares with text that would change if the URL were decoded twice. */
     public static Optional<Column> fragileColumn(Filter filter) {
         return leaves(filter)
-                .filter(leaf -> values(leaf).stream()
-                        .anyMatch(value -> value instanceof String text
-                                && FRAGILE.matcher(text).find()))
+                .filter(leaf ->
+                        values(leaf).stream().anyMatch(value -> value instanceof String text && isFragile(text)))
                 .map(Filter.Leaf::column)
                 .findFirst();
     }

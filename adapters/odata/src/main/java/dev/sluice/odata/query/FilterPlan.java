@@ -43,6 +43,7 @@ final class FilterPlan {
     private final ODataFilterWriter translator;
     private final ScanRequest request;
     private final List<Column> key;
+    private final Room room;
     private final Map<Filter, FilterText> translations = new LinkedHashMap<>();
     private final List<FilterPart> parts = new ArrayList<>();
 
@@ -61,7 +62,7 @@ final class FilterPlan {
                                 : keptLocal.contains(filter)
                                         ? new Declined("the service does not take it")
                                         : translator.translate(filter)));
-        Room room = new Room(dialect.maxTerms(), maxLength);
+        room = new Room(dialect.maxTerms(), maxLength);
         FilterText all = FilterText.and(List.copyOf(translations.values()));
         if (all instanceof Sent sent && !room.holds(sent)) {
             split(room);
@@ -78,6 +79,12 @@ final class FilterPlan {
     boolean isComplete() {
         return translations.values().stream()
                 .allMatch(translation -> translation instanceof Sent sent && sent.fit() != Fit.PARTIAL);
+    }
+
+    /** Whether the one part's filter could take this many more comparisons and encoded characters. */
+    boolean hasRoomFor(int terms, int length) {
+        Room left = FilterText.and(List.copyOf(translations.values())) instanceof Sent sent ? room.after(sent) : room;
+        return parts.size() == 1 && left.terms >= terms && left.length >= length;
     }
 
     Verdict verdict(Filter filter) {

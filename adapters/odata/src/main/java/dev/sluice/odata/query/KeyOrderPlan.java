@@ -24,7 +24,11 @@ public record KeyOrderPlan(CollectionPlan plan, ODataAddress base, FilterPart pa
 
     /** The rows after one, or from the start. */
     public ODataAddress after(@Nullable Object @Nullable [] row) {
-        return address(row == null ? "" : greater(row, 0)).with("$orderby", order(""));
+        String condition = row == null
+                ? ""
+                : KeyCondition.AFTER.write(
+                        key(), key().stream().map(field -> literal(field, row)).toList());
+        return address(condition).with("$orderby", order(""));
     }
 
     /** The last few rows, the last one first. */
@@ -36,7 +40,9 @@ public record KeyOrderPlan(CollectionPlan plan, ODataAddress base, FilterPart pa
 
     /** The rows that have this one's key. */
     public ODataAddress sameKey(@Nullable Object[] row) {
-        return address(key().stream().map(field -> compare(field, "eq", row)).collect(joining(" and ")));
+        return address(key().stream()
+                .map(field -> field.property() + " eq " + literal(field, row))
+                .collect(joining(" and ")));
     }
 
     private ODataAddress address(String condition) {
@@ -54,20 +60,10 @@ public record KeyOrderPlan(CollectionPlan plan, ODataAddress base, FilterPart pa
         return plan.resource().shape().key();
     }
 
-    /** The condition that a key is greater than this row's, from one of its columns on. */
-    private String greater(@Nullable Object[] row, int index) {
-        EntityField field = key().get(index);
-        String greater = compare(field, "gt", row);
-        return index == key().size() - 1
-                ? greater
-                : greater + " or (" + compare(field, "eq", row) + " and (" + greater(row, index + 1) + "))";
-    }
-
-    private String compare(EntityField field, String operator, @Nullable Object[] row) {
-        String literal = Optional.ofNullable(row[plan.columns().indexOf(field.column())])
+    private String literal(EntityField field, @Nullable Object[] row) {
+        return Optional.ofNullable(row[plan.columns().indexOf(field.column())])
                 .flatMap(value -> UrlLiterals.of(field, value, plan.dialect().version()))
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.BAD_REPLY, "A value of the key " + field.property() + " is not of its type."));
-        return field.property() + " " + operator + " " + literal;
     }
 }

@@ -25,7 +25,7 @@ public record ODataAddress(String path, Map<String, String> options) {
         return encode(text, "-._~(),='$@");
     }
 
-    static int encodedLength(String value) {
+    public static int encodedLength(String value) {
         return encodeValue(value).length();
     }
 

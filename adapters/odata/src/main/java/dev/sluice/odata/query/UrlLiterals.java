@@ -32,6 +32,10 @@ public final class UrlLiterals {
         return !UNSAFE_IN_PATH.matcher(text).find();
     }
 
+    public static boolean isGuid(String text) {
+        return GUID.matcher(text).matches();
+    }
+
     /** The literal, or empty if the field's type has no such value. */
     public static Optional<String> of(EntityField field, Object value, ODataVersion version) {
         return Optional.ofNullable(write(field, value, version == ODataVersion.V4));
@@ -66,7 +70,7 @@ public final class UrlLiterals {
             case DOUBLE ->
                 floatingPoint((Number) value, !v4 ? "d" : value.toString().contains("E") ? "" : "E0");
             case STRING -> quote((String) value);
-            case GUID -> GUID.matcher((String) value).matches() ? typed("guid", (String) value, v4) : null;
+            case GUID -> isGuid((String) value) ? typed("guid", (String) value, v4) : null;
             case ENUM -> member(field.enumType(), (String) value, v4);
             case DURATION -> "duration" + quote((String) value);
             case BINARY ->

@@ -36,7 +36,7 @@ final class PartReader {
     private final ODataAddress address;
     private final RowSink sink;
     private final KeyLedger given;
-    private final SliceReader slices;
+    private final @Nullable SliceReader slices;
 
     /** The keys that the part asks for by value, and that have not come yet. */
     private final Set<Object> awaited;
@@ -56,7 +56,7 @@ final class PartReader {
         this.sink = sink;
         this.given = given;
         this.awaited = new HashSet<>(part.keys());
-        this.slices = new SliceReader(scan, plan, base);
+        this.slices = SliceReader.of(scan, plan, base, given).orElse(null);
     }
 
     /** Returns null when the part is read, or no more rows are wanted. */
@@ -72,11 +72,11 @@ final class PartReader {
         }
         PageChain pages =
                 PageChain.watching(scan, plan, address.with(plan.paging())).tracked();
-        while (pages.hasNext() && !(canReadAgain() && !pages.leadsToDeltaLink() && slices.areWorthwhile(pages))) {
+        while (pages.hasNext() && !goesOnInSlices(pages)) {
             pages.readPage(this::receive);
         }
-        if (pages.hasNext()) {
-            String obstacle = slices.read(this::giveNew);
+        if (slices != null && pages.hasNext()) {
+            String obstacle = slices.read(sink);
             return obstacle == null ? null : again(new Setback.Unsliceable(obstacle), obstacle + " Set parallelism=1.");
         }
         if (rowRepeated || pages.hasShifted()) {
@@ -95,6 +95,10 @@ final class PartReader {
                 : pages.setback();
     }
 
+    private boolean goesOnInSlices(PageChain pages) {
+        return slices != null && canReadAgain() && !pages.leadsToDeltaLink() && slices.areWorthwhile(pages);
+    }
+
     private boolean receive(List<@Nullable Object[]> rows) {
         if (!awaited.isEmpty()) {
             int index = plan.columns().indexOf(plan.resource().key().get(0));
@@ -107,7 +111,7 @@ final class PartReader {
         if (fresh.size() < rows.size()) {
             keysRepeat = hasTwins(rows, fresh);
             rowRepeated = !keysRepeat;
-        } else if (canReadAgain()) {
+        } else if (slices != null && canReadAgain()) {
             slices.note(rows);
         }
         return sink.accept(keysRepeat ? rows : fresh) && !rowRepeated;

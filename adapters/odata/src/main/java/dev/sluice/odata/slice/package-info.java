@@ -1,6 +1,6 @@
 /**
  * Reads a large collection in ranges of its key, side by side. Start at {@code SliceReader}, which hands out the ranges.
- * It is asked between the pages of a plain read whether slices would pay.
+ * A {@code KeyOrder} finds the first of them, and checks that they have lost no row.
  */
 @NullMarked
 package dev.sluice.odata.slice;

@@ -1,32 +1,18 @@
 package dev.sluice.odata.query;
 
+import static dev.sluice.odata.query.ItemPlans.plan;
+import static dev.sluice.odata.query.ItemPlans.resource;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.odata.model.CsdlAnnotations;
-import dev.sluice.odata.model.CsdlReader;
-import dev.sluice.odata.model.EntityShape;
 import dev.sluice.odata.model.ODataResource;
-import dev.sluice.odata.model.ODataVersion;
-import dev.sluice.odata.model.ServiceModel;
-import dev.sluice.odata.model.TypeFlattener;
-import dev.sluice.odata.query.SlicePlan.KeyRange;
-import dev.sluice.odata.vendor.ODataVendor;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Filter.Operator;
-import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.ScanRequest;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.util.List;
-import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Plans are pure, so their requests can be pinned with no service. */
@@ -39,36 +25,6 @@ class CollectionPlanTest {
     private final Column price = items.shape().columns().get(2);
     private final Filter cheap = new Filter.Comparison(price, Operator.LT, 5);
     private final Filter named = new Filter.Comparison(name, Operator.EQ, "a");
-
-    private static ODataResource resource(String... key) {
-        String metadata = """
-                <Edmx Version="4.0"><DataServices><Schema Namespace="N"><EntityType Name="Item"><Key>%s</Key>
-                <Property Name="Id" Type="Edm.Int32"/><Property Name="Name" Type="Edm.String"/>
-                <Property Name="Price" Type="Edm.Int32"/><Property Name="Note" Type="Edm.String"/>
-                </EntityType></Schema></DataServices></Edmx>""".formatted(
-                Stream.of(key).map("<PropertyRef Name='%s'/>"::formatted).collect(joining()));
-        try {
-            ServiceModel model = CsdlReader.read(new ByteArrayInputStream(metadata.getBytes(UTF_8)));
-            EntityShape shape = TypeFlattener.shape(model, model.type("N.Item"), List.of(key), false);
-            return new ODataResource("Items", "N.Item", true, shape, true, CsdlAnnotations.NONE);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static CollectionPlan plan(
-            ODataResource resource, List<Column> columns, ScanRequest.Limit limit, Filter... filters) {
-        ScanRequest request = new ScanRequest(
-                columns,
-                List.of(filters),
-                Optional.ofNullable(limit),
-                Pushdown.SAFE,
-                List.of(),
-                Long.MAX_VALUE,
-                limit == null);
-        return new CollectionPlan(
-                new UrlDialect(ODataVersion.V4, 1000, 4, ODataVendor.STANDARD), resource, request, null);
-    }
 
     private static String url(ODataAddress address) {
         return URLDecoder.decode(address.toString(), UTF_8);
@@ -109,7 +65,6 @@ class CollectionPlanTest {
         assertThat(plan.parts())
                 .extracting(part -> part.owns(new Object[] {4, 0}))
                 .containsExactly(false, true);
-        assertThat(SlicePlan.of(plan)).isEmpty();
     }
 
     @Test
@@ -136,32 +91,5 @@ class CollectionPlanTest {
         assertThat(url(new KeyOrderPlan(plan, ITEMS, plan.parts().get(0)).after(new Object[] {1, "it's", 9})))
                 .isEqualTo("Items?$filter=(Price lt 5) and (Name gt 'it''s' or (Name eq 'it''s' and (Id gt 9)))"
                         + "&$select=Price,Name,Id&$orderby=Name,Id");
-    }
-
-    @Test
-    void slicesEndWherePagesDoAndAreOpenAtBothEnds() {
-        SlicePlan slices = SlicePlan.of(plan(items, List.of(id), null)).orElseThrow();
-        assertThat(slices.rest(new KeyRange(1, 300), 300, 1_000, 100, 2))
-                .extracting(range -> slices.address(ITEMS, range).option("$filter"))
-                .containsExactly("Id ge 301 and Id le 700", "Id ge 701", "Id le 0");
-        assertThat(slices.rest(new KeyRange(1, 300), 299, 1_000, 100, 2))
-                .extracting(range -> slices.address(ITEMS, range).option("$filter"))
-                .containsExactly("Id le 500", "Id ge 501");
-    }
-
-    @Test
-    void anySplitCoversItsRangeExactly() {
-        Random random = new Random(1);
-        for (int i = 0; i < 10_000; i++) {
-            long[] ends = random.longs(4).map(end -> end >> random.nextInt(64)).toArray();
-            KeyRange range = new KeyRange(Math.min(ends[0], ends[1]), Math.max(ends[0], ends[1]));
-            List<KeyRange> parts = range.split(4, new KeyRange(ends[2], ends[3]), Math.pow(2, random.nextInt(64)));
-            long next = range.first();
-            for (KeyRange part : parts) {
-                assertThat(part.first()).isEqualTo(next).isLessThanOrEqualTo(part.last());
-                next = part.last() + 1;
-            }
-            assertThat(next - 1).isEqualTo(range.last());
-        }
     }
 }
