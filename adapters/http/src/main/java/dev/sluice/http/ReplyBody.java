@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
+import okhttp3.Protocol;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,10 @@ final class ReplyBody extends InputStream {
 
     /** The function turns words such as "is too long" into a whole error message. */
     ReplyBody(Response response, long maxBytes, Function<String, String> message) {
+        if (response.protocol() == Protocol.HTTP_1_1) {
+            // The socket has the same timeout, and Okio's own would wake another thread for every 8 KB.
+            response.body().source().timeout().clearTimeout();
+        }
         this.wire = new Wire(response.body().byteStream());
         this.packed = "gzip".equalsIgnoreCase(response.header("Content-Encoding"))
                 && response.body().contentLength() != 0;

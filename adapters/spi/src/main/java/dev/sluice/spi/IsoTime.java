@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 
 /**
  * Reads one ISO 8601 date or time, without the cost of a {@code DateTimeFormatter}. A space may stand for the T, the
@@ -13,6 +12,7 @@ import java.time.ZoneOffset;
  * DateTimeException} unless the whole text is of its kind.
  */
 final class IsoTime {
+    private static final long SECONDS_A_DAY = 86_400;
     private static final char END = '\uffff';
 
     private final char[] text;
@@ -45,7 +45,9 @@ final class IsoTime {
     }
 
     Instant instant() {
-        return timestamp().toInstant(ZoneOffset.UTC);
+        long midnight = readDate().toEpochDay() * SECONDS_A_DAY;
+        LocalTime time = readTimeAfterDate();
+        return Instant.ofEpochSecond(midnight + time.toSecondOfDay() - readOffsetToEnd(), time.getNano());
     }
 
     private LocalDate readDate() {
@@ -97,11 +99,14 @@ final class IsoTime {
     }
 
     private int digits(int count) {
+        require(position + count <= end);
         int value = 0;
         for (int i = 0; i < count; i++) {
-            require(atDigit());
-            value = value * 10 + (text[position++] - '0');
+            int digit = text[position + i] - '0';
+            require(digit >= 0 && digit <= 9);
+            value = value * 10 + digit;
         }
+        position += count;
         return value;
     }
 

@@ -5,6 +5,7 @@ import dev.sluice.odata.model.EntityShape;
 import dev.sluice.odata.model.ODataVersion;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.util.HashMap;
@@ -25,7 +26,11 @@ public final class EntityLayout {
 
     sealed interface Slot {}
 
-    record Value(int index, EntityField field) implements Slot {}
+    record Value(int index, EntityField field, DataType.Kind kind) implements Slot {
+        Value(int index, EntityField field) {
+            this(index, field, field.column().type().kind());
+        }
+    }
 
     record Expanded(int index, EntityLayout layout) implements Slot {}
 

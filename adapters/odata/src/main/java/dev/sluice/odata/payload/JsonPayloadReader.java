@@ -9,11 +9,15 @@ import dev.sluice.odata.payload.EntityLayout.Slot;
 import dev.sluice.odata.payload.EntityLayout.Structure;
 import dev.sluice.odata.payload.EntityLayout.Value;
 import dev.sluice.odata.payload.PayloadReader.Receiver;
+import dev.sluice.odata.payload.PropertyOrder.SeenProperty;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,7 @@ final class JsonPayloadReader {
     private static final Set<String> WRAPPERS = Set.of("value", "d", "results");
 
     private final JsonParser json;
+    private final Map<Structure, PropertyOrder> orders = new IdentityHashMap<>();
     private String context = "";
 
     private JsonPayloadReader(JsonParser json) {
@@ -144,7 +149,8 @@ final class JsonPayloadReader {
 
     private @Nullable Object[] row(EntityLayout layout) throws IOException {
         if (layout.scalar != null) {
-            return layout.scalarRow(value(layout.scalar));
+            return layout.scalarRow(
+                    value(layout.scalar, layout.scalar.column().type().kind()));
         }
         if (json.currentToken() != JsonToken.START_OBJECT) {
             throw new SluiceException(ErrorCode.BAD_REPLY, "A row is not a JSON object.");
@@ -169,12 +175,27 @@ final class JsonPayloadReader {
     }
 
     private void properties(Structure structure, @Nullable Object[] row) throws IOException {
+        PropertyOrder order = orders.computeIfAbsent(structure, PropertyOrder::new);
         PropertyJson undeclared = null;
-        for (String name; (name = json.nextFieldName()) != null; ) {
+        for (SeenProperty seen = next(order, order.start); seen != null; seen = next(order, seen)) {
             json.nextToken();
-            undeclared = property(structure, name, row, undeclared);
+            if (seen.value == null) {
+                undeclared = property(structure, seen.name.getValue(), row, undeclared);
+            } else {
+                row[seen.value.index()] = value(seen.value.field(), seen.value.kind());
+            }
         }
         finish(structure, row, undeclared);
+    }
+
+    /** Moves to the object's next property, or gives null at its end. */
+    private @Nullable SeenProperty next(PropertyOrder order, SeenProperty previous) throws IOException {
+        SeenProperty expected = previous.next;
+        if (expected != null && json.nextFieldName(expected.name)) {
+            return expected;
+        }
+        JsonToken token = expected == null ? json.nextToken() : json.currentToken();
+        return token == JsonToken.FIELD_NAME ? order.follow(previous, json.currentName()) : null;
     }
 
     /** Reads the value at the current token. Returns the undeclared properties so far, if there are any. */
@@ -183,7 +204,7 @@ final class JsonPayloadReader {
             throws IOException {
         Slot slot = structure.receive(name);
         if (slot instanceof Value value) {
-            row[value.index()] = value(value.field());
+            row[value.index()] = value(value.field(), value.kind());
         } else if (slot instanceof Structure complex) {
             if (json.currentToken() == JsonToken.START_OBJECT) {
                 properties(complex, row);
@@ -240,12 +261,12 @@ final class JsonPayloadReader {
         }
     }
 
-    private @Nullable Object value(EntityField field) throws IOException {
+    private @Nullable Object value(EntityField field, DataType.Kind kind) throws IOException {
         JsonToken token = json.currentToken();
         if (token == JsonToken.VALUE_NULL) {
             return null;
         }
-        return switch (field.column().type().kind()) {
+        return switch (kind) {
             case JSON -> PropertyJson.of(json);
             case VARCHAR -> primitive(token, field).getText();
             default ->
