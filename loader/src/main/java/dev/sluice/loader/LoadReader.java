@@ -4,6 +4,7 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.LoadLog.Bookmark;
 import dev.sluice.loader.field.IncrementalCursor;
@@ -36,6 +37,7 @@ final class LoadReader {
 
     private final LoadJob job;
     private final TableState table;
+    private final boolean alone;
     private final Warehouse warehouse;
     private final Workspace workspace;
     private final DatabaseSession session;
@@ -46,16 +48,23 @@ final class LoadReader {
     private Optional<Bookmark> resumedFrom = Optional.empty();
     private boolean cursorNeverNull;
 
-    /** Takes what gives an id for each table that is staged. */
+    /**
+     * Makes a reader for one load.
+     *
+     * @param alone whether no other table is published with this one
+     * @param stagingIds gives an id for each table that is staged
+     */
     LoadReader(
             LoadJob job,
             TableState table,
+            boolean alone,
             Warehouse warehouse,
             Workspace workspace,
             Execution execution,
             Supplier<String> stagingIds) {
         this.job = job;
         this.table = table;
+        this.alone = alone;
         this.warehouse = warehouse;
         this.workspace = workspace;
         this.session = workspace.session();
@@ -179,7 +188,11 @@ final class LoadReader {
 
     private StagingTable stageRows(RowStream rows) {
         AtomicLong count = new AtomicLong();
-        return stage(job.fields(), rows.map(row -> job.check(row, count.incrementAndGet())), count);
+        return stage(
+                job.fields(),
+                rows.map(row -> job.check(row, count.incrementAndGet())),
+                count,
+                table.whole(job).filter(any -> alone));
     }
 
     private KeyTable stageKeys(RowStream keys) {
@@ -188,18 +201,25 @@ final class LoadReader {
                 .mapToObj(i -> key.get(i).stagedAgain(job.fields().size() + i))
                 .toList();
         AtomicLong count = new AtomicLong();
-        String name = stage(parts, keys.map(row -> LoadField.acceptRow(parts, row, count.incrementAndGet())), count)
+        String name = stage(
+                        parts,
+                        keys.map(row -> LoadField.acceptRow(parts, row, count.incrementAndGet())),
+                        count,
+                        Optional.empty())
                 .name();
         workspace.prepareJoins(name, parts.get(0).staged());
         return new KeyTable(warehouse, name + " AS k" + Warehouse.RESERVED, parts);
     }
 
     /** Returns the staging table, once it is known to hold every row that was counted. */
-    private StagingTable stage(List<LoadField> fields, RowStream checked, AtomicLong count) {
+    private StagingTable stage(
+            List<LoadField> fields, RowStream checked, AtomicLong count, Optional<WholeTable> whole) {
+        List<Column> columns = fields.stream().map(LoadField::staged).toList();
         String name;
         try (RowStream ahead = RowChannel.takeOver(execution, READ_AHEAD_BYTES, checked)) {
-            name = workspace.stage(
-                    stagingIds.get(), fields.stream().map(LoadField::staged).toList(), ahead);
+            name = whole.isPresent()
+                    ? workspace.stageWhole(stagingIds.get(), columns, ahead, whole.get())
+                    : workspace.stage(stagingIds.get(), columns, ahead);
         }
         long staged = session.count(name);
         if (staged != count.get()) {

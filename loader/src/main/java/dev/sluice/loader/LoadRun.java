@@ -93,10 +93,14 @@ final class LoadRun {
                 && !job.options().get(LoadOptions.FULL)
                 && IntStream.range(0, loads.size())
                         .allMatch(i -> tables.get(i).isComplete(loads.get(i).job()));
-        parent().read(tables.get(0), resumes ? log.bookmark(parent().target(), job) : Optional.empty(), execution);
+        parent().read(
+                        tables.get(0),
+                        loads.size() == 1,
+                        resumes ? log.bookmark(parent().target(), job) : Optional.empty(),
+                        execution);
         for (int i = 1; i < loads.size(); i++) {
             try {
-                loads.get(i).read(tables.get(i), Optional.empty(), execution);
+                loads.get(i).read(tables.get(i), false, Optional.empty(), execution);
             } catch (SluiceException e) {
                 throw e.in(loads.get(i).label());
             }

@@ -25,7 +25,7 @@ record StagedKeys(Warehouse warehouse, DatabaseSession session) {
     /** The rows to publish as a FROM clause, with one for each key. Throws if the cursor does not settle a repeated key. */
     String distinctRows(LoadJob job, String stagingTable) {
         List<KeyPart> key = job.keys().stream().map(StagedKeys::staged).toList();
-        String rows = stagingTable + ALIAS;
+        String rows = allRows(stagingTable);
         Optional<String> repeated = key.isEmpty() ? Optional.empty() : repeated(rows, key);
         if (repeated.isPresent() && job.hasChildren()) {
             throw duplicate(repeated.get() + ", whose children could not be told apart.");
@@ -42,6 +42,11 @@ record StagedKeys(Warehouse warehouse, DatabaseSession session) {
                             .orElse(". Make the key unique, or let INCREMENTAL BY choose the latest row."));
         }
         return rows;
+    }
+
+    /** What {@link #distinctRows} gives when no row has to be left out. */
+    static String allRows(String stagingTable) {
+        return stagingTable + ALIAS;
     }
 
     /** Throws if two rows have one key. A key with a NULL in it equals no other. */

@@ -8,6 +8,7 @@ import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WholeRows;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.LoadLog.Bookmark;
 import dev.sluice.loader.field.IncrementalCursor;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -91,8 +93,9 @@ final class TableLoad {
         return TableState.read(job, target, workspace, new StagingTable("", 0, warehouse, session));
     }
 
-    void read(TableState table, Optional<Bookmark> bookmark, Execution execution) {
-        LoadReader reader = new LoadReader(job, table, warehouse, workspace, execution, this::nextStagingId);
+    /** Takes whether this is the only table of its publication. */
+    void read(TableState table, boolean alone, Optional<Bookmark> bookmark, Execution execution) {
+        LoadReader reader = new LoadReader(job, table, alone, warehouse, workspace, execution, this::nextStagingId);
         staged = reader.read(bookmark);
         resumedFrom = reader.resumedFrom();
     }
@@ -134,14 +137,22 @@ final class TableLoad {
         if (forgets || job.isIncremental()) {
             bookmarks.add(log.clearBookmarks(id, target, forgets ? Optional.empty() : Optional.of(job)));
         }
+        Function<RowStatement.Tally, String> claim =
+                tally -> log.claim(this, load.table().rows(), tally, elapsed.get()) + unrivalled;
         return new Publication(
                 target.table(),
                 table.layout().changes(),
                 Optional.of(dml.changes(statements)),
+                table.whole(job)
+                        .filter(any -> load.rows()
+                                .from()
+                                .equals(StagedKeys.allRows(load.table().name())))
+                        .map(whole -> new WholeRows(
+                                whole.columns(),
+                                old -> claim.apply(new RowStatement.Tally(
+                                        String.valueOf(load.table().rows()), "0", String.valueOf(old))))),
                 bookmarks,
-                Optional.of(counts ->
-                        log.claim(this, load.table().rows(), RowStatement.tally(statements, counts), elapsed.get())
-                                + unrivalled));
+                Optional.of(counts -> claim.apply(RowStatement.tally(statements, counts))));
     }
 
     /** The conditions on a child table's rows whose parents this load writes or removes. A marked parent keeps its own. */

@@ -4,8 +4,10 @@ import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
 import dev.sluice.database.TableName;
 import dev.sluice.database.sql.SelectWriter;
+import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.field.StagingTable;
 import dev.sluice.spi.ErrorCode;
@@ -49,6 +51,22 @@ record TableState(
                         .flatMap(field -> layout.existing(field).stream())
                         .toList())
                 .filter(columns -> columns.size() == job.keys().size());
+    }
+
+    /** The table, if the job's rows will be its only ones. */
+    Optional<WholeTable> whole(LoadJob job) {
+        boolean replacesAll = job.replaces() && !(job.request().mode() instanceof LoadRequest.ReplaceWhere);
+        if ((exists && !(replacesAll && layout.tracking().isEmpty()))
+                || job.keepsHistory()
+                || layout.changes().contains(new TableChange.CreateSchema())) {
+            return Optional.empty();
+        }
+        return Optional.of(new WholeTable(
+                name,
+                exists,
+                layout.assignments().stream().map(each -> each.column().name()).toList(),
+                job.fields().stream()
+                        .allMatch(field -> field.type().equals(field.staged().type()))));
     }
 
     /** Whether the table has every column that the job loads. */

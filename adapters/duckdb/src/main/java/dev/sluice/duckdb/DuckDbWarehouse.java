@@ -2,14 +2,24 @@ package dev.sluice.duckdb;
 
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.StoredColumn;
+import dev.sluice.database.TableName;
+import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.WarehouseLimits;
 import dev.sluice.database.warehouse.Workspace;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file as a warehouse. */
 final class DuckDbWarehouse extends Warehouse {
@@ -22,6 +32,9 @@ final class DuckDbWarehouse extends Warehouse {
             "\"[^\"]*\"|'[^']*'|\\b(?:DECIMAL\\((\\d+),(\\d+)\\)|(U?(?:TINYINT|SMALLINT|INTEGER|BIGINT))\\b|(DATE|TIMESTAMP_M?S)\\b|FLOAT\\b)");
 
     private final DuckDbFile file;
+
+    /** By load, the spare tables that may exist. */
+    private final Map<String, TableName> spares = new ConcurrentHashMap<>();
 
     DuckDbWarehouse(DuckDbFile file) {
         super(file);
@@ -42,7 +55,38 @@ final class DuckDbWarehouse extends Warehouse {
     @Override
     public Workspace open(Execution execution) {
         Path folder = file.createFolder();
-        return new DuckDbWorkspace(file.openForWriting(execution), this, folder);
+        return new DuckDbWorkspace(file.openForWriting(execution), this, folder, spares);
+    }
+
+    @Override
+    public Set<String> stagedLoads() {
+        try (JdbcSession session = file.open(Execution.detached())) {
+            String query =
+                    "SELECT schema_name, table_name FROM duckdb_tables() WHERE database_name = current_database()"
+                            + " AND starts_with(table_name, " + sql().text(RESERVED) + ")";
+            Set<String> loads = new HashSet<>();
+            for (@Nullable Object[] row : session.list(query, List.of(DataType.VARCHAR, DataType.VARCHAR))) {
+                for (String load : loadsIn(Stream.of(String.valueOf(row[1])))) {
+                    spares.put(
+                            load,
+                            session.defaultSchema()
+                                    .sibling(String.valueOf(row[0]))
+                                    .table(stagingTable(load)));
+                    loads.add(load);
+                }
+            }
+            return loads;
+        }
+    }
+
+    @Override
+    public void removeStaged(String load) {
+        TableName spare = spares.remove(load);
+        if (spare != null) {
+            try (JdbcSession session = file.openForWriting(Execution.detached())) {
+                session.execute("DROP TABLE IF EXISTS " + sql().quote(spare));
+            }
+        }
     }
 
     @Override

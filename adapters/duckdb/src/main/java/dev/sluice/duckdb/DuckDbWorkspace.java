@@ -3,30 +3,26 @@ package dev.sluice.duckdb;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.database.TableName;
-import dev.sluice.database.Utc;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.JdbcWorkspace;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.PublishingTurns;
 import dev.sluice.database.warehouse.RowChanges;
+import dev.sluice.database.warehouse.SpareTable;
 import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.RowStream;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.duckdb.DuckDBAppender;
-import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** The file's lock keeps other processes out, so loads have only this process's other loads to reckon with. */
@@ -38,10 +34,13 @@ final class DuckDbWorkspace extends JdbcWorkspace {
     private static final Map<Path, PublishingTurns> TURNS = new ConcurrentHashMap<>();
 
     private final Path folder;
+    private final Map<String, TableName> spares;
 
-    DuckDbWorkspace(JdbcSession session, Warehouse warehouse, Path folder) {
+    /** Takes the place to note each load's spare table, for the warehouse to remove if the load fails. */
+    DuckDbWorkspace(JdbcSession session, Warehouse warehouse, Path folder, Map<String, TableName> spares) {
         super(session, warehouse);
         this.folder = folder;
+        this.spares = spares;
     }
 
     static boolean isHeld(String load) {
@@ -55,52 +54,22 @@ final class DuckDbWorkspace extends JdbcWorkspace {
 
     @Override
     public String stage(String load, List<Column> columns, RowStream rows) {
-        String name = Warehouse.stagingTable(load);
-        String table = createTemporary(name, columns);
-        // The appender would otherwise commit every 2,048 rows, which takes a fifth of its time.
-        session().inTransaction(() -> fill(name, columns, rows));
+        RowsFunction.register(session());
+        String table = createTemporary(Warehouse.stagingTable(load), columns);
+        RowsFunction.insert(session(), table, columns, rows);
         return table;
     }
 
-    private void fill(String name, List<Column> columns, RowStream rows) {
-        DataType.Kind[] kinds =
-                columns.stream().map(column -> column.type().kind()).toArray(DataType.Kind[]::new);
-        try (DuckDBAppender appender =
-                session().connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", name)) {
-            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-                appender.beginRow();
-                for (int i = 0; i < kinds.length; i++) {
-                    append(appender, kinds[i], row[i]);
-                }
-                appender.endRow();
-            }
-            // Closing flushes too, but hides a failure.
-            appender.flush();
-        } catch (SQLException e) {
-            throw session().failure(e);
-        }
-    }
-
-    private static void append(DuckDBAppender appender, DataType.Kind kind, @Nullable Object value)
-            throws SQLException {
-        if (value == null) {
-            appender.appendNull();
-            return;
-        }
-        switch (kind) {
-            case BOOLEAN -> appender.append((boolean) value);
-            case SMALLINT -> appender.append((short) value);
-            case INTEGER -> appender.append((int) value);
-            case BIGINT -> appender.append((long) value);
-            case DECIMAL -> appender.append((BigDecimal) value);
-            case REAL -> appender.append((float) value);
-            case DOUBLE -> appender.append((double) value);
-            case VARCHAR, JSON -> appender.append((String) value);
-            case BINARY -> appender.append((byte[]) value);
-            case DATE -> appender.appendEpochDays((int) ((LocalDate) value).toEpochDay());
-            case TIME -> appender.appendDayMicros(Utc.micros(value));
-            case TIMESTAMP, INSTANT -> appender.appendEpochMicros(Utc.micros(value));
-        }
+    /** The table is committed only once it is full, so a load that is killed while it reads leaves nothing. */
+    @Override
+    public String stageWhole(String load, List<Column> columns, RowStream rows, WholeTable table) {
+        SpareTable spare =
+                new DuckDbSpareTable(session(), warehouse, table.name().schema(), load, columns);
+        offer(spare);
+        spares.put(load, spare.name());
+        RowsFunction.register(session());
+        session().inTransaction(() -> RowsFunction.insert(session(), spare.create(), columns, rows));
+        return warehouse.sql().quote(spare.name());
     }
 
     @Override

@@ -74,6 +74,18 @@ final class PostgresTable {
         return new TableRules(traits, keys, columns("attgenerated <> ''"), columns("attidentity = 'a'"), "TRUE");
     }
 
+    /** Whether it is an ordinary, readable table in which nothing reacts to a row, fills a column, or keeps two rows apart. */
+    boolean isPlain() {
+        return session.count("pg_catalog.pg_class WHERE oid = " + oid
+                        + " AND pg_catalog.has_table_privilege(oid, 'SELECT')"
+                        + " AND relkind = 'r' AND NOT (relhastriggers OR relhasrules OR relrowsecurity OR relhassubclass)"
+                        + " AND NOT "
+                        + exists("pg_index WHERE indrelid = " + oid + " AND (indisunique OR indisexclusion)")
+                        + " AND NOT "
+                        + exists("pg_attribute WHERE attrelid = " + oid + " AND (atthasdef OR attidentity <> '')"))
+                > 0;
+    }
+
     private static String exists(String from) {
         return "EXISTS (SELECT 1 FROM pg_catalog." + from + ")";
     }

@@ -5,9 +5,11 @@ import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.warehouse.JdbcWorkspace;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.RowChanges;
+import dev.sluice.database.warehouse.SpareTable;
 import dev.sluice.database.warehouse.TableChange;
 import dev.sluice.database.warehouse.TableRules;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.ErrorCode;
@@ -53,7 +55,33 @@ final class PostgresWorkspace extends JdbcWorkspace {
 
     @Override
     public String stage(String load, List<Column> columns, RowStream rows) {
-        String table = createTemporary(Warehouse.stagingTable(load), columns);
+        return copy(createTemporary(Warehouse.stagingTable(load), columns), columns, rows);
+    }
+
+    /** The transaction stays open until the rows are published, so a load that fails or is killed leaves nothing. */
+    @Override
+    public String stageWhole(String load, List<Column> columns, RowStream rows, WholeTable table) {
+        if (!table.typesSettled()) {
+            return stage(load, columns, rows);
+        }
+        session().startTransaction();
+        if (!table.exists()) {
+            SpareTable spare = new SpareTable(session(), warehouse, table.name().schema(), load, columns);
+            offer(spare);
+            return copy(spare.create(), columns, rows);
+        }
+        Optional<RowsInPlace> inPlace = RowsInPlace.of(session(), warehouse, load, table, columns);
+        if (inPlace.isEmpty()) {
+            // This releases any lock on the table.
+            session().inTransaction(() -> {});
+            return stage(load, columns, rows);
+        }
+        offer(inPlace.get());
+        copy(inPlace.get().destination(), columns, rows);
+        return inPlace.get().show(columns);
+    }
+
+    private String copy(String table, List<Column> columns, RowStream rows) {
         try {
             PGConnection connection = session().connection().unwrap(PGConnection.class);
             new BinaryCopy(connection.getCopyAPI().copyIn("COPY " + table + " FROM STDIN (FORMAT binary)"))
@@ -76,10 +104,14 @@ final class PostgresWorkspace extends JdbcWorkspace {
         });
     }
 
-    /** The planner looks rows up by an index only if it knows how few are staged. One column's figures will do. */
+    /**
+     * The planner looks rows up by an index only if it knows how few are staged, for which one column's figures will do.
+     * By default it also prices a look-up as for a spinning disk, and scans the whole table for each statement once a
+     * few rows in a thousand have changed.
+     */
     @Override
     public void prepareJoins(String staged, Column key) {
-        execute("ANALYZE " + staged + " (" + warehouse.sql().quote(key.name()) + ")");
+        execute("ANALYZE " + staged + " (" + warehouse.sql().quote(key.name()) + "); SET random_page_cost = 1.1");
     }
 
     @Override

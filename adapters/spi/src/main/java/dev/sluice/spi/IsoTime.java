@@ -46,8 +46,8 @@ final class IsoTime {
 
     Instant instant() {
         long midnight = readDate().toEpochDay() * SECONDS_A_DAY;
-        LocalTime time = readTimeAfterDate();
-        return Instant.ofEpochSecond(midnight + time.toSecondOfDay() - readOffsetToEnd(), time.getNano());
+        long nanos = readTimeAfterDate().toNanoOfDay();
+        return Instant.ofEpochSecond(midnight - readOffsetToEnd(), nanos);
     }
 
     private LocalDate readDate() {

@@ -35,7 +35,7 @@ class DuckDbLoadTest extends WarehouseSuite {
         return new DuckDbFile(folder.resolve("sales.duckdb"));
     }
 
-    private record DuckDbFile(Path path) implements TestWarehouse {
+    record DuckDbFile(Path path) implements TestWarehouse {
         @Override
         public Map<String, String> settings() {
             return Map.of("type", "duckdb", "path", path.toString());

@@ -225,14 +225,19 @@ class PostgresOwnedTableTest extends LoadCases {
         feed.generate(20_000, i -> new Object[] {(long) i, "a"});
         load("MERGE ON (id)");
         own("ANALYZE $table");
+        String toBuildTheIndex = scannedRowsOnce("n_tup_ins = 20000");
         feed.values(5L, "b", -1L, "c");
         load("MERGE ON (id)");
+        assertThat(scannedRowsOnce("n_tup_upd = 1")).isEqualTo(toBuildTheIndex);
+    }
+
+    /** A session's figures arrive a moment after it has ended. */
+    private String scannedRowsOnce(String condition) throws Exception {
         String read = null;
-        // A session's figures arrive a moment after it has ended.
         while (read == null) {
-            read = own("SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = '$table' AND n_tup_upd = 1");
+            read = own("SELECT seq_tup_read FROM pg_stat_user_tables WHERE relname = '$table' AND " + condition);
         }
-        assertThat(read).isEqualTo("0");
+        return read;
     }
 
     /** A crash leaves a session's temporary tables in the catalogue. This server is the test's own. */

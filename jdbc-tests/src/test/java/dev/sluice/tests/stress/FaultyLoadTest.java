@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.demo.server.LoopbackRequest;
 import dev.sluice.tests.Sql;
+import dev.sluice.tests.load.PostgresServer;
 import dev.sluice.tests.stress.Answer.Ending;
 import dev.sluice.tests.stress.Answer.Framing;
 import java.nio.file.Path;
@@ -18,9 +19,11 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads from a service that fails at random. Each ends exact or changes nothing, and the log says which. */
 class FaultyLoadTest {
@@ -30,8 +33,55 @@ class FaultyLoadTest {
     private static final int REST_ROWS = 3_000;
     private static final int PAGE = 500;
     private static final List<Double> FAULT_RATES = List.of(0.1, 0.35, 0.9);
-    private static final List<String> MODES =
-            List.of("REPLACE", "APPEND", "MERGE ON (id) OPTIONS (delete_missing = true)");
+    private static final int LOADS_A_TABLE = 5;
+
+    /** What a load that succeeds does to the rows that were there. */
+    private enum OldRows {
+        GO,
+        STAY,
+        STAY_UNLESS_LOADED,
+        STAY_IF_NEGATIVE
+    }
+
+    /** Takes the condition on the rows that stand for the source's. Feeds have {@code NightsTest}. */
+    private record Mode(String clauses, OldRows old, String live) {
+        List<String> apply(List<String> before, List<String> loaded) {
+            return Stream.concat(
+                            before.stream().filter(row -> switch (old) {
+                                case GO -> false;
+                                case STAY -> true;
+                                case STAY_UNLESS_LOADED -> id(row) < 0 || id(row) >= loaded.size();
+                                case STAY_IF_NEGATIVE -> id(row) < 0;
+                            }),
+                            loaded.stream())
+                    .sorted()
+                    .toList();
+        }
+
+        boolean hasChildren() {
+            return clauses.contains("children");
+        }
+
+        private static int id(String row) {
+            return Integer.parseInt(row.substring(0, row.indexOf('|')));
+        }
+    }
+
+    private static final List<Mode> MODES = List.of(
+            new Mode("", OldRows.GO, "TRUE"),
+            new Mode("MERGE ON (id) OPTIONS (delete_missing = true)", OldRows.GO, "TRUE"),
+            new Mode("REPLACE", OldRows.GO, "TRUE"),
+            new Mode("REPLACE WHERE id >= 0", OldRows.STAY_IF_NEGATIVE, "TRUE"),
+            new Mode("APPEND", OldRows.STAY, "TRUE"),
+            new Mode("MERGE ON (id)", OldRows.STAY_UNLESS_LOADED, "TRUE"),
+            new Mode("MERGE ON (id) INCREMENTAL BY added", OldRows.STAY_UNLESS_LOADED, "TRUE"),
+            new Mode("MERGE ON (id) OPTIONS (delete_missing = 'mark')", OldRows.GO, "_sluice_deleted_at IS NULL"),
+            new Mode("HISTORY ON (id)", OldRows.STAY_UNLESS_LOADED, "_sluice_valid_to IS NULL"),
+            new Mode(
+                    "HISTORY ON (id) INCREMENTAL BY added OPTIONS (delete_missing = true)",
+                    OldRows.GO,
+                    "_sluice_valid_to IS NULL"),
+            new Mode("REPLACE OPTIONS (children = true)", OldRows.GO, "TRUE"));
 
     /** A request's fate follows from its address and its attempt, so the order of parallel requests does not matter. */
     private static final class Unreliable implements Function<LoopbackRequest, Answer> {
@@ -86,64 +136,32 @@ class FaultyLoadTest {
         }
     }
 
-    @Test
-    @Timeout(1_800)
-    void eachLoadIsExactOrChangesNothing(@TempDir Path folder) throws Exception {
-        int loads = Scale.count(9, 200);
-        int failed = 0;
+    private int failed;
+    private int sliced;
 
-        int sliced = 0;
-        boolean appended = false;
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb", "postgres"})
+    @Timeout(3_600)
+    void eachLoadIsExactOrChangesNothing(String warehouse, @TempDir Path folder) throws Exception {
+        int loads = Scale.count(2 * LOADS_A_TABLE, 1_000);
         try (RawServer server = new RawServer(request -> null)) {
             String url = Store.configure(
                     folder,
                     server,
                     "timeout: 300ms, retryDelay: 1ms, tokenStore: tokens, clientId: a, clientSecret: %s, tokenUrl: '%s/token'"
                             .formatted(Trials.SECRET, server.url()),
-                    "type: duckdb, path: wh.duckdb");
+                    warehouse.equals("duckdb")
+                            ? "type: duckdb, path: wh.duckdb"
+                            : "type: postgres, user: postgres, url: '%s'"
+                                    .formatted(PostgresServer.get()
+                                            .url(PostgresServer.get().createDatabase())));
             try (Connection connection = DriverManager.getConnection(url)) {
-                Sql.update(connection, "LOAD INTO target REPLACE SELECT CAST(0 AS BIGINT) AS id, 'first' AS name");
-                List<String> expected = new ArrayList<>(List.of("0|first"));
-                List<String> log = new ArrayList<>(List.of("succeeded|1"));
-                for (int load = 0; load < loads; load++) {
-                    Random random = Scale.random("load", load);
-                    boolean odata = load % 2 == 0;
-                    Store store =
-                            new Store((odata ? ODATA_ROWS : REST_ROWS) + random.nextInt(PAGE), PAGE, "load " + load);
-                    Unreliable service = new Unreliable(store, load);
-                    server.answer(service);
-                    String table = odata ? "od.Items" : Store.TABLES.get(1 + random.nextInt(3));
-                    // An APPEND repeats keys, so the load after it replaces.
-                    String mode = appended ? "REPLACE" : MODES.get(random.nextInt(MODES.size()));
-                    String sql = "LOAD INTO target " + mode + " SELECT id, name FROM " + table;
-                    try {
-                        assertThat(Sql.update(connection, sql))
-                                .as(sql)
-                                .isEqualTo(store.contents().size());
-                        appended = mode.equals("APPEND");
-                        if (!appended) {
-                            expected.clear();
-                        }
-                        expected.addAll(store.contents());
-                        log.add("succeeded|" + store.contents().size());
-                    } catch (SQLException e) {
-                        failed++;
-
-                        assertThat(Trials.isClear(e)).as(e.getMessage()).isTrue();
-                        assertThat(e.getSQLState())
-                                .as(e.getMessage())
-                                .isIn("08006", "58000", "28000", "54000", "08001", "08P01", "HYT00");
-                    }
-                    sliced += service.sawSlices() ? 1 : 0;
-                    assertThat(sorted(Sql.rows(connection, "SELECT id, name FROM wh.target"))
-                                    .equals(sorted(expected)))
-                            .as("the rows after load %s, %s", load, sql)
-                            .isTrue();
-                    assertThat(Sql.rows(
-                                    connection, "SELECT outcome, \"rows\" FROM sys.loads WHERE outcome <> 'failed'"))
-                            .isEqualTo(log);
+                for (int first = 0; first < loads; first += LOADS_A_TABLE) {
+                    loadOneTable(connection, server, first);
                 }
-                assertThat(Sql.rows(connection, "SELECT error FROM sys.loads WHERE outcome = 'failed'"))
+                assertThat(Sql.rows(
+                                connection,
+                                "SELECT error FROM sys.loads WHERE outcome = 'failed' AND mode <> 'children'"))
                         .hasSize(failed)
                         .noneMatch(error -> error.equals("null") || error.contains(Trials.SECRET));
             }
@@ -155,7 +173,74 @@ class FaultyLoadTest {
         assertThat(failed).as("loads that failed").isBetween(1, loads / 2);
     }
 
-    private static List<String> sorted(List<String> rows) {
-        return rows.stream().sorted().toList();
+    /** The modes take turns. In every other round of them the table is there before its first faulty load. */
+    private void loadOneTable(Connection connection, RawServer server, int first) throws SQLException {
+        int number = first / LOADS_A_TABLE;
+        Mode mode = MODES.get(number % MODES.size());
+        String target = "t" + number;
+        String source = mode.hasChildren()
+                ? "api.by_link"
+                : Store.TABLES.get(Math.max(0, Scale.random("source", number).nextInt(6) - 2));
+        boolean odata = source.startsWith("od.");
+        List<String> expected = List.of();
+        List<String> log = new ArrayList<>();
+        if (number / MODES.size() % 2 == 1) {
+            Sql.update(
+                    connection,
+                    "LOAD INTO " + target + " SELECT CAST(-1 AS BIGINT) AS id, 'first' AS name,"
+                            + " TIMESTAMP WITH TIME ZONE '2000-01-01 00:00:00Z' AS added");
+            expected = List.of("-1|first");
+            log.add("succeeded|1");
+        }
+        for (int load = first; load < first + LOADS_A_TABLE; load++) {
+            int size = (odata ? ODATA_ROWS : REST_ROWS)
+                    + Scale.random("load", load).nextInt(PAGE);
+            Store store = new Store(size, PAGE, "load " + load, load);
+            Unreliable service = new Unreliable(store, load);
+            server.answer(service);
+            String sql = "LOAD INTO " + target + " " + mode.clauses() + " SELECT id, name, added FROM " + source;
+
+            try {
+                assertThat(Sql.update(connection, sql)).as(sql).isEqualTo(size);
+                expected = mode.apply(expected, store.contents());
+                log.add("succeeded|" + size);
+            } catch (SQLException e) {
+                failed++;
+                assertThat(Trials.isClear(e)).as(e.getMessage()).isTrue();
+                assertThat(e.getSQLState())
+                        .as(e.getMessage())
+                        .isIn("08006", "58000", "28000", "54000", "08001", "08P01", "HYT00");
+            }
+            sliced += odata && service.sawSlices() ? 1 : 0;
+            String after = "after load " + load + ", " + sql;
+            String live = expected.size() > 1 ? mode.live() : "TRUE";
+            assertThat(rowsOf(connection, target, "id, name", live).equals(expected))
+                    .as("the rows %s", after)
+                    .isTrue();
+            if (mode.hasChildren()) {
+                assertThat(rowsOf(connection, target + "_tags", "value", "TRUE")
+                                .equals(expected.stream()
+                                        .filter(row -> Mode.id(row) >= 0)
+                                        .toList()))
+                        .as("the children %s", after)
+                        .isTrue();
+            }
+            assertThat(Sql.rows(
+                            connection,
+                            "SELECT outcome, \"rows\" FROM sys.loads WHERE outcome <> 'failed' AND target = ?",
+                            target))
+                    .isEqualTo(log);
+        }
+    }
+
+    /** In order; none if there is no such table. */
+    private static List<String> rowsOf(Connection connection, String table, String columns, String condition)
+            throws SQLException {
+        return Sql.rows(connection, "SELECT 1 FROM sys.tables WHERE source = 'wh' AND table_name = ?", table)
+                        .isEmpty()
+                ? List.of()
+                : Sql.rows(connection, "SELECT " + columns + " FROM wh." + table + " WHERE " + condition).stream()
+                        .sorted()
+                        .toList();
     }
 }

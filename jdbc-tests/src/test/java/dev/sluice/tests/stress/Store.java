@@ -45,10 +45,16 @@ final class Store implements Function<LoopbackRequest, LoopbackReply> {
     private final int size;
     private final int pageSize;
     private final String edition;
+    private final long firstSecond;
     private final ODataEndpoint odata;
 
-    /** Each name starts with the edition. */
     Store(int size, int pageSize, String edition) {
+        this(size, pageSize, edition, 0);
+    }
+
+    /** Each name starts with the edition, and the rows of a later shift were all added after those of an earlier. */
+    Store(int size, int pageSize, String edition, int shift) {
+        this.firstSecond = 1_700_000_000L + shift * 20_000L;
         this.size = size;
         this.pageSize = pageSize;
         this.edition = edition;
@@ -84,7 +90,7 @@ final class Store implements Function<LoopbackRequest, LoopbackReply> {
 
     private Object[] row(int n) {
         return new Object[] {
-            (long) n, edition + " é " + n, BigDecimal.valueOf(n * 7L, 2), Instant.ofEpochSecond(1_700_000_000L + n)
+            (long) n, edition + " é " + n, BigDecimal.valueOf(n * 7L, 2), Instant.ofEpochSecond(firstSecond + n)
         };
     }
 
@@ -100,7 +106,8 @@ final class Store implements Function<LoopbackRequest, LoopbackReply> {
         int from = request.parameter("from").map(Integer::parseInt).orElse(0);
         int to = Math.min(from + pageSize, size);
         String rows = IntStream.range(from, to)
-                .mapToObj(n -> "{\"id\":%s,\"name\":\"%s\",\"price\":%s,\"added\":\"%s\"}".formatted(row(n)))
+                .mapToObj(n -> "{\"id\":%s,\"name\":\"%s\",\"price\":%s,\"added\":\"%s\",\"tags\":[\"%1$s|%2$s\"]}"
+                        .formatted(row(n)))
                 .collect(joining(","));
         LoopbackReply reply =
                 json("{\"data\":[%s],\"total\":%s,\"next\":%s}".formatted(rows, size, to < size ? to : null));

@@ -33,6 +33,7 @@ public final class JdbcSession implements DatabaseSession {
     private final Execution execution;
     private final Consumer<Connection> release;
     private @Nullable SchemaName defaultSchema;
+    private @Nullable Transaction started;
 
     public JdbcSession(Connection connection, JdbcDialect dialect, Execution execution, Consumer<Connection> release) {
         this.connection = connection;
@@ -138,9 +139,15 @@ public final class JdbcSession implements DatabaseSession {
         }
     }
 
+    /** Starts a transaction, which the next call of {@link #inTransaction} goes on with and ends. */
+    public void startTransaction() {
+        started = attempt(() -> begin(false));
+    }
+
     /** Commits all of the work or none. If this throws, the commit may still have happened. */
     public void inTransaction(Runnable work) {
-        try (Transaction transaction = begin(false)) {
+        try (Transaction transaction = started == null ? begin(false) : started) {
+            started = null;
             work.run();
             transaction.commit();
         } catch (SQLException e) {

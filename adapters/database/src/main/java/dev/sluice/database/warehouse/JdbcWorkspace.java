@@ -5,16 +5,17 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.spi.Column;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
-/** A workspace on one JDBC connection. It stages in a temporary table, so a killed load leaves none behind. */
+/** A workspace on one JDBC connection. It stages in a temporary table, unless the rows can be adopted where they are. */
 public abstract class JdbcWorkspace implements Workspace {
     private final JdbcSession session;
     protected final Warehouse warehouse;
+
+    private Optional<AdoptableRows> adoptable = Optional.empty();
 
     protected JdbcWorkspace(JdbcSession session, Warehouse warehouse) {
         this.session = session;
@@ -50,21 +51,33 @@ public abstract class JdbcWorkspace implements Workspace {
 
     /** Runs publications in the transaction that is open. The log comes last, so that its rows are locked only briefly. */
     protected final void apply(List<Publication> publications) {
-        Map<TableName, List<String>> counts = new HashMap<>();
-        for (Publication publication : publications) {
-            TableName table = publication.table();
-            publication.changes().forEach(change -> apply(table, change));
-            publication
-                    .rows()
-                    .ifPresent(rows -> counts.put(
-                            table,
-                            write(table, rows).stream().map(String::valueOf).toList()));
+        List<Optional<String>> claims = publications.stream().map(this::apply).toList();
+        for (int i = 0; i < claims.size(); i++) {
+            publications.get(i).logStatements().forEach(session::execute);
+            claims.get(i).ifPresent(claim -> Publication.checkClaim(session.execute(claim)));
         }
-        for (Publication publication : publications) {
-            publication.logStatements().forEach(session::execute);
-            List<String> changed = counts.getOrDefault(publication.table(), List.of());
-            publication.claim().ifPresent(claim -> Publication.checkClaim(session.execute(claim.apply(changed))));
+    }
+
+    /** Returns the claim's SQL. */
+    private Optional<String> apply(Publication publication) {
+        Optional<AdoptableRows> offered =
+                adoptable.filter(any -> publication.rows().isPresent());
+        OptionalLong replaced = offered.map(rows -> rows.adopt(publication)).orElse(OptionalLong.empty());
+        if (replaced.isPresent()) {
+            return publication.whole().map(whole -> whole.claim().apply(replaced.getAsLong()));
         }
+        publication.changes().forEach(change -> apply(publication.table(), change));
+        List<String> counts = publication.rows().stream()
+                .flatMap(rows -> write(publication.table(), rows).stream())
+                .map(String::valueOf)
+                .toList();
+        offered.ifPresent(AdoptableRows::discard);
+        return publication.claim().map(claim -> claim.apply(counts));
+    }
+
+    /** Notes where {@link #stageWhole} has put the rows. */
+    protected final void offer(AdoptableRows rows) {
+        adoptable = Optional.of(rows);
     }
 
     /** Changes the rows in the transaction that is open, checks them, and returns how many each statement changed. */

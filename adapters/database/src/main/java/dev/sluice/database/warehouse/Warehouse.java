@@ -178,6 +178,12 @@ public abstract class Warehouse {
         return false;
     }
 
+    /** The constraint that declares a new table's key, if it gets one. */
+    final Optional<String> primaryKey(TableChange.Create create) {
+        return Optional.of("PRIMARY KEY (" + names(StoredColumn.shown(create.key())) + ")")
+                .filter(any -> hasPrimaryKey(create));
+    }
+
     /** What follows the columns in CREATE TABLE. */
     protected String arrange(TableChange.Create create) {
         return "";
@@ -214,9 +220,7 @@ public abstract class Warehouse {
             statements.add(createTable(
                             table,
                             create,
-                            hasPrimaryKey(create)
-                                    ? ", PRIMARY KEY (" + names(StoredColumn.shown(create.key())) + ")"
-                                    : "")
+                            primaryKey(create).map(key -> ", " + key).orElse(""))
                     + arrange(create));
             if (!create.comment().isEmpty()) {
                 statements.addAll(statements(table, new TableChange.Comment(create.comment())));

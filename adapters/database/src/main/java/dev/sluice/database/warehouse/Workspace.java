@@ -27,7 +27,12 @@ public interface Workspace extends AutoCloseable {
      */
     String stage(String load, List<Column> columns, RowStream rows);
 
-    /** As the other, with the rows of a query in the warehouse's own SQL. */
+    /** As {@link #stage(String, List, RowStream)}, for a load's only staged rows, if they may become all of a table's. */
+    default String stageWhole(String load, List<Column> columns, RowStream rows, WholeTable table) {
+        return stage(load, columns, rows);
+    }
+
+    /** As the first, with the rows of a query in the warehouse's own SQL. */
     String stage(String load, List<Column> columns, String select);
 
     /** Readies a staged table for being joined on this column. */

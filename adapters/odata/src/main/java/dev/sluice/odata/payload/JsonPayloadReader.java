@@ -16,7 +16,7 @@ import dev.sluice.spi.SluiceException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class JsonPayloadReader {
     private static final Set<String> WRAPPERS = Set.of("value", "d", "results");
 
     private final JsonParser json;
-    private final Map<Structure, PropertyOrder> orders = new IdentityHashMap<>();
+    private final Map<Structure, PropertyOrder> orders = new HashMap<>();
     private String context = "";
 
     private JsonPayloadReader(JsonParser json) {
