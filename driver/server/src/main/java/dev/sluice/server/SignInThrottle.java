@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -26,6 +26,7 @@ public final class SignInThrottle {
 
     private static final Duration PENALTY = Duration.ofSeconds(1);
     private static final Duration MAX_WAIT = Duration.ofSeconds(10);
+    private static final int MAX_WAITING = 500;
     private static final int IPV6_NETWORK_BYTES = 8;
 
     public enum Admission {
@@ -36,7 +37,7 @@ public final class SignInThrottle {
     }
 
     /** The addresses whose turn is taken, each with those who wait for it. */
-    private final Map<String, Deque<CountDownLatch>> taken = new HashMap<>();
+    private final Map<String, Deque<CompletableFuture<Boolean>>> taken = new HashMap<>();
 
     /** Checks a password when its turn comes. */
     public Admission check(InetAddress client, BooleanSupplier isRight) {
@@ -64,34 +65,28 @@ public final class SignInThrottle {
     }
 
     private boolean awaitTurn(String origin) {
-        CountDownLatch turn = new CountDownLatch(1);
-        Deque<CountDownLatch> waiting;
+        CompletableFuture<Boolean> turn = new CompletableFuture<>();
         synchronized (this) {
-            waiting = taken.putIfAbsent(origin, new ArrayDeque<>());
+            Deque<CompletableFuture<Boolean>> waiting = taken.putIfAbsent(origin, new ArrayDeque<>());
             if (waiting == null) {
                 return true;
             }
             waiting.push(turn);
-        }
-        try {
-            if (turn.await(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-                return true;
+            if (waiting.size() > MAX_WAITING) {
+                waiting.removeLast().complete(false);
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
-        synchronized (this) {
-            // If it has left the queue, it was given the turn at the last moment.
-            return !waiting.remove(turn);
-        }
+        return turn.completeOnTimeout(false, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     private synchronized void passTurn(String origin) {
-        CountDownLatch next = requireNonNull(taken.get(origin)).poll();
-        if (next == null) {
-            taken.remove(origin);
-        } else {
-            next.countDown();
+        Deque<CompletableFuture<Boolean>> waiting = requireNonNull(taken.get(origin));
+        while (!waiting.isEmpty()) {
+            if (waiting.pop().complete(true)) {
+                return;
+            }
         }
+        taken.remove(origin);
     }
 }

@@ -26,6 +26,7 @@ public final class Benchmark implements Callable<Integer> {
         LATENCY,
         TABLES,
         COLUMNS,
+        SERVE,
         START,
         HEAP
     }
@@ -76,6 +77,7 @@ public final class Benchmark implements Callable<Integer> {
                     case LATENCY -> latency();
                     case TABLES -> tables();
                     case COLUMNS -> columns();
+                    case SERVE -> serve();
                     case START -> start();
                     case HEAP -> heap();
                 }
@@ -167,6 +169,12 @@ public final class Benchmark implements Callable<Integer> {
                 "PostgreSQL's driver",
                 show("columns", "PostgreSQL's driver", listing.ownDriver()) / sluice,
                 0.3);
+    }
+
+    private void serve() throws Exception {
+        double embedded = sluiceReading().seconds();
+        double served = show("serve", "pgjdbc, with the server in 128 MB", race.served(ODATA, table));
+        must("serve", "its own embedded driver", embedded / served, 0.5);
     }
 
     private void start() throws Exception {

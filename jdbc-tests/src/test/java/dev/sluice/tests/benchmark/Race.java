@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBDriver;
 
@@ -29,6 +30,7 @@ final class Race {
     private static final Path BUILT = Path.of("jdbc-tests/target/benchmark").toAbsolutePath();
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    private static final String JAR = "driver/cli/target/sluice.jar";
     private static final int WARM_UP_ROWS = 200_000;
 
     private final OrdersService service;
@@ -70,6 +72,31 @@ final class Race {
                 configure(source, workload, database),
                 database,
                 service.checksum(workload));
+    }
+
+    /** PostgreSQL's driver, reading through {@code sluice serve}. The processor time and the memory are the client's. */
+    Result served(String source, Workload workload) throws Exception {
+        String yaml = "sources: {shop: {%1$s, url: '%2$s'}, warm: {%1$s, url: '%3$s'}}"
+                .formatted(source, service.url(workload), service.url(warmUp(workload)));
+        String password = UUID.randomUUID().toString();
+        List<String> command = new ArrayList<>(List.of(JAVA, "-Xmx128m"));
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-jar", JAR, "serve", "--port=0", "--pg-port=0"));
+        command.add("--config=" + Files.writeString(scratch.resolve("served.yaml"), yaml));
+        command.add("--password-file=" + Files.writeString(scratch.resolve("password.txt"), password));
+        Process server = new ProcessBuilder(command).redirectErrorStream(true).start();
+        try {
+            String url = server.inputReader()
+                            .lines()
+                            .filter(line -> line.contains("postgresql://"))
+                            .findFirst()
+                            .orElseThrow(() -> new IllegalStateException("The server did not start."))
+                            .replaceFirst(".*@", "jdbc:postgresql://")
+                    + "?user=sluice&password=" + password + "&currentSchema=";
+            return time(java("Served"), url + "warm", url + "shop", "", service.checksum(workload));
+        } finally {
+            server.destroy();
+        }
     }
 
     /** Sluice's loads of one night's changes each. */
@@ -177,7 +204,7 @@ final class Race {
                 new ArrayList<>(List.of(BUILT.resolve("classes").toString()));
         classPath.add(
                 switch (contender) {
-                    case "Sluice", "Night" -> "driver/cli/target/sluice.jar";
+                    case "Sluice", "Night" -> JAR;
                     case "Olingo" -> Files.readString(BUILT.resolve("olingo.txt"));
                     case "Teiid" -> Files.readString(BUILT.resolve("teiid.txt"));
                     default -> jarOf(JsonFactory.class);

@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -21,7 +22,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A client that sends PostgreSQL's messages just as a test gives them, written from the protocol's manual and RFC 5802. */
-public final class WireClient implements AutoCloseable {
+public final class WireClient implements Closeable {
     public static final int VERSION_3 = 3 << 16;
     private static final Map<String, byte[]> SALTED = new ConcurrentHashMap<>();
 
@@ -32,7 +33,7 @@ public final class WireClient implements AutoCloseable {
     /** A message from the server. */
     @SuppressWarnings("ArrayRecordComponent") // replies are compared by their text
     public record Reply(char type, byte[] body) {
-        String field(char code) {
+        public String field(char code) {
             return Splitter.on('\0')
                     .splitToStream(new String(body, UTF_8))
                     .filter(field -> field.indexOf(code) == 0)

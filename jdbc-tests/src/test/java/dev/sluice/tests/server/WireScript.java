@@ -22,10 +22,6 @@ public record WireScript(String title, List<String> lines) {
                 .toList();
     }
 
-    static WireScript of(String... lines) {
-        return new WireScript("", List.of(lines));
-    }
-
     public List<byte[]> messages() {
         return lines.stream().map(WireScript::encode).toList();
     }

@@ -275,6 +275,8 @@ class MetaDataTest {
         String two = " FROM (VALUES (1, 'a'), (NULL, 'b_')) t (n, s)";
         assertClaim(metadata.nullsAreSortedHigh(), "SELECT n" + two + " ORDER BY n DESC", "null\n1");
         assertClaim(metadata.nullPlusNonNullIsNull(), "SELECT s || CAST(NULL AS VARCHAR)" + two, "null\nnull");
+        // SchemaCrawler asks only this to learn whether there are schemas.
+        assertThat(metadata.supportsSchemasInTableDefinitions()).isTrue();
         assertClaim(metadata.supportsOrderByUnrelated(), "SELECT s" + two + " ORDER BY n + 1", "a\nb_");
         assertClaim(metadata.supportsGroupByUnrelated(), "SELECT COUNT(*)" + two + " GROUP BY s", "1\n1");
         assertClaim(metadata.supportsLikeEscapeClause(), "SELECT s" + two + " WHERE s LIKE '%!_' ESCAPE '!'", "b_");

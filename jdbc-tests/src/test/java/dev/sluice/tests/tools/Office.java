@@ -14,12 +14,12 @@ import java.time.Instant;
 import java.util.List;
 
 /** The service that the tools are pointed at. Order n is for customer n mod 3, and its total is n and a quarter. */
-final class Office {
-    static final int ORDERS = 1_000;
+public final class Office {
+    public static final int ORDERS = 1_000;
 
     private Office() {}
 
-    static ODataTestService start() {
+    public static ODataTestService start() {
         EntitySet customers = EntitySet.generated(
                 "Customers",
                 List.of(new Column("CustomerId", DataType.INTEGER, false), Column.of("Name", DataType.varchar(40))),
@@ -50,7 +50,7 @@ final class Office {
     }
 
     /** Writes a sluice.yaml whose first source is the service, as {@code office}, and whose other lines are given. */
-    static Path configure(Path folder, ODataTestService service, String rest) throws IOException {
+    public static Path configure(Path folder, ODataTestService service, String rest) throws IOException {
         return Files.writeString(
                 folder.resolve("sluice.yaml"),
                 "sources:\n  office: {type: odata, url: '" + service.url() + "'}\n" + rest);

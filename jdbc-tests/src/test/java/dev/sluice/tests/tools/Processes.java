@@ -8,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 
-final class Processes {
+public final class Processes {
     private Processes() {}
 
     /** Runs a program in a folder, which keeps its output. It must end by itself, with status 0. */
-    static Cli succeed(Path folder, ProcessBuilder program) throws IOException, InterruptedException {
+    public static Cli succeed(Path folder, ProcessBuilder program) throws IOException, InterruptedException {
         Path out = Files.createTempFile(folder, "process", ".out");
         Path err = Files.createTempFile(folder, "process", ".err");
         Process process = program.directory(folder.toFile())

@@ -3,6 +3,7 @@ package dev.sluice.tests.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import dev.sluice.tests.Cli;
 import dev.sluice.tests.Sql;
 import dev.sluice.tests.odata.ODataTestService;
@@ -27,6 +28,11 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.Base64;
 import java.util.stream.IntStream;
+import org.apache.calcite.avatica.QueryState;
+import org.apache.calcite.avatica.proto.Common;
+import org.apache.calcite.avatica.proto.Requests;
+import org.apache.calcite.avatica.proto.Responses;
+import org.apache.calcite.avatica.remote.MetaDataOperation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -139,6 +145,12 @@ class ServerIT {
             assertThat(row.getDouble(9)).isEqualTo(0.1);
             assertThat(row.getObject(10)).isNull();
         }
+        try (Connection connection = server.connect(encoding)) {
+            ResultSet row = connection.createStatement().executeQuery("SELECT 0.15::real");
+            assertThat(row.next()).isTrue();
+            assertThat(row.getObject(1)).isEqualTo(0.15f);
+            assertThat(row.getString(1)).isEqualTo("0.15");
+        }
     }
 
     @ParameterizedTest
@@ -150,6 +162,62 @@ class ServerIT {
             assertThatThrownBy(() -> Sql.rows(connection, "SELECT 1 / (Id - 450) FROM Orders"))
                     .hasMessageContaining("Division by zero");
         }
+    }
+
+    /** phoenixdb takes a REAL from double_value, a column's type from TYPE_ID, and keys from a listing that it "resumes". */
+    @Test
+    void pythonsClientFindsWhatItLooksFor() throws Exception {
+        try (RunningServer loading = another("--allow-loads");
+                Connection connection = loading.connect(PROTOBUF)) {
+            Sql.update(connection, "LOAD INTO t SELECT 1 AS n, 0.15::real AS r");
+            assertThat(Sql.rows(
+                            connection.getMetaData().getColumns(null, "warehouse", "t", null), "DATA_TYPE", "TYPE_ID"))
+                    .containsExactly("4|4", "7|6");
+        }
+        call(Requests.OpenConnectionRequest.newBuilder().setConnectionId("py").build());
+        int statement = Responses.CreateStatementResponse.parseFrom(call(Requests.CreateStatementRequest.newBuilder()
+                        .setConnectionId("py")
+                        .build()))
+                .getStatementId();
+        Common.Frame real = Responses.ExecuteResponse.parseFrom(call(Requests.PrepareAndExecuteRequest.newBuilder()
+                        .setConnectionId("py")
+                        .setStatementId(statement)
+                        .setSql("SELECT 0.15::real")
+                        .build()))
+                .getResults(0)
+                .getFirstFrame();
+        assertThat(real.getRows(0).getValue(0).getScalarValue().getDoubleValue())
+                .isEqualTo(0.15);
+
+        QueryState keys = new QueryState(MetaDataOperation.GET_PRIMARY_KEYS, null, "office", "Orders");
+        call(Requests.SyncResultsRequest.newBuilder()
+                .setConnectionId("py")
+                .setStatementId(statement)
+                .setState(keys.toProto())
+                .build());
+        Common.Frame key = Responses.FetchResponse.parseFrom(call(Requests.FetchRequest.newBuilder()
+                        .setConnectionId("py")
+                        .setStatementId(statement)
+                        .build()))
+                .getFrame();
+        assertThat(key.getRows(0).getValue(3).getScalarValue().getStringValue()).isEqualTo("Id");
+    }
+
+    private static ByteString call(com.google.protobuf.Message request) throws Exception {
+        byte[] message = Common.WireMessage.newBuilder()
+                .setName(request.getClass().getName())
+                .setWrappedMessage(request.toByteString())
+                .build()
+                .toByteArray();
+        HttpResponse<byte[]> response = HttpClient.newHttpClient()
+                .send(
+                        signedIn(HttpRequest.newBuilder(server.address()).POST(BodyPublishers.ofByteArray(message)))
+                                .build(),
+                        BodyHandlers.ofByteArray());
+        assertThat(response.statusCode())
+                .as(new String(response.body(), StandardCharsets.UTF_8))
+                .isEqualTo(200);
+        return Common.WireMessage.parseFrom(response.body()).getWrappedMessage();
     }
 
     @Test
@@ -186,11 +254,13 @@ class ServerIT {
 
     private static HttpResponse<String> post(String body, boolean signedIn) throws Exception {
         HttpRequest.Builder request = HttpRequest.newBuilder(server.address()).POST(BodyPublishers.ofString(body));
-        if (signedIn) {
-            byte[] pair = ("ann:" + RunningServer.PASSWORD).getBytes(StandardCharsets.UTF_8);
-            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
-        }
-        return HttpClient.newHttpClient().send(request.build(), BodyHandlers.ofString());
+        return HttpClient.newHttpClient()
+                .send((signedIn ? signedIn(request) : request).build(), BodyHandlers.ofString());
+    }
+
+    private static HttpRequest.Builder signedIn(HttpRequest.Builder request) {
+        byte[] pair = ("ann:" + RunningServer.PASSWORD).getBytes(StandardCharsets.UTF_8);
+        return request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
     }
 
     @Test

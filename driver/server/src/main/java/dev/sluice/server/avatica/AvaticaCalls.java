@@ -13,6 +13,9 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.apache.calcite.avatica.AvaticaSeverity;
 import org.apache.calcite.avatica.AvaticaUtils;
+import org.apache.calcite.avatica.Meta.Frame;
+import org.apache.calcite.avatica.Meta.MetaResultSet;
+import org.apache.calcite.avatica.Meta.StatementHandle;
 import org.apache.calcite.avatica.MetaImpl;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.proto.Requests.UpdateBatch;
@@ -142,7 +145,8 @@ final class AvaticaCalls extends MetaImpl implements ProtobufMeta {
 
     @Override
     public MetaResultSet getColumns(ConnectionHandle handle, String catalog, Pat schema, Pat table, Pat column) {
-        return list(handle, metadata -> metadata.getColumns(catalog, schema.s, table.s, column.s));
+        return PhoenixColumns.withTypeId(
+                list(handle, metadata -> metadata.getColumns(catalog, schema.s, table.s, column.s)));
     }
 
     @Override
@@ -243,10 +247,18 @@ final class AvaticaCalls extends MetaImpl implements ProtobufMeta {
         return on(handle.connectionId, client -> client.statement(handle.id).fetch(offset, rows));
     }
 
+    /** Avatica has no call for keys or indexes, so Python's client asks for them as if it were resuming their listing. */
     @Override
     public boolean syncResults(StatementHandle handle, QueryState state, long offset) {
-        throw forClient(new SQLException(
-                "A result cannot be resumed. Run the query again.", ErrorCode.NOT_SUPPORTED.sqlState()));
+        return on(handle.connectionId, client -> {
+            if (state.type != QueryState.StateType.METADATA || offset != 0) {
+                throw new SQLException(
+                        "A result cannot be resumed. Run the query again.", ErrorCode.NOT_SUPPORTED.sqlState());
+            }
+            RemoteStatement statement = client.statement(handle.id);
+            statement.list(state.invoke(client.jdbc(), statement.jdbc()));
+            return true;
+        });
     }
 
     @Override

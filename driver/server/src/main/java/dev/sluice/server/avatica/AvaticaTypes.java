@@ -105,6 +105,9 @@ record AvaticaTypes(MicrosecondHandling fineTime) {
                 checked(row.getObject(index, LocalTime.class), column).get(ChronoField.MILLI_OF_DAY);
             case Types.TIMESTAMP ->
                 checked(row.getObject(index, Instant.class), column).toEpochMilli();
+            // Protobuf has a float as the bits of an integer, where Python's client does not look. It gets the same
+            // digits.
+            case Types.REAL -> Double.valueOf(row.getString(index));
             default -> row.getObject(index);
         };
     }

@@ -51,6 +51,11 @@ final class RemoteStatement {
                         handle.connectionId, handle.id, false, frames.signature(), frames.next(firstRows));
     }
 
+    /** Makes a listing of metadata the result that is fetched next. */
+    synchronized void list(ResultSet listing) throws SQLException {
+        frames = new ResultFrames(listing, fineTime);
+    }
+
     synchronized Frame fetch(long offset, int rows) throws SQLException {
         if (frames == null || offset != frames.offset()) {
             throw new SQLException(

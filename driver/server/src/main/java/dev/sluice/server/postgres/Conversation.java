@@ -18,10 +18,10 @@ import dev.sluice.server.postgres.session.CommandOutcome;
 import dev.sluice.server.postgres.session.Portal;
 import dev.sluice.server.postgres.session.PreparedCommand;
 import dev.sluice.server.postgres.session.StatementWatch;
-import dev.sluice.server.postgres.value.BinaryInput;
 import dev.sluice.server.postgres.value.CopyRows;
 import dev.sluice.server.postgres.value.DataRows;
 import dev.sluice.server.postgres.value.FormatCodes;
+import dev.sluice.server.postgres.value.PgBinaryInput;
 import dev.sluice.spi.RowStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -200,7 +200,7 @@ final class Conversation {
             MessageBody value = body.value();
             boolean binary = formats.isBinary(values.size());
             values.add(new PgParameter(
-                    type, value == null ? null : binary ? BinaryInput.read(type, value) : value.restAsText()));
+                    type, value == null ? null : binary ? PgBinaryInput.read(type, value) : value.restAsText()));
         }
         return values;
     }

@@ -54,8 +54,7 @@ public final class PgServer implements AutoCloseable {
             throw ServerContext.cannotListen(address, e);
         }
         clock.setRemoveOnCancelPolicy(true);
-        clock.scheduleWithFixedDelay(
-                () -> connections.values().forEach(each -> each.sweep(threads)), 1, 1, TimeUnit.SECONDS);
+        clock.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
         threads.execute(this::accept);
     }
 
@@ -77,6 +76,14 @@ public final class PgServer implements AutoCloseable {
                 // The server is closing, or is out of sockets or threads for now.
                 Uninterruptibles.sleepUninterruptibly(ACCEPT_PAUSE);
             }
+        }
+    }
+
+    private void sweep() {
+        try {
+            connections.values().forEach(connection -> connection.sweep(threads));
+        } catch (RejectedExecutionException | OutOfMemoryError e) {
+            // The next sweep may fare better, and there would be none if this one threw.
         }
     }
 

@@ -89,16 +89,20 @@ final class SettingRules {
         add("extra_float_digits", "1", value -> String.valueOf(Integer.parseInt(value)));
         words("lock_timeout idle_in_transaction_session_timeout idle_session_timeout transaction_timeout")
                 .forEach(name -> add(name, "0", SettingRules::duration));
-        words("enable_bitmapscan enable_hashagg enable_hashjoin enable_indexonlyscan enable_indexscan enable_material"
-                        + " enable_mergejoin enable_nestloop enable_seqscan enable_sort geqo row_security"
-                        + " check_function_bodies escape_string_warning synchronize_seqscans")
+        words(
+                        "enable_bitmapscan enable_hashagg enable_hashjoin enable_indexonlyscan enable_indexscan enable_material"
+                                + " enable_mergejoin enable_nestloop enable_seqscan enable_sort geqo row_security"
+                                + " enable_memoize enable_partition_pruning enable_tidscan check_function_bodies escape_string_warning synchronize_seqscans")
                 .forEach(name -> add(name, "on", SettingRules::onOrOff));
-        add("jit", "off", SettingRules::onOrOff);
+        words("jit default_with_oids enable_partitionwise_join enable_partitionwise_aggregate")
+                .forEach(name -> add(name, "off", SettingRules::onOrOff));
         pairs(
                         "lc_messages=C lc_monetary=C lc_numeric=C lc_time=C work_mem=4MB maintenance_work_mem=64MB temp_buffers=8MB"
                                 + " synchronous_commit=on xmloption=content xmlbinary=base64 plan_cache_mode=auto"
                                 + " cursor_tuple_fraction=0.1 random_page_cost=4 max_parallel_workers_per_gather=2"
                                 + " ssl_renegotiation_limit=0 tcp_keepalives_idle=0 tcp_keepalives_interval=0"
+                                + " backslash_quote=safe_encoding default_text_search_config=pg_catalog.simple effective_cache_size=4GB"
+                                + " join_collapse_limit=8 from_collapse_limit=8 client_connection_check_interval=0 tcp_user_timeout=0"
                                 + " tcp_keepalives_count=0 default_tablespace= default_table_access_method=heap")
                 .forEach((name, standard) -> add(name, standard, value -> value));
     }

@@ -36,7 +36,7 @@ public final class StatementWatch {
 
     private void expire(long number, Duration timeout) {
         stopIf(
-                () -> number == timers,
+                () -> number == timers && !closed,
                 ErrorCode.TIMEOUT,
                 "The statement passed its timeout of " + timeout.toMillis() + " ms.");
     }
@@ -45,6 +45,9 @@ public final class StatementWatch {
     public synchronized void pause() {
         watched = null;
         timers++;
+        if (reason != null && reason.code() == ErrorCode.TIMEOUT) {
+            reason = null;
+        }
         if (timer != null) {
             timer.cancel(false);
             timer = null;
@@ -98,7 +101,7 @@ public final class StatementWatch {
             if (!stillMeant.getAsBoolean()) {
                 return;
             }
-            reason = why;
+            reason = reason == null || closed ? why : reason;
             run = watched;
         }
         if (run != null) {

@@ -63,7 +63,7 @@ final class BinaryNumeric {
             throw PgState.FEATURE_NOT_SUPPORTED.error("Sluice's decimals have no NaN and no infinity.");
         }
         if ((sign != 0 && sign != NEGATIVE) || scale < 0) {
-            throw BinaryInput.malformed();
+            throw PgBinaryInput.malformed();
         }
         if (groups > MAX_GROUPS || Math.abs(weight) > MAX_GROUPS || scale > 4 * MAX_GROUPS) {
             throw tooLong();
@@ -72,7 +72,7 @@ final class BinaryNumeric {
         for (int i = 0; i < groups; i++) {
             int group = in.int16();
             if (group < 0 || group >= BASE) {
-                throw BinaryInput.malformed();
+                throw PgBinaryInput.malformed();
             }
             digits = digits.multiply(BigInteger.valueOf(BASE)).add(BigInteger.valueOf(group));
         }

@@ -20,7 +20,7 @@ public final class DataRows {
         writers = new ValueWriter[columns.size()];
         for (int i = 0; i < writers.length; i++) {
             PgValueType type = columns.get(i).type();
-            writers[i] = formats.isBinary(i) ? BinaryOutput.of(type) : TextOutput.of(type, zone);
+            writers[i] = formats.isBinary(i) ? PgBinaryOutput.of(type) : PgTextOutput.of(type, zone);
         }
     }
 

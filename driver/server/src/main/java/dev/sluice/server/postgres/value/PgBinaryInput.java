@@ -14,10 +14,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a parameter that came in PostgreSQL's binary format. */
-public final class BinaryInput {
+public final class PgBinaryInput {
     private static final int MAX_DIMENSIONS = 6;
 
-    private BinaryInput() {}
+    private PgBinaryInput() {}
 
     public static Object read(PgValueType type, MessageBody in) {
         Object value = type.array() ? array(type.base(), in) : read(type.base(), in);
@@ -49,12 +49,12 @@ public final class BinaryInput {
             case INTERVAL -> interval(in);
             case INT2VECTOR -> array(PgType.INT2, in);
             case OIDVECTOR -> array(PgType.OID, in);
-            case BIT, RECORD, ACLITEM -> throw BinaryOutput.noBinaryForm(type);
+            case BIT, RECORD, ACLITEM -> throw PgBinaryOutput.noBinaryForm(type);
         };
     }
 
     private static String jsonb(MessageBody in) {
-        if (in.int8() != BinaryOutput.JSONB_VERSION) {
+        if (in.int8() != PgBinaryOutput.JSONB_VERSION) {
             throw malformed();
         }
         return in.restAsText();

@@ -15,10 +15,10 @@ import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 
 /** PostgreSQL's text format. The types that fill large results are written digit by digit, with no text in between. */
-final class TextOutput {
+final class PgTextOutput {
     private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
 
-    private TextOutput() {}
+    private PgTextOutput() {}
 
     static ValueWriter of(PgValueType type, ZoneId zone) {
         ValueWriter general = (value, out) -> out.text(type.text(value, zone));

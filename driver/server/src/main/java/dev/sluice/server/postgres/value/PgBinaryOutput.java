@@ -24,10 +24,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's binary format. */
-final class BinaryOutput {
+final class PgBinaryOutput {
     static final int JSONB_VERSION = 1;
 
-    private BinaryOutput() {}
+    private PgBinaryOutput() {}
 
     static ValueWriter of(PgValueType type) {
         return type.array() ? array(type.base(), 1) : of(type.base());
