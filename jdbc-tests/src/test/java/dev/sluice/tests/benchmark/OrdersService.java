@@ -156,7 +156,10 @@ final class OrdersService implements AutoCloseable {
         if (path[4].equals("$metadata")) {
             return LoopbackReply.of(200, "application/xml", METADATA);
         }
-        long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(workload.delayMillis);
+        // The first reading of a feed is never timed.
+        boolean startsFeed = request.header("Prefer").contains("odata.track-changes")
+                && request.parameter("$deltatoken").isEmpty();
+        long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(startsFeed ? 0 : workload.delayMillis);
         LoopbackReply reply =
                 path[4].equals("Orders") ? orders(workload, request) : LoopbackReply.of(404, "text/plain", "");
         while (System.nanoTime() < due) {

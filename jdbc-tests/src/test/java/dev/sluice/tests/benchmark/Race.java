@@ -45,6 +45,11 @@ final class Race {
         this.scratch = Files.createTempDirectory(BUILT, "run");
     }
 
+    /** A race with one timed run, for work that is long and mostly waiting. */
+    Race once() throws IOException {
+        return new Race(service, 1, jvmOptions);
+    }
+
     /** Runs a peer: {@code Jackson}, {@code Olingo} or {@code Teiid}. */
     Result peer(String name, Workload workload, Target target) throws Exception {
         return time(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.demo.server.LoopbackRequest;
 import dev.sluice.demo.server.LoopbackServer;
+import dev.sluice.tests.Sql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
@@ -25,7 +26,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A service with one set, whose rows a test changes. Its feed has every step that a row went through, in small pages. */
-final class ChangingService implements AutoCloseable {
+public final class ChangingService implements AutoCloseable {
     /** Part of every token, and so of no text that Sluice shows. */
     static final String TOKEN = "Zq81xTokenW7";
 
@@ -35,7 +36,7 @@ final class ChangingService implements AutoCloseable {
 
     final FeedDialect dialect;
     /** The requests for later pages of the whole set. A first page may be only a check on a filter. */
-    final AtomicInteger wholeReads = new AtomicInteger();
+    public final AtomicInteger wholeReads = new AtomicInteger();
     /** May replace any reply but the metadata. */
     volatile BiFunction<LoopbackRequest, LoopbackReply, LoopbackReply> fault = (request, reply) -> reply;
 
@@ -47,12 +48,12 @@ final class ChangingService implements AutoCloseable {
     private final String root = server.origin() + "/" + UUID.randomUUID() + "/";
     private int generation;
 
-    ChangingService(FeedDialect dialect) {
+    public ChangingService(FeedDialect dialect) {
         this.dialect = dialect;
     }
 
     /** Writes a sluice.yaml with this service as {@code src}, and gives the driver's URL for it. */
-    String configure(Path folder, String warehouse) throws IOException {
+    public String configure(Path folder, String warehouse) throws IOException {
         return "jdbc:sluice:config=" + Files.writeString(folder.resolve("sluice.yaml"), """
                 version: 1
                 sources: {src: {type: odata, url: '%s', retryDelay: 1ms}}
@@ -60,11 +61,11 @@ final class ChangingService implements AutoCloseable {
                 """.formatted(root, warehouse));
     }
 
-    String query() {
+    public String query() {
         return "SELECT " + dialect.key + " AS id, name, amount FROM src." + dialect.set;
     }
 
-    synchronized void put(int number, String name, int amount) {
+    public synchronized void put(int number, String name, int amount) {
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("name", name);
         row.put("amount", amount);
@@ -72,7 +73,7 @@ final class ChangingService implements AutoCloseable {
         log.add(dialect.change(id, rows.put(id, row), row));
     }
 
-    synchronized void delete(int number) {
+    public synchronized void delete(int number) {
         if (rows.remove(dialect.keyFor(number)) != null) {
             log.add(dialect.deletion(dialect.keyFor(number), root));
         }
@@ -87,12 +88,12 @@ final class ChangingService implements AutoCloseable {
         log.add(entry);
     }
 
-    synchronized void expireLinks() {
+    public synchronized void expireLinks() {
         generation++;
     }
 
     /** The rows with at least this amount, as {@link Sql#rows} gives them. */
-    synchronized List<String> contents(int least) {
+    public synchronized List<String> contents(int least) {
         return rows.entrySet().stream()
                 .filter(row -> (int) row.getValue().get("amount") >= least)
                 .map(row -> row.getKey() + "|" + row.getValue().get("name") + "|"

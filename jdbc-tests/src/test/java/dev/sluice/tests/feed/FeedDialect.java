@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.UUID;
 
 /** The ways in which services tell of changes, from the OData JSON formats and from the vendors' documents. */
-enum FeedDialect {
+public enum FeedDialect {
     /** OData 4.0: whole entities, and deletions by their entity-id. Its metadata says nothing of tracking. */
     STANDARD("Shop", "Things", "Code"),
     /** OData 4.01: only the changed properties, entities named by their id alone, and no "odata." prefix. */

@@ -28,6 +28,13 @@ abstract class WarehouseSuite {
     }
 
     @Nested
+    class Feeds extends FeedCases {
+        Feeds() {
+            super(warehouse());
+        }
+    }
+
+    @Nested
     class Layouts extends LayoutCases {
         Layouts() {
             super(warehouse());
