@@ -5,6 +5,17 @@ public enum ErrorCode {
     // The statement is at fault.
     SYNTAX("42601"),
     INVALID_QUERY("42000"),
+    /** No function or operator has that name and takes those types. */
+    UNKNOWN_FUNCTION("42000"),
+    /** A type or a setting is named that there is none of. */
+    UNKNOWN_OBJECT("42000"),
+    /** A table's name or alias stands where no FROM gives it. */
+    UNKNOWN_ALIAS("42000"),
+    AMBIGUOUS_COLUMN("42000"),
+    /** A column is not grouped, or an aggregate is out of place. */
+    GROUPING("42000"),
+    TYPE_MISMATCH("42000"),
+    NO_SUCH_CAST("42000"),
     UNKNOWN_TABLE("42S02"),
     UNKNOWN_COLUMN("42S22"),
     /** A load would replace a table that is not Sluice's to replace. */
@@ -20,6 +31,12 @@ public enum ErrorCode {
 
     // A value is.
     INVALID_VALUE("22018"),
+    /** Text is not in any form of a date, a time or an interval. */
+    MALFORMED_TIME("22018"),
+    /** Text names a day or an hour that there is none of. */
+    IMPOSSIBLE_TIME("22018"),
+    /** A function has no result for its arguments. */
+    INVALID_ARGUMENT("22018"),
     OUT_OF_RANGE("22003"),
     DIVISION_BY_ZERO("22012"),
     TOO_MANY_ROWS("21000"),

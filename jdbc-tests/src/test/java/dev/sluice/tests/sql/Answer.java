@@ -11,6 +11,7 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -52,8 +53,11 @@ record Answer(List<List<Object>> rows) {
             case Types.REAL, Types.FLOAT, Types.DOUBLE -> Double.valueOf(result.getString(i));
             case Types.DATE -> result.getObject(i, LocalDate.class).atStartOfDay();
             case Types.TIME -> result.getObject(i, LocalTime.class);
-            case Types.TIMESTAMP -> result.getObject(i, LocalDateTime.class);
-            case Types.BLOB, Types.VARBINARY -> "x" + Values.toText(result.getBytes(i));
+            case Types.TIMESTAMP ->
+                result.getMetaData().getColumnTypeName(i).equals("timestamptz")
+                        ? result.getObject(i, OffsetDateTime.class).toInstant()
+                        : result.getObject(i, LocalDateTime.class);
+            case Types.BLOB, Types.BINARY, Types.VARBINARY -> "x" + Values.toText(result.getBytes(i));
             default ->
                 result.getObject(i) instanceof Number number
                         ? new BigDecimal(number.toString()).stripTrailingZeros()

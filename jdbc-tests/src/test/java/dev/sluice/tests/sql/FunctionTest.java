@@ -210,7 +210,7 @@ class FunctionTest {
     }
 
     /** Mathematical libraries differ in the last digit or two, and a sum that should cancel may leave a trace. */
-    private static boolean isNear(String actual, String expected, boolean summed) {
+    static boolean isNear(String actual, String expected, boolean summed) {
         try {
             BigDecimal wanted = new BigDecimal(String.valueOf(expected));
             BigDecimal gap = new BigDecimal(String.valueOf(actual)).subtract(wanted);

@@ -152,7 +152,7 @@ FROM pg_catalog.pg_class c LEFT OUTER JOIN pg_catalog.pg_description d ON d.objo
 LEFT OUTER JOIN pg_depend dep ON dep.refobjid = c."oid" AND dep.deptype = 'i' AND dep.refobjsubid <> 0 AND dep.classid = dep.refclassid
 WHERE c.relnamespace = 'shop'::regnamespace ORDER BY 1;
 
-SELECT c.relname, a.attname, a.atttypid, a.attlen, a.attnum, a.attndims, a.atttypmod, a.attbyval, a.attalign, a.attstorage, a.attnotnull, a.atthasdef, a.attidentity,
+SELECT c.relname, a.attname, a.atttypid, a.attlen, a.attnum, a.attndims::int, a.atttypmod, a.attbyval, a.attalign, a.attstorage, a.attnotnull, a.atthasdef, a.attidentity,
   a.attgenerated, a.attisdropped, a.attislocal, a.attcollation, a.attacl, pg_catalog.pg_get_expr(ad.adbin, ad.adrelid, true) AS def_value, dsc.description
 FROM pg_catalog.pg_attribute a INNER JOIN pg_catalog.pg_class c ON (a.attrelid = c.oid)
 LEFT OUTER JOIN pg_catalog.pg_attrdef ad ON (a.attrelid = ad.adrelid AND a.attnum = ad.adnum)

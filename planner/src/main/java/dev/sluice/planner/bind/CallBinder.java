@@ -8,6 +8,7 @@ import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.ExpressionNode.CallClauses;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.type.Types;
+import dev.sluice.spi.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +28,10 @@ record CallBinder(ExpressionBinder binder, FunctionCall call) {
         QueryDialect dialect = binder.dialect();
         if (call.name().size() > 1 && !dialect.isFunction(name)) {
             throw call.at()
-                    .invalid("There is no function " + String.join(".", call.name())
-                            + ". A source's function goes after FROM.");
+                    .error(
+                            ErrorCode.UNKNOWN_FUNCTION,
+                            "There is no function " + String.join(".", call.name())
+                                    + ". A source's function goes after FROM.");
         }
         if (clauses.window().isPresent()) {
             return dialect.aggregate(

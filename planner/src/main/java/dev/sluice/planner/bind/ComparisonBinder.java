@@ -6,7 +6,9 @@ import dev.sluice.planner.algebra.Expansion;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.SubqueryFunction;
+import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.function.Calls;
+import dev.sluice.planner.function.overload.Coercions;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ExpressionNode.Any;
 import dev.sluice.planner.syntax.ExpressionNode.Between;
@@ -21,6 +23,7 @@ import dev.sluice.planner.type.Types;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -28,6 +31,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -35,6 +39,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Spells out IN, BETWEEN, ANY, a CASE with a subject and the comparisons of rows, as comparisons of single values. */
 record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
+    /** A longer array stays one value, which takes less memory than so many comparisons. */
+    private static final int MAX_LISTED_MEMBERS = 100_000;
+
     private static final Set<String> ROW_TESTS = Set.of(
             "=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM", "IS NULL", "IS NOT NULL");
 
@@ -143,14 +150,39 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
         }
         RexNode subject = binder.bind(any.value());
         RexNode array = array(binder.bind(any.members()), subject);
-        return ExpressionBinder.using(
-                subject,
-                value -> array.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR) && Types.dimensions(array.getType()) == 1
-                        ? RexTrees.or(((RexCall) array)
-                                .getOperands().stream()
-                                        .map(member -> sign.apply(call(operator, value, member)))
-                                        .toList())
-                        : anyMember(array, member -> sign.apply(call(operator, value, member))));
+        return ExpressionBinder.using(subject, value -> {
+            UnaryOperator<RexNode> test = member -> sign.apply(call(operator, value, member));
+            return members(array)
+                    .map(known -> RexTrees.or(known.stream().map(test).toList()))
+                    .orElseGet(() -> anyMember(array, test));
+        });
+    }
+
+    /** The members of an array that is constant or written out, so that ANY is a list which a source can be sent. */
+    private static Optional<List<RexNode>> members(RexNode array) {
+        if (Types.dimensions(array.getType()) != 1 || !(array instanceof RexCall call)) {
+            return Optional.empty();
+        }
+        RelDataType type = Types.elementOf(array.getType());
+        if (Literals.valueOf(array) instanceof List<?> values) {
+            return Optional.of(values.stream()
+                            .map(value -> Literals.of(value, type))
+                            .toList())
+                    .filter(listed -> listed.size() <= MAX_LISTED_MEMBERS);
+        }
+        if (call.isA(SqlKind.CAST)) {
+            RexNode operand = call.getOperands().get(0);
+            return members(
+                            Literals.valueOf(operand) instanceof String
+                                    ? Coercions.cast(operand, Types.arrayOf(Types.TEXT))
+                                    : operand)
+                    .map(members -> members.stream()
+                            .map(member -> Coercions.cast(member, type))
+                            .toList());
+        }
+        return Optional.of(call.getOperands())
+                .filter(unused -> call.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR))
+                .map(List::copyOf);
     }
 
     /** Text in quotes is an array of the subject's type. */

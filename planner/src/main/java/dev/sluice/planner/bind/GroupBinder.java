@@ -9,6 +9,7 @@ import dev.sluice.planner.function.AggregateBinding;
 import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Types;
+import dev.sluice.spi.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -138,7 +139,8 @@ final class GroupBinder {
                     .map(column -> column.name().label())
                     .findFirst()
                     .orElse("A column");
-            throw at.invalid(
+            throw at.error(
+                    ErrorCode.GROUPING,
                     name + " is not being grouped. Add it to GROUP BY, or put it inside an aggregate such as MAX.");
         }
         return null;

@@ -3,6 +3,7 @@ package dev.sluice.planner.bind;
 import dev.sluice.planner.algebra.PlannerFunction;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.syntax.TextPosition;
+import dev.sluice.spi.ErrorCode;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -84,7 +85,9 @@ final class PendingCall extends PlannerFunction {
             String advice = !place.equals("WHERE") || ROWS.isCall(found)
                     ? ""
                     : found instanceof RexOver ? " Use QUALIFY." : " Use HAVING.";
-            throw at.invalid(what + " cannot stand in " + place + "." + advice);
+            throw at.error(
+                    needsGroups(found) ? ErrorCode.GROUPING : ErrorCode.INVALID_QUERY,
+                    what + " cannot stand in " + place + "." + advice);
         }
         return node;
     }

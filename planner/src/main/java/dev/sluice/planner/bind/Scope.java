@@ -118,8 +118,10 @@ final class Scope {
         List<NamedValue> matches = NamedValue.matching(candidates, name.last());
         if (matches.size() > 1) {
             throw name.at()
-                    .invalid("Column '" + name.last()
-                            + "' is ambiguous. Put its table's name first, or give it an alias.");
+                    .error(
+                            ErrorCode.AMBIGUOUS_COLUMN,
+                            "Column '" + name.last()
+                                    + "' is ambiguous. Put its table's name first, or give it an alias.");
         }
         if (matches.isEmpty() && table.isPresent()) {
             throw unknownColumn(name, candidates);
@@ -158,8 +160,10 @@ final class Scope {
                 .flatMap(scope -> scope.from.tables().stream())
                 .map(table -> Iterables.getLast(table.name()))
                 .toList();
-        return at.invalid("There is no table " + String.join(".", name) + " in this part of the query."
-                + Names.suggestion(Iterables.getLast(name), known));
+        return at.error(
+                ErrorCode.UNKNOWN_ALIAS,
+                "There is no table " + String.join(".", name) + " in this part of the query."
+                        + Names.suggestion(Iterables.getLast(name), known));
     }
 
     static SluiceException unknownColumn(Name name, List<NamedValue> candidates) {

@@ -15,6 +15,7 @@ import dev.sluice.planner.syntax.QueryNode.Ordered;
 import dev.sluice.planner.syntax.QueryNode.Select;
 import dev.sluice.planner.syntax.QueryNode.SelectItem;
 import dev.sluice.planner.type.Types;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Names;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -179,7 +180,10 @@ final class SelectBinder {
     private Optional<NamedValue> output(Name name) {
         List<NamedValue> matches = name.parts().size() == 1 ? NamedValue.matching(outputs, name.last()) : List.of();
         if (NamedValue.values(matches).stream().distinct().count() > 1) {
-            throw name.at().invalid("Column '" + name.last() + "' is ambiguous. Give each its own alias.");
+            throw name.at()
+                    .error(
+                            ErrorCode.AMBIGUOUS_COLUMN,
+                            "Column '" + name.last() + "' is ambiguous. Give each its own alias.");
         }
         return matches.stream().findFirst();
     }

@@ -146,7 +146,7 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
         SqlAggFunction function = WINDOW_FUNCTIONS.get(call.function());
         if (function == null && !Calls.isAggregate(call.function())) {
             throw new SluiceException(
-                    ErrorCode.INVALID_QUERY,
+                    ErrorCode.UNKNOWN_FUNCTION,
                     "There is no aggregate or window function " + call.function() + "."
                             + Names.suggestion(call.function(), WINDOW_FUNCTIONS.keySet()));
         }

@@ -95,7 +95,7 @@ public final class ScalarFunction extends SqlOperator {
                     e);
         } catch (IllegalArgumentException | DateTimeException e) {
             String reason = Objects.requireNonNullElse(e.getMessage(), "an argument is malformed");
-            throw new SluiceException(ErrorCode.INVALID_VALUE, call.name() + ": " + reason + ".", e);
+            throw new SluiceException(ErrorCode.INVALID_ARGUMENT, call.name() + ": " + reason + ".", e);
         }
     }
 

@@ -82,7 +82,7 @@ public final class Calls {
             return cast(arguments.get(0), Names.fold(name), List.of(), 0, false);
         }
         if (!Character.isLetter(name.charAt(0))) {
-            throw new SluiceException(ErrorCode.INVALID_QUERY, "There is no operator " + name + ".");
+            throw new SluiceException(ErrorCode.UNKNOWN_FUNCTION, "There is no operator " + name + ".");
         }
         List<String> known = Stream.concat(
                         Arrays.stream(Functions.Family.values())
@@ -90,7 +90,7 @@ public final class Calls {
                         Aggregates.names().stream().sorted())
                 .toList();
         throw new SluiceException(
-                ErrorCode.INVALID_QUERY, "There is no function " + name + "." + Names.suggestion(name, known));
+                ErrorCode.UNKNOWN_FUNCTION, "There is no function " + name + "." + Names.suggestion(name, known));
     }
 
     /** The arguments in the order of the function's parameters. One that is given by its position has an empty name. */

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Converts between the types of columns. A fraction that the type cannot hold is rounded half up; any other misfit is an error. */
 public final class Casts {
@@ -73,7 +74,16 @@ public final class Casts {
     private static SluiceException misfit(Object value, String type, RuntimeException cause) {
         return cause instanceof ArithmeticException
                 ? new SluiceException(ErrorCode.OUT_OF_RANGE, quote(value) + " does not fit in " + type + ".", cause)
-                : new SluiceException(ErrorCode.INVALID_VALUE, quote(value) + " is not a valid " + type + ".", cause);
+                : new SluiceException(invalid(type, cause), quote(value) + " is not a valid " + type + ".", cause);
+    }
+
+    private static ErrorCode invalid(String type, RuntimeException cause) {
+        if (cause instanceof DateTimeException) {
+            return ErrorCode.IMPOSSIBLE_TIME;
+        }
+        return Stream.of("DATE", "TIME", "INTERVAL").anyMatch(type::startsWith)
+                ? ErrorCode.MALFORMED_TIME
+                : ErrorCode.INVALID_VALUE;
     }
 
     public static Optional<Object> tryCast(Object value, DataType type) {

@@ -45,7 +45,7 @@ public final class Conversions {
                 source == target && source.isComposite() ? parts(from, to) : scalar(from, to);
         if (conversion == null) {
             throw new SluiceException(
-                    ErrorCode.INVALID_QUERY, Types.name(from) + " cannot be cast to " + Types.name(to) + ".");
+                    ErrorCode.NO_SUCH_CAST, Types.name(from) + " cannot be cast to " + Types.name(to) + ".");
         }
         return conversion;
     }

@@ -180,7 +180,7 @@ public final class Types {
             RelDataType next = meet(common, nullable(type), false);
             if (next == null) {
                 throw new SluiceException(
-                        ErrorCode.INVALID_QUERY,
+                        ErrorCode.TYPE_MISMATCH,
                         construct + " cannot mix " + name(common) + " with " + name(type) + ". Add a CAST.");
             }
             common = next;

@@ -273,6 +273,19 @@ public final class SelectWriter {
         for (Relation input : set.inputs()) {
             inputs.add(open(write(input)));
         }
+        for (int i = 0; i < set.types().size(); i++) {
+            int field = i;
+            IntStream scales = inputs.stream()
+                    .mapToInt(input -> over(input).fields().get(field).scale());
+            if (set.types().get(i).equals(DataType.ANY_DECIMAL)
+                    && scales.filter(scale -> scale != SqlTerm.UNKNOWN_SCALE)
+                                    .distinct()
+                                    .count()
+                            > 1) {
+                throw new Declined(
+                        "the database may give one scale to the decimals of " + set.kind() + ", and round some");
+            }
+        }
         ExpressionWriter terms = over(inputs.get(0));
         dialect.require(
                 !union && set.all() ? SqlDialect.Feature.INTERSECT_ALL : SqlDialect.Feature.EXPRESSIONS,

@@ -2,18 +2,20 @@ package dev.sluice.jdbc.pgcatalog;
 
 import com.google.common.collect.FluentIterable;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.ScanRequest;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,17 +41,24 @@ final class CatalogSearch {
     private static final List<String> TABLE_NAMES = List.of("relname", "tablename", "viewname", "table_name");
 
     private final CatalogSnapshot snapshot;
-    private final ScanRequest request;
+    private final Map<String, Set<Object>> pins = new HashMap<>();
     private final Map<String, Predicate<@Nullable Object[]>> tests = new HashMap<>();
 
     CatalogSearch(CatalogSnapshot snapshot, ScanRequest request) {
         this.snapshot = snapshot;
-        this.request = request;
-        for (Filter filter : request.filters()) {
-            List<Column> columns = filter.columns().distinct().toList();
-            if (columns.size() == 1) {
-                tests.merge(columns.get(0).name(), filter.matcher(columns), Predicate::and);
-            }
+
+        for (Column column :
+                request.filters().stream().flatMap(Filter::columns).distinct().toList()) {
+            request.bindings(List.of(column))
+                    .ifPresent(values -> pins.put(
+                            column.name(),
+                            values.stream()
+                                    .map(value -> value.get(0))
+                                    .collect(Collectors.toCollection(LinkedHashSet::new))));
+            List<Filter> own = request.filters().stream()
+                    .filter(filter -> filter.columns().allMatch(column::equals))
+                    .toList();
+            tests.put(column.name(), new Filter.And(own).matcher(List.of(column)));
         }
     }
 
@@ -60,12 +69,14 @@ final class CatalogSearch {
     /** Whether a row with this value in a column might be wanted. */
     boolean allows(String column, Object value) {
         Predicate<@Nullable Object[]> test = tests.get(column);
-        return test == null || test.test(new @Nullable Object[] {value});
+        Set<Object> pinned = pins.get(column);
+        return (pinned == null || pinned.contains(value))
+                && (test == null || test.test(new @Nullable Object[] {value}));
     }
 
     /** Whether only rows with this value in a column are wanted. */
     boolean pins(String column, Object value) {
-        return pinned(List.of(column)).filter(List.of(value)::equals).isPresent();
+        return Set.of(value).equals(pins.get(column));
     }
 
     private boolean allowsAll(List<String> columns, Object value) {
@@ -73,12 +84,10 @@ final class CatalogSearch {
     }
 
     /** The only values that one of these columns may have, if the filters list them. */
-    private Optional<List<Object>> pinned(List<String> names) {
-        return request.columns().stream()
-                .filter(column -> names.contains(column.name()) && tests.containsKey(column.name()))
-                .flatMap(column -> request.bindings(List.of(column)).stream())
-                .min(Comparator.comparing(List::size))
-                .map(values -> Lists.transform(values, value -> value.get(0)));
+    private Optional<Set<Object>> pinned(List<String> columns) {
+        return columns.stream()
+                .flatMap(column -> Stream.ofNullable(pins.get(column)))
+                .min(Comparator.comparing(Set::size));
     }
 
     private Optional<List<CatalogNamespace>> pinnedNamespaces() {
@@ -107,7 +116,7 @@ final class CatalogSearch {
 
     /** The tables and views that pass a test, whatever the filters say of their names. */
     FluentIterable<CatalogRelation> relations(Predicate<CatalogRelation> test) {
-        Optional<List<Object>> oids = pinned(OBJECT_OIDS);
+        Optional<Set<Object>> oids = pinned(OBJECT_OIDS);
         Iterable<List<CatalogRelation>> bySchema;
         if (oids.isPresent()) {
             bySchema = oids.get().stream()

@@ -57,7 +57,7 @@ record ObjectNames(Function<Execution, CatalogSnapshot> snapshots) implements Pg
             case REGCLASS -> new SluiceException(ErrorCode.UNKNOWN_TABLE, "There is no table " + name + ".");
             case REGNAMESPACE -> new SluiceException(ErrorCode.UNKNOWN_TABLE, "There is no schema " + name + ".");
             default ->
-                new SluiceException(ErrorCode.INVALID_QUERY, Casts.quote(name) + " names no " + kind.sqlName() + ".");
+                new SluiceException(ErrorCode.UNKNOWN_OBJECT, Casts.quote(name) + " names no " + kind.sqlName() + ".");
         });
     }
 

@@ -73,7 +73,7 @@ record SessionFunctions(Library library, PgSettings settings, PgCatalog catalog)
             Optional<String> value = setting(a.text(0));
             if (value.isEmpty() && !a.truth(1, false)) {
                 throw new SluiceException(
-                        ErrorCode.INVALID_QUERY,
+                        ErrorCode.UNKNOWN_OBJECT,
                         "There is no setting " + a.text(0) + "."
                                 + Names.suggestion(a.text(0), settings.all().keySet()));
             }

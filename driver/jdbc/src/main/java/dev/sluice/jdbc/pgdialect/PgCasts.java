@@ -58,7 +58,7 @@ record PgCasts(PgNames names) {
         PgType type = typeOf(written).orElse(PgType.TEXT);
         if (Types.domainName(type.inner()).isEmpty()) {
             TypeName plain = written.name().equals("cardinal_number") ? TypeName.of("integer") : written;
-            return QueryDialect.SLUICE.cast(forInteger(value, type), plain, lenient);
+            return declared(QueryDialect.SLUICE.cast(forInteger(value, type), plain, lenient), written);
         }
         if (type.namesObject() && written.dimensions() == 0) {
             return objectOf(value, type);
@@ -81,6 +81,15 @@ record PgCasts(PgNames names) {
         return Coercions.cast(
                 value instanceof RexDynamicParam parameter && !(parameter instanceof Variable) ? value : converted,
                 shape);
+    }
+
+    /** A result reports the precision and scale that a cast gave to a number, and not those that arithmetic did. */
+    private static RexNode declared(RexNode cast, TypeName written) {
+        RelDataType type = cast.getType();
+        return TypeKind.of(type) == TypeKind.DECIMAL && !written.modifiers().isEmpty() && !type.equals(Types.DECIMAL)
+                ? Coercions.cast(
+                        cast, Types.domain("numeric(" + type.getPrecision() + "," + type.getScale() + ")", type))
+                : cast;
     }
 
     private static PgValueType sized(PgType type, TypeName written) {

@@ -6,6 +6,7 @@ import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.spi.Names;
 import java.util.Optional;
+import java.util.Set;
 
 /** The names that PostgreSQL gives to a result's columns. */
 final class PgLabels {
@@ -47,6 +48,10 @@ final class PgLabels {
     }
 
     private static Optional<String> ofSyntax(ExpressionNode node) {
+        if (node instanceof ExpressionNode.Operation part
+                && Set.of("ITEM", "SLICE").contains(part.name())) {
+            return ofSyntax(part.operands().get(0));
+        }
         if (node instanceof ExpressionNode.Cast cast) {
             return Optional.of(PgCasts.typeOf(cast.type())
                     .map(PgType::typeName)

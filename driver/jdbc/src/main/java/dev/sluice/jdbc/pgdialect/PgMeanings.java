@@ -104,19 +104,26 @@ final class PgMeanings {
                 && known.stream().map(RelDataType::getScale).distinct().count() > 1;
     }
 
+    /** A database would give the results one scale. It is not sent them if they would not all fit in it. */
     private static @Nullable RexNode withOwnScales(String name, List<RexNode> arguments, IntPredicate isResult) {
-        if (!scalesDiffer(IntStream.range(0, arguments.size())
+        List<RelDataType> types = IntStream.range(0, arguments.size())
                 .filter(isResult)
                 .mapToObj(i -> arguments.get(i).getType())
-                .toList())) {
+                .toList();
+        if (!scalesDiffer(types)) {
             return null;
         }
-        return Calls.call(
+        boolean fits =
+                types.contains(Types.DECIMAL) || Types.common(name, types).getPrecision() <= Types.WAREHOUSE_PRECISION;
+        RexNode choice = Calls.call(
                 name,
                 IntStream.range(0, arguments.size())
                         .mapToObj(i ->
                                 isResult.test(i) ? Calls.coerce(arguments.get(i), Types.DECIMAL) : arguments.get(i))
                         .toList());
+        return fits
+                ? choice
+                : ScalarFunction.call("WITH_OWN_SCALE", Types.DECIMAL, List.of(choice), call -> call.operand(0));
     }
 
     /** A REAL meets an exact number as a double, and CHAR(n) meets other text without the spaces at its end. */

@@ -54,9 +54,13 @@ public record PgValueType(PgType base, boolean array, int modifier) {
         }
         return switch (type.kind()) {
             case VARCHAR -> type.precision() > MAX_LENGTH ? plain : sized(PgType.VARCHAR, type.precision());
-            case DECIMAL -> sized(PgType.NUMERIC, type.precision() << Short.SIZE | type.scale());
+            case DECIMAL -> numeric(type.precision(), type.scale());
             default -> plain;
         };
+    }
+
+    private static PgValueType numeric(int precision, int scale) {
+        return sized(PgType.NUMERIC, precision << Short.SIZE | scale);
     }
 
     static PgValueType sized(PgType base, int size) {
@@ -66,9 +70,12 @@ public record PgValueType(PgType base, boolean array, int modifier) {
     /** The type of a value inside a query. */
     public static PgValueType of(RelDataType type) {
         List<String> domain =
-                Splitter.on(CharMatcher.anyOf("()")).omitEmptyStrings().splitToList(Types.domainName(type));
+                Splitter.on(CharMatcher.anyOf("(,)")).omitEmptyStrings().splitToList(Types.domainName(type));
         if (!domain.isEmpty()) {
             PgType base = PgType.named(domain.get(0)).orElseThrow();
+            if (base == PgType.NUMERIC) {
+                return numeric(type.getPrecision(), type.getScale());
+            }
             return domain.size() == 1 ? of(base) : sized(base, Integer.parseInt(domain.get(1)));
         }
         TypeKind kind = TypeKind.of(type);

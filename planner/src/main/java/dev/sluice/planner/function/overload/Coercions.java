@@ -74,7 +74,7 @@ public final class Coercions {
     public static RexNode coerce(RexNode node, RelDataType type) {
         if (cost(node.getType(), type) >= NEVER && !type.equals(Types.forComparison(node.getType(), type))) {
             throw new SluiceException(
-                    ErrorCode.INVALID_QUERY,
+                    ErrorCode.TYPE_MISMATCH,
                     Types.name(type) + " is needed here, not " + Types.name(node.getType()) + ". Add a CAST.");
         }
         RexNode cast = cast(node, type);
@@ -176,7 +176,7 @@ public final class Coercions {
                         : Types.forComparison(typeOf(left, right), typeOf(right, left));
         if (common == null) {
             throw new SluiceException(
-                    ErrorCode.INVALID_QUERY,
+                    ErrorCode.UNKNOWN_FUNCTION,
                     Types.name(left.getType()) + " cannot be compared with " + Types.name(right.getType())
                             + ". Add a CAST.");
         }

@@ -86,7 +86,7 @@ public final class Library {
     public RexNode overload(String name, List<RexNode> arguments) {
         if (!overloads.names().contains(name)) {
             String count = arguments.size() + (arguments.size() == 1 ? " argument." : " arguments.");
-            throw new SluiceException(ErrorCode.INVALID_QUERY, name + " cannot take " + count);
+            throw new SluiceException(ErrorCode.UNKNOWN_FUNCTION, name + " cannot take " + count);
         }
         Overloads.Resolved<ScalarFunction> resolved = overloads.resolve(name, arguments);
         return Literals.REX.makeCall(resolved.type(), resolved.function(), resolved.arguments());

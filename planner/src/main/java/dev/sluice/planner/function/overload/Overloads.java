@@ -94,7 +94,7 @@ public final class Overloads<T> {
         List<String> given = types.stream().map(Types::name).toList();
         if (!Character.isLetter(name.charAt(0))) {
             String use = given.size() == 2 ? String.join(" " + name + " ", given) : name + " " + given.get(0);
-            return new SluiceException(ErrorCode.INVALID_QUERY, "There is no operator " + use + ". Add a CAST.");
+            return new SluiceException(ErrorCode.UNKNOWN_FUNCTION, "There is no operator " + use + ". Add a CAST.");
         }
         String usages = overloads.stream()
                 .map(overload -> name + overload.signature.usage())
@@ -102,7 +102,7 @@ public final class Overloads<T> {
                 .limit(MAX_USAGES)
                 .collect(joining(" or "));
         return new SluiceException(
-                ErrorCode.INVALID_QUERY,
+                ErrorCode.UNKNOWN_FUNCTION,
                 name + " cannot take (" + String.join(", ", given) + "). Write " + usages + ".");
     }
 }

@@ -3,6 +3,7 @@ package dev.sluice.server.postgres.message;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.jdbc.support.JdbcErrors;
+import dev.sluice.spi.ErrorCode;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -28,7 +29,27 @@ public final class PgError extends RuntimeException {
 
     /** The failure of a call to the driver, which has masked it. */
     public static PgError of(SQLException failure) {
-        return new PgError(translate(String.valueOf(failure.getSQLState())), String.valueOf(failure.getMessage()));
+        String state = finerState(JdbcErrors.classify(failure).code())
+                .orElseGet(() -> translate(String.valueOf(failure.getSQLState())));
+        return new PgError(state, String.valueOf(failure.getMessage()));
+    }
+
+    /** PostgreSQL tells apart some failures that share a state in JDBC. */
+    private static Optional<String> finerState(ErrorCode code) {
+        return Optional.ofNullable(
+                switch (code) {
+                    case UNKNOWN_FUNCTION -> "42883";
+                    case UNKNOWN_OBJECT -> "42704";
+                    case UNKNOWN_ALIAS -> "42P01";
+                    case AMBIGUOUS_COLUMN -> "42702";
+                    case GROUPING -> "42803";
+                    case TYPE_MISMATCH -> "42804";
+                    case NO_SUCH_CAST -> "42846";
+                    case MALFORMED_TIME -> "22007";
+                    case IMPOSSIBLE_TIME -> "22008";
+                    case INVALID_ARGUMENT -> "22023";
+                    default -> null;
+                });
     }
 
     /**
