@@ -1,5 +1,7 @@
 package dev.sluice.bigquery;
 
+import static dev.sluice.bigquery.BigQueryDialect.GOOGLE_SQL;
+
 import dev.sluice.database.Database;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.sql.SqlDialect;
@@ -13,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A project's datasets, of which one is the default. Jobs run in that one's location. */
 final class BigQueryDatabase implements Database {
-    static final SqlDialect DIALECT = new BigQueryDialect();
 
     private final GoogleApi api;
     private final SchemaName dataset;
@@ -43,7 +44,7 @@ final class BigQueryDatabase implements Database {
 
     @Override
     public SqlDialect dialect() {
-        return DIALECT;
+        return GOOGLE_SQL;
     }
 
     @Override

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** GoogleSQL, in which NaN is unequal to itself, a cast takes no precision, and NUMERIC rounds at nine places. */
 final class BigQueryDialect extends SqlDialect {
-    BigQueryDialect() {
+    static final BigQueryDialect GOOGLE_SQL = new BigQueryDialect();
+
+    private BigQueryDialect() {
         super(Feature.ALL_TYPES, Feature.EXPRESSIONS, Feature.FULL_JOIN, Feature.LIMIT, Feature.CASE_MAPPING);
     }
 
@@ -156,13 +158,9 @@ final class BigQueryDialect extends SqlDialect {
         return "ROUND(" + cast(left.sql(), DataType.ANY_DECIMAL) + " / " + right + ", " + QUOTIENT_SCALE + ")";
     }
 
+    /** Converts to or from TIMESTAMP. A cast would use the project's default time zone. */
     @Override
     protected String inUtc(String sql, DataType to) {
-        return convertInUtc(sql, to);
-    }
-
-    /** Converts to or from TIMESTAMP. A cast would use the project's default time zone. */
-    static String convertInUtc(String sql, DataType to) {
         return BigQueryTypes.name(to) + "(" + sql + ", 'UTC')";
     }
 

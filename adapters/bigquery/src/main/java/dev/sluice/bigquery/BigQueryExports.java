@@ -1,5 +1,6 @@
 package dev.sluice.bigquery;
 
+import static dev.sluice.bigquery.BigQueryDialect.GOOGLE_SQL;
 import static java.util.stream.Collectors.joining;
 
 import com.google.api.services.bigquery.model.TableFieldSchema;
@@ -7,7 +8,6 @@ import com.google.api.services.bigquery.model.TableReference;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
-import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * one which a killed process left can be told from one in use.
  */
 record BigQueryExports(CloudStorage storage, int fewestRows) {
-    private static final SqlDialect SQL = BigQueryDatabase.DIALECT;
+
     private static final String FOLDER = Warehouse.RESERVED + "_export_";
     private static final Duration ABANDONED_AFTER = Duration.ofDays(2);
 
@@ -69,17 +69,18 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
     private String export(TableReference table, List<TableFieldSchema> fields, String folder) {
         TableName name = new SchemaName(table.getProjectId(), table.getDatasetId()).table(table.getTableId());
         List<StoredColumn> columns = BigQueryTypes.columns(fields);
-        return "EXPORT DATA OPTIONS (uri = " + SQL.text(storage.location().url(folder + "*.avro"))
+        return "EXPORT DATA OPTIONS (uri = "
+                + GOOGLE_SQL.text(storage.location().url(folder + "*.avro"))
                 + ", format = 'AVRO', compression = 'DEFLATE') AS SELECT "
                 + IntStream.range(0, columns.size())
                         .mapToObj(i -> exported(columns.get(i)) + " AS c" + i)
                         .collect(joining(", "))
-                + " FROM " + SQL.from(name);
+                + " FROM " + GOOGLE_SQL.from(name);
     }
 
     /** In the form that the pages have, so that nothing depends on Avro's logical types. */
     private static String exported(StoredColumn column) {
-        String name = SQL.quote(column.name());
+        String name = GOOGLE_SQL.quote(column.name());
         return switch (column.type().kind()) {
             case INSTANT -> "UNIX_MICROS(" + name + ")";
             case DECIMAL, DATE, TIME, TIMESTAMP -> "CAST(" + name + " AS STRING)";

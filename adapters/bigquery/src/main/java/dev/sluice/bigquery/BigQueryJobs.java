@@ -1,6 +1,7 @@
 package dev.sluice.bigquery;
 
-import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.api.services.bigquery.model.Job;
@@ -28,10 +29,9 @@ import java.util.regex.Pattern;
  * @param project the one that pays
  */
 record BigQueryJobs(GoogleApi api, String project, String location, Execution execution) {
-    private static final int CONFLICT = 409;
 
     /** How long a failed job is tried again: enough for another load's transaction to end. */
-    private static final Duration PATIENCE = Duration.ofMinutes(15);
+    static final Duration PATIENCE = Duration.ofMinutes(15);
 
     private static final Set<String> PASSING_REASONS = Set.of(
             "backendError",
@@ -94,34 +94,26 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
         Job request = new Job()
                 .setJobReference(new JobReference().setProjectId(project).setLocation(location))
                 .setConfiguration(configuration.setDryRun(true));
-        return succeeded(api.call(execution, () -> api.bigQuery().jobs().insert(project, request)))
+        return succeeded(call(() -> api.bigQuery().jobs().insert(project, request)))
                 .getStatistics()
                 .getQuery();
     }
 
     private static Job succeeded(Job job) {
         ErrorProto error = job.getStatus().getErrorResult();
-        if (error != null) {
-            throw failure(job, error);
+        if (error == null) {
+            return job;
         }
-        return job;
-    }
-
-    private static SluiceException failure(Job job, ErrorProto error) {
-        return new SluiceException(
-                code(String.valueOf(error.getReason())),
-                "BigQuery's job " + job.getJobReference().getJobId() + " failed: " + error.getMessage()
-                        + ("billingNotEnabled".equals(error.getReason())
-                                ? " A load needs DML, which BigQuery's sandbox lacks. Enable billing for the project."
-                                : ""));
-    }
-
-    private static ErrorCode code(String reason) {
-        return switch (reason) {
+        ErrorCode code = switch (String.valueOf(error.getReason())) {
             case "accessDenied" -> ErrorCode.PERMISSION;
             case "quotaExceeded", "bytesBilledLimitExceeded" -> ErrorCode.LIMIT_EXCEEDED;
             default -> ErrorCode.REMOTE_ERROR;
         };
+        String advice = "billingNotEnabled".equals(error.getReason())
+                ? " A load needs DML, which BigQuery's sandbox lacks. Enable billing for the project."
+                : "";
+        throw new SluiceException(
+                code, "BigQuery's job " + job.getJobReference().getJobId() + " failed: " + error.getMessage() + advice);
     }
 
     private Job runOnce(JobConfiguration configuration, Optional<StagedFile> upload) {
@@ -131,18 +123,17 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
                         new JobReference().setProjectId(project).setJobId(id).setLocation(location))
                 .setConfiguration(configuration);
         Bigquery.Jobs jobs = api.bigQuery().jobs();
-        GoogleApi.GoogleStep<AbstractGoogleClientRequest<Job>> insert = () -> upload.isPresent()
+        GoogleApi.GoogleRequest<Job> insert = () -> upload.isPresent()
                 ? jobs.insert(project, request, GoogleApi.content(upload.get())).setDisableGZipContent(true)
                 : jobs.insert(project, request);
-        GoogleApi.GoogleStep<AbstractGoogleClientRequest<Job>> get =
-                () -> jobs.get(project, id).setLocation(location);
+        GoogleApi.GoogleRequest<Job> get = () -> jobs.get(project, id).setLocation(location);
         execution.checkRunning();
         try {
-            Job job = api.callUnless(CONFLICT, execution, insert).orElseGet(() -> api.call(execution, get));
+            Job job = api.callUnless(HTTP_CONFLICT, execution, insert).orElseGet(() -> call(get));
             GoogleBackoff backoff = new GoogleBackoff(PATIENCE, execution);
             while (!"DONE".equals(job.getStatus().getState())) {
                 backoff.pause("BigQuery job");
-                job = api.call(execution, get);
+                job = call(get);
             }
             return job;
         } catch (SluiceException e) {
@@ -153,5 +144,10 @@ record BigQueryJobs(GoogleApi api, String project, String location, Execution ex
             }
             throw e;
         }
+    }
+
+    /** Sends a request that starts no job, and again while it fails in a way that may pass. */
+    <T> T call(GoogleApi.GoogleRequest<T> request) {
+        return api.call(execution, request);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.bigquery;
 
+import static dev.sluice.bigquery.BigQueryDialect.GOOGLE_SQL;
+
 import com.google.api.services.bigquery.model.Table;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.Utc;
@@ -52,22 +54,21 @@ record BigQueryPartitioning(Column column, Period period) {
             return "TRUE";
         }
         if (table.getRangePartitioning() != null) {
-            return atLeast(
-                    BigQueryDatabase.DIALECT.quote(table.getRangePartitioning().getField()), Long.MIN_VALUE);
+            return atLeast(GOOGLE_SQL.quote(table.getRangePartitioning().getField()), Long.MIN_VALUE);
         }
         Optional<Column> column = of(table).map(BigQueryPartitioning::column);
         return atLeast(
-                column.map(by -> BigQueryDatabase.DIALECT.quote(by.name())).orElse("_PARTITIONTIME"),
+                column.map(by -> GOOGLE_SQL.quote(by.name())).orElse("_PARTITIONTIME"),
                 Utc.as(column.map(Column::type).orElse(DataType.INSTANT), LocalDateTime.of(1, 1, 1, 0, 0)));
     }
 
     private static String atLeast(String column, Object lowest) {
-        return "(" + column + " >= " + BigQueryDatabase.DIALECT.literal(lowest) + " OR " + column + " IS NULL)";
+        return "(" + column + " >= " + GOOGLE_SQL.literal(lowest) + " OR " + column + " IS NULL)";
     }
 
     /** What follows PARTITION BY. */
     String clause() {
-        String name = BigQueryDatabase.DIALECT.quote(column.name());
+        String name = GOOGLE_SQL.quote(column.name());
         boolean date = column.type().kind() == Kind.DATE;
         if (period == Period.DAY || (date && period == Period.HOUR)) {
             return date ? name : "DATE(" + name + ")";
@@ -82,7 +83,7 @@ record BigQueryPartitioning(Column column, Period period) {
             return;
         }
         String time = column.type().kind() == Kind.INSTANT
-                ? BigQueryDialect.convertInUtc(value, DataType.TIMESTAMP)
+                ? GOOGLE_SQL.inUtc(value, DataType.TIMESTAMP)
                 : "CAST(" + value + " AS DATETIME)";
         long partitions = session.count(
                 "(SELECT DISTINCT DATETIME_TRUNC(" + time + ", " + period + ") FROM " + rows.from() + ") q");

@@ -1,6 +1,5 @@
 package dev.sluice.bigquery;
 
-import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
 import com.google.api.services.bigquery.model.GetQueryResultsResponse;
 import com.google.api.services.bigquery.model.Job;
 import com.google.api.services.bigquery.model.TableFieldSchema;
@@ -10,7 +9,6 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -92,7 +90,7 @@ final class BigQueryResult {
 
     /** A reply that says that the job is not complete has no rows and no token, just as an empty result has none. */
     private GetQueryResultsResponse fetch(@Nullable String token, long rows) {
-        GoogleApi.GoogleStep<AbstractGoogleClientRequest<GetQueryResultsResponse>> call = () -> jobs.api()
+        GoogleApi.GoogleRequest<GetQueryResultsResponse> call = () -> jobs.api()
                 .bigQuery()
                 .jobs()
                 .getQueryResults(jobs.project(), job.getJobReference().getJobId())
@@ -100,10 +98,10 @@ final class BigQueryResult {
                 .setFormatOptionsUseInt64Timestamp(true)
                 .setMaxResults(rows)
                 .setPageToken(token);
-        GoogleBackoff backoff = new GoogleBackoff(Duration.ofMinutes(15), jobs.execution());
+        GoogleBackoff backoff = new GoogleBackoff(BigQueryJobs.PATIENCE, jobs.execution());
         while (true) {
-            GetQueryResultsResponse page = jobs.api().call(jobs.execution(), call);
-            if (Optional.ofNullable(page.getJobComplete()).orElse(false)) {
+            GetQueryResultsResponse page = jobs.call(call);
+            if (Boolean.TRUE.equals(page.getJobComplete())) {
                 return page;
             }
             if (!backoff.retry("BigQuery job")) {

@@ -1,5 +1,6 @@
 package dev.sluice.bigquery;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.api.services.bigquery.Bigquery;
@@ -41,38 +42,24 @@ import org.jspecify.annotations.Nullable;
 /** Reads the catalogue through the REST API, which costs nothing, and rows through query jobs. */
 record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobOptions options)
         implements DatabaseSession {
-    static final int NOT_FOUND = 404;
+
     private static final long PAGE = 1_000;
     private static final Duration RESULT_LIFE = Duration.ofDays(1);
 
     @Override
     public List<String> schemas() {
-        return jobs
-                .api()
-                .list(
-                        jobs.execution(),
-                        () -> bigQuery()
-                                .datasets()
-                                .list(defaultSchema.catalog())
-                                .setMaxResults(PAGE),
-                        DatasetList::getDatasets)
-                .stream()
+        GoogleApi.GoogleRequest<DatasetList> listing =
+                () -> bigQuery().datasets().list(defaultSchema.catalog()).setMaxResults(PAGE);
+        return jobs.api().list(jobs.execution(), listing, DatasetList::getDatasets).stream()
                 .map(dataset -> dataset.getDatasetReference().getDatasetId())
                 .toList();
     }
 
     @Override
     public List<TableInfo> tables(SchemaName schema) {
-        return jobs
-                .api()
-                .list(
-                        jobs.execution(),
-                        () -> bigQuery()
-                                .tables()
-                                .list(schema.catalog(), schema.name())
-                                .setMaxResults(PAGE),
-                        TableList::getTables)
-                .stream()
+        GoogleApi.GoogleRequest<TableList> listing =
+                () -> bigQuery().tables().list(schema.catalog(), schema.name()).setMaxResults(PAGE);
+        return jobs.api().list(jobs.execution(), listing, TableList::getTables).stream()
                 .map(table -> info(table.getTableReference().getTableId(), table.getType(), null))
                 .toList();
     }
@@ -107,13 +94,10 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
     }
 
     Optional<Table> find(TableName table) {
-        return jobs.api()
-                .callUnless(
-                        NOT_FOUND,
-                        jobs.execution(),
-                        () -> bigQuery()
-                                .tables()
-                                .get(table.schema().catalog(), table.schema().name(), table.name()));
+        SchemaName dataset = table.schema();
+        GoogleApi.GoogleRequest<Table> get =
+                () -> bigQuery().tables().get(dataset.catalog(), dataset.name(), table.name());
+        return jobs.api().callUnless(HTTP_NOT_FOUND, jobs.execution(), get);
     }
 
     @Override

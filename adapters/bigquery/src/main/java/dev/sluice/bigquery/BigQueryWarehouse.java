@@ -1,5 +1,7 @@
 package dev.sluice.bigquery;
 
+import static dev.sluice.bigquery.BigQueryDialect.GOOGLE_SQL;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -49,9 +51,9 @@ final class BigQueryWarehouse extends Warehouse {
     private static final JsonFactory JSON = new JsonFactory();
 
     private final BigQueryDatabase database;
-    private final ScratchTables scratch;
-    private final PublishingTurns turns = new PublishingTurns();
-    private final Optional<StagingArea> staging;
+    final ScratchTables scratch;
+    final PublishingTurns turns = new PublishingTurns();
+    final Optional<StagingArea> staging;
 
     BigQueryWarehouse(BigQueryDatabase database, Settings settings) {
         super(database);
@@ -79,7 +81,7 @@ final class BigQueryWarehouse extends Warehouse {
 
     @Override
     public Workspace open(Execution execution) {
-        return new BigQueryWorkspace(database.open(execution), this, scratch, staging, turns);
+        return new BigQueryWorkspace(database.open(execution), this);
     }
 
     @Override
@@ -219,7 +221,7 @@ final class BigQueryWarehouse extends Warehouse {
         }
         boolean changesZone = kind.isDated() && (kind == Kind.INSTANT) != (from.kind() == Kind.INSTANT);
         return changesZone
-                ? BigQueryDialect.convertInUtc(expression, to.type())
+                ? GOOGLE_SQL.inUtc(expression, to.type())
                 : "CAST(" + expression + " AS " + BigQueryTypes.unsized(to.declared()) + ")";
     }
 

@@ -8,7 +8,6 @@ import com.google.api.services.bigquery.model.TableReference;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.Publication;
-import dev.sluice.database.warehouse.PublishingTurns;
 import dev.sluice.database.warehouse.RowChanges;
 import dev.sluice.database.warehouse.StagingArea;
 import dev.sluice.database.warehouse.TableChange;
@@ -38,24 +37,15 @@ final class BigQueryWorkspace implements Workspace {
 
     private final BigQuerySession session;
     private final BigQueryJobs jobs;
-    private final Warehouse warehouse;
+    private final BigQueryWarehouse warehouse;
     private final ScratchTables scratch;
-    private final Optional<StagingArea> staging;
-    private final PublishingTurns turns;
     private final List<Runnable> releases = new ArrayList<>();
 
-    BigQueryWorkspace(
-            BigQuerySession session,
-            Warehouse warehouse,
-            ScratchTables scratch,
-            Optional<StagingArea> staging,
-            PublishingTurns turns) {
-        this.turns = turns;
+    BigQueryWorkspace(BigQuerySession session, BigQueryWarehouse warehouse) {
         this.session = session;
         this.jobs = session.jobs();
         this.warehouse = warehouse;
-        this.scratch = scratch;
-        this.staging = staging;
+        this.scratch = warehouse.scratch;
     }
 
     @Override
@@ -80,10 +70,10 @@ final class BigQueryWorkspace implements Workspace {
         String name = Warehouse.stagingTable(load);
         TableReference table = scratch.create(name, fields(columns), STAGING_LIFE, jobs.execution());
         AvroFiles files = new AvroFiles(columns);
-        if (staging.isEmpty()) {
+        if (warehouse.staging.isEmpty()) {
             files.write(rows, (part, number) -> jobs.run(loadJob(table, List.of()), Optional.of(part)));
         } else {
-            StagingArea area = staging.get();
+            StagingArea area = warehouse.staging.get();
             int parts = files.write(
                     rows, (part, number) -> area.put(load, "part-" + number + ".avro", part, jobs.execution()));
             if (parts > 0) {
@@ -134,9 +124,9 @@ final class BigQueryWorkspace implements Workspace {
     @Override
     public void publish(List<TableName> tables, Supplier<List<Publication>> plan) {
         List<Publication> publications = plan.get();
-        publications.forEach(publication -> checkPartitions(publication.table(), publication));
+        publications.forEach(this::checkPartitions);
         try {
-            publications.forEach(publication -> prepare(publication.table(), publication.changes()));
+            publications.forEach(this::prepare);
         } catch (SluiceException e) {
             // Another load may just have made one of the changes.
             List<Publication> again = plan.get();
@@ -144,7 +134,7 @@ final class BigQueryWorkspace implements Workspace {
                 throw e;
             }
             publications = again;
-            publications.forEach(publication -> prepare(publication.table(), publication.changes()));
+            publications.forEach(this::prepare);
         }
         commit(publications);
         publications.forEach(this::dropColumns);
@@ -154,19 +144,19 @@ final class BigQueryWorkspace implements Workspace {
         return publications.stream().map(Publication::changes).toList();
     }
 
+    private static <T extends TableChange> Stream<T> changes(Publication publication, Class<T> kind) {
+        return publication.changes().stream().filter(kind::isInstance).map(kind::cast);
+    }
+
     private void dropColumns(Publication publication) {
-        for (TableChange change : publication.changes()) {
-            if (change instanceof TableChange.Drop drop) {
-                try {
-                    apply(publication.table(), drop);
-                } catch (SluiceException e) {
-                    jobs.execution()
-                            .listener()
-                            .warning("The rows are loaded, but " + drop.column().name()
-                                    + " could not be dropped after all: " + e.getMessage());
-                }
+        changes(publication, TableChange.Drop.class).forEach(drop -> {
+            try {
+                apply(publication.table(), drop);
+            } catch (SluiceException e) {
+                String problem = drop.column().name() + " could not be dropped after all: " + e.getMessage();
+                jobs.execution().listener().warning("The rows are loaded, but " + problem);
             }
-        }
+        });
     }
 
     @Override
@@ -179,26 +169,22 @@ final class BigQueryWorkspace implements Workspace {
                 session.find(table).map(BigQueryPartitioning::everyRow).orElse("TRUE"));
     }
 
-    private void checkPartitions(TableName table, Publication publication) {
+    private void checkPartitions(Publication publication) {
         publication
                 .rows()
-                .ifPresent(rows -> publication.changes().stream()
-                        .flatMap(change -> change instanceof TableChange.Create create
-                                ? BigQueryPartitioning.of(create).stream()
-                                : Stream.empty())
+                .ifPresent(rows -> changes(publication, TableChange.Create.class)
+                        .flatMap(create -> BigQueryPartitioning.of(create).stream())
                         .findFirst()
-                        .or(() -> session.find(table).flatMap(BigQueryPartitioning::of))
+                        .or(() -> session.find(publication.table()).flatMap(BigQueryPartitioning::of))
                         .ifPresent(partitioning -> partitioning.check(rows, session)));
     }
 
-    private void prepare(TableName table, List<TableChange> changes) {
-        for (TableChange change : changes) {
-            if (change instanceof TableChange.Drop drop) {
-                session.find(table)
-                        .ifPresent(found -> checkDroppable(found, drop.column().name()));
-            }
-        }
-        changes.stream()
+    private void prepare(Publication publication) {
+        TableName table = publication.table();
+        changes(publication, TableChange.Drop.class)
+                .map(drop -> drop.column().name())
+                .forEach(column -> session.find(table).ifPresent(found -> checkDroppable(found, column)));
+        publication.changes().stream()
                 .filter(change -> !(change instanceof TableChange.Drop))
                 .forEach(change -> apply(table, change));
     }
@@ -250,7 +236,7 @@ final class BigQueryWorkspace implements Workspace {
         }
         if (!script.isEmpty()) {
             // BigQuery aborts a transaction that overlaps another on the log, so one connection's loads do not race.
-            turns.take(jobs.execution(), () -> jobs.query(String.join(";\n", script)));
+            warehouse.turns.take(jobs.execution(), () -> jobs.query(String.join(";\n", script)));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.bigquery;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.util.Objects.requireNonNull;
 
 import com.google.api.services.storage.Storage;
@@ -21,13 +22,10 @@ record CloudStorage(GoogleApi api, StagingArea.Location location) implements Sta
     @Override
     public void put(String key, StagedFile content, Execution execution) {
         StorageObject object = new StorageObject().setName(key);
-        at(
-                key,
-                () -> api.call(
-                        execution,
-                        () -> objects()
-                                .insert(location.bucket(), object, GoogleApi.content(content))
-                                .setDisableGZipContent(true)));
+        GoogleApi.GoogleRequest<StorageObject> insert = () -> objects()
+                .insert(location.bucket(), object, GoogleApi.content(content))
+                .setDisableGZipContent(true);
+        at(key, () -> api.call(execution, insert));
     }
 
     /** Replaces the file's content with the object's. */
@@ -49,27 +47,16 @@ record CloudStorage(GoogleApi api, StagingArea.Location location) implements Sta
 
     @Override
     public List<String> list(String prefix) {
-
-        return at(
-                        prefix,
-                        () -> api.list(
-                                Execution.detached(),
-                                () -> objects().list(location.bucket()).setPrefix(prefix),
-                                Objects::getItems))
-                .stream()
-                .map(StorageObject::getName)
-                .toList();
+        GoogleApi.GoogleRequest<Objects> listing =
+                () -> objects().list(location.bucket()).setPrefix(prefix);
+        List<StorageObject> found = at(prefix, () -> api.list(Execution.detached(), listing, Objects::getItems));
+        return found.stream().map(StorageObject::getName).toList();
     }
 
     @Override
     public void delete(String key) {
-
-        at(
-                key,
-                () -> api.callUnless(
-                        BigQuerySession.NOT_FOUND,
-                        Execution.detached(),
-                        () -> objects().delete(location.bucket(), key)));
+        GoogleApi.GoogleRequest<Void> delete = () -> objects().delete(location.bucket(), key);
+        at(key, () -> api.callUnless(HTTP_NOT_FOUND, Execution.detached(), delete));
     }
 
     private Storage.Objects objects() {

@@ -3,12 +3,13 @@ package dev.sluice.bigquery;
 import com.google.api.client.googleapis.json.GoogleJsonResponseException;
 import com.google.api.client.googleapis.services.AbstractGoogleClient;
 import com.google.api.client.googleapis.services.AbstractGoogleClientRequest;
-import com.google.api.client.http.AbstractInputStreamContent;
 import com.google.api.client.http.HttpRequest;
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.client.http.HttpTransport;
+import com.google.api.client.http.InputStreamContent;
 import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.client.json.GenericJson;
+import com.google.api.client.json.JsonFactory;
 import com.google.api.client.json.gson.GsonFactory;
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.storage.Storage;
@@ -41,6 +42,9 @@ final class GoogleApi {
         T run() throws IOException;
     }
 
+    /** Builds a request afresh for each try. */
+    interface GoogleRequest<T> extends GoogleStep<AbstractGoogleClientRequest<T>> {}
+
     private final Settings settings;
     private final Duration timeout;
     private final Bigquery bigQuery;
@@ -56,17 +60,17 @@ final class GoogleApi {
         HttpTransport http = new NetHttpTransport.Builder()
                 .setConnectionFactory(new GoogleConnections())
                 .build();
-        Bigquery.Builder bigQueryBuilder = new Bigquery.Builder(http, GsonFactory.getDefaultInstance(), this::prepare);
-        Storage.Builder storageBuilder = new Storage.Builder(http, GsonFactory.getDefaultInstance(), this::prepare);
-        configure(bigQueryBuilder);
-        configure(storageBuilder);
-        this.bigQuery = bigQueryBuilder.build();
-        this.storage = storageBuilder.build();
+        JsonFactory json = GsonFactory.getDefaultInstance();
+        this.bigQuery =
+                configured(new Bigquery.Builder(http, json, this::prepare)).build();
+        this.storage =
+                configured(new Storage.Builder(http, json, this::prepare)).build();
     }
 
-    private void configure(AbstractGoogleClient.Builder builder) {
+    private <B extends AbstractGoogleClient.Builder> B configured(B builder) {
         builder.setApplicationName("Sluice");
         settings.find(BigQueryType.ENDPOINT).ifPresent(endpoint -> builder.setRootUrl(endpoint.toString()));
+        return builder;
     }
 
     Bigquery bigQuery() {
@@ -78,20 +82,18 @@ final class GoogleApi {
     }
 
     /** Sends a request, and again while it fails in a way that may pass. */
-    <T> T call(Execution execution, GoogleStep<AbstractGoogleClientRequest<T>> request) {
+    <T> T call(Execution execution, GoogleRequest<T> request) {
         return callUnless(0, execution, request).orElseThrow();
     }
 
     /** As {@link #call}, but empty if the reply has the given status, or no body. */
-    <T> Optional<T> callUnless(int status, Execution execution, GoogleStep<AbstractGoogleClientRequest<T>> request) {
+    <T> Optional<T> callUnless(int status, Execution execution, GoogleRequest<T> request) {
         return Optional.ofNullable(send(execution, status, () -> request.run().execute()));
     }
 
     /** The items of every page. The API leaves out a list that is empty. */
     <P extends GenericJson, T> List<T> list(
-            Execution execution,
-            GoogleStep<AbstractGoogleClientRequest<P>> listing,
-            Function<P, @Nullable List<T>> items) {
+            Execution execution, GoogleRequest<P> listing, Function<P, @Nullable List<T>> items) {
         List<T> all = new ArrayList<>();
         String token = null;
         do {
@@ -148,23 +150,9 @@ final class GoogleApi {
         return new SluiceException(code, "Google answered " + e.getStatusCode() + ": " + message, e);
     }
 
-    static AbstractInputStreamContent content(StagedFile part) {
-        return new AbstractInputStreamContent("application/octet-stream") {
-            @Override
-            public InputStream getInputStream() {
-                return part.open();
-            }
-
-            @Override
-            public long getLength() {
-                return part.size();
-            }
-
-            @Override
-            public boolean retrySupported() {
-                return true;
-            }
-        };
+    /** Not to be sent twice: a request that is tried again is built again. */
+    static InputStreamContent content(StagedFile part) {
+        return new InputStreamContent("application/octet-stream", part.open()).setLength(part.size());
     }
 
     private void prepare(HttpRequest request) {

@@ -1,5 +1,8 @@
 package dev.sluice.bigquery;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import com.google.api.services.bigquery.Bigquery;
 import com.google.api.services.bigquery.model.Table;
 import com.google.api.services.bigquery.model.TableFieldSchema;
@@ -14,7 +17,6 @@ import java.util.List;
 
 /** Sluice's own tables in the default dataset. Each expires, so BigQuery drops it if nothing else does. */
 record ScratchTables(GoogleApi api, SchemaName dataset) {
-    private static final int EXISTS = 409;
 
     TableReference create(String name, List<TableFieldSchema> fields, Duration life, Execution execution) {
         TableReference reference = new TableReference()
@@ -24,7 +26,7 @@ record ScratchTables(GoogleApi api, SchemaName dataset) {
         Table table = expiring(life)
                 .setTableReference(reference)
                 .setSchema(fields.isEmpty() ? null : new TableSchema().setFields(fields));
-        api.callUnless(EXISTS, execution, () -> tables().insert(dataset.catalog(), dataset.name(), table));
+        api.callUnless(HTTP_CONFLICT, execution, () -> tables().insert(dataset.catalog(), dataset.name(), table));
         return reference;
     }
 
@@ -34,9 +36,7 @@ record ScratchTables(GoogleApi api, SchemaName dataset) {
 
     void drop(String name) {
         api.callUnless(
-                BigQuerySession.NOT_FOUND,
-                Execution.detached(),
-                () -> tables().delete(dataset.catalog(), dataset.name(), name));
+                HTTP_NOT_FOUND, Execution.detached(), () -> tables().delete(dataset.catalog(), dataset.name(), name));
     }
 
     void dropOrLeave(String name) {

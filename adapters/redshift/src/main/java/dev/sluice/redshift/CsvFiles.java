@@ -22,24 +22,12 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One load's rows as gzip CSV files in S3, with the manifest that makes COPY fail if one is missing. */
-final class CsvFiles {
+record CsvFiles(StagingArea staging, String load, Execution execution, String nullMarker) {
     private static final int BUFFER = 64 * 1024;
 
-    private final StagingArea staging;
-    private final String load;
-    private final Execution execution;
-
-    /** Random, since COPY takes any text that equals it for NULL, quoted or not. */
-    private final String nullMarker = "N" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
-
+    /** The marker of NULL is random, since COPY takes any text that equals it for NULL, quoted or not. */
     CsvFiles(StagingArea staging, String load, Execution execution) {
-        this.staging = staging;
-        this.load = load;
-        this.execution = execution;
-    }
-
-    String nullMarker() {
-        return nullMarker;
+        this(staging, load, execution, "N" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()));
     }
 
     /** Returns the manifest's URL, or nothing if there are no rows. */

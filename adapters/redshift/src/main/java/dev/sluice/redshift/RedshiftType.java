@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** Redshift: {@code type: redshift} as a warehouse, and {@code jdbc:redshift} as a source. */
 public final class RedshiftType implements DatabaseType {
-    private static final Setting<String> URL = JdbcLogin.urlSetting("redshift", url -> checked(url));
+    private static final Setting<String> URL = JdbcLogin.urlSetting("redshift", RedshiftType::checked);
     static final Setting<StagingArea.Location> STAGING = StagingArea.Location.setting(
                     "s3", "where rows are staged, as s3://bucket/prefix")
             .asRequired();

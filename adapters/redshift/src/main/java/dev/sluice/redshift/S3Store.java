@@ -19,6 +19,7 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
@@ -26,36 +27,32 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 final class S3Store implements StagingArea.Store, AutoCloseable {
     private final Settings settings;
     private final StagingArea.Location location;
+    private final String bucket;
     private @Nullable S3Client client;
 
     S3Store(Settings settings) {
         this.settings = settings;
         this.location = settings.get(RedshiftType.STAGING);
+        this.bucket = location.bucket();
     }
 
     @Override
     public void put(String key, StagedFile content, Execution execution) {
         execution.checkRunning();
         RequestBody body = RequestBody.fromContentProvider(content::open, content.size(), "application/octet-stream");
-        call(
-                "write",
-                key,
-                s3 -> s3.putObject(put -> put.bucket(location.bucket()).key(key), body));
+        call("write", key, s3 -> s3.putObject(put -> put.bucket(bucket).key(key), body));
     }
 
     @Override
     public List<String> list(String prefix) {
+        ListObjectsV2Request listing =
+                ListObjectsV2Request.builder().bucket(bucket).prefix(prefix).build();
         return call(
                 "list",
                 prefix,
-                s3 ->
-                        s3
-                                .listObjectsV2Paginator(
-                                        list -> list.bucket(location.bucket()).prefix(prefix))
-                                .contents()
-                                .stream()
-                                .map(S3Object::key)
-                                .toList());
+                s3 -> s3.listObjectsV2Paginator(listing).contents().stream()
+                        .map(S3Object::key)
+                        .toList());
     }
 
     @Override
@@ -63,7 +60,7 @@ final class S3Store implements StagingArea.Store, AutoCloseable {
         call(
                 "delete",
                 key,
-                s3 -> s3.deleteObject(delete -> delete.bucket(location.bucket()).key(key)));
+                s3 -> s3.deleteObject(delete -> delete.bucket(bucket).key(key)));
     }
 
     private <T> T call(String verb, String key, Function<S3Client, T> call) {
