@@ -5,6 +5,7 @@ import dev.sluice.jdbc.session.Session;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -15,6 +16,7 @@ final class CheckCommand extends ConnectedCommand {
     @Override
     public Integer call() throws SQLException, IOException {
         int status = ExitCode.OK;
+        PrintWriter out = console().out();
         try (StatementRunner runner = open()) {
             Session session = runner.session();
             for (Map.Entry<String, Source> source : session.sources().entrySet()) {
@@ -26,10 +28,8 @@ final class CheckCommand extends ConnectedCommand {
                     outcome = "FAILED  " + e.in(source.getKey()).getMessage();
                     status = ExitCode.SOFTWARE;
                 }
-                console()
-                        .out()
-                        .println(TerminalText.escape(session.mask(outcome).replaceAll("\\s*\\R\\s*", " ")));
-                console().out().flush();
+                out.println(TerminalText.escape(session.mask(outcome).replaceAll("\\s*\\R\\s*", " ")));
+                out.flush();
             }
         }
         return status;

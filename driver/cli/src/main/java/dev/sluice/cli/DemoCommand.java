@@ -14,6 +14,7 @@ import dev.sluice.demo.TradingService;
 import dev.sluice.jdbc.Driver;
 import dev.sluice.jdbc.config.ConnectionUrl;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -42,36 +43,32 @@ final class DemoCommand extends SluiceCommand implements Callable<Integer> {
     public Integer call() throws SQLException, IOException {
         Script script =
                 Script.parse("", Resources.toString(Resources.getResource(DemoCommand.class, "demo.sql"), UTF_8));
+        PrintWriter out = console().out();
         Path folder = Files.createTempDirectory("sluice-demo");
         try (TradingService service = TradingService.start();
                 CarrierService carrier = new CarrierService()) {
             Files.writeString(folder.resolve("carrier.yaml"), carrier.profile());
             Path file = Files.writeString(folder.resolve("sluice.yaml"), CONFIGURATION.formatted(service.url()));
-            console().out().println("A made-up trading company is being served at " + service.url() + ".");
+            out.println("A made-up trading company is being served at " + service.url() + ".");
             // The counts of loaded rows belong with the rest of the story, on standard output.
-            Console narrating =
-                    new Console(console().in(), console().out(), console().out(), false);
+            Console narrating = new Console(console().in(), out, out, false);
             try (StatementRunner runner =
                     new StatementRunner(Driver.open(ConnectionUrl.of(file), null), narrating, null)) {
                 for (BoundStatement step : script.bind(new ScriptArguments(Map.of()))) {
                     if (step.written().comments().contains(NEXT_DAY)) {
                         service.tradeForADay();
                     }
-                    console().out().println();
-                    console()
-                            .out()
-                            .println(step.written().comments() + step.written().sql() + ";");
+                    out.println();
+                    out.println(step.written().comments() + step.written().sql() + ";");
                     runner.run(step, runner.standardOutput(OutputFormat.TABLE));
                 }
             }
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
-        console().out().println();
-        console().out().println("Now try a service of your own:");
-        console()
-                .out()
-                .println("  ./sluice sql -u 'jdbc:sluice:odata:url=https://HOST/SERVICE' 'SELECT * FROM sys.tables'");
+        out.println();
+        out.println("Now try a service of your own:");
+        out.println("  ./sluice sql -u 'jdbc:sluice:odata:url=https://HOST/SERVICE' 'SELECT * FROM sys.tables'");
         return ExitCode.OK;
     }
 }

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 
 /** Adds up what a statement's loads have changed. For a whole source, it also gives each table a line as it ends. */
 final class LoadSummary implements Execution.Listener {
@@ -42,12 +41,8 @@ final class LoadSummary implements Execution.Listener {
         return String.format(
                 Locale.ROOT,
                 "%,d inserted, %,d updated, %,d deleted",
-                sum(loads, LoadReport::inserted),
-                sum(loads, LoadReport::updated),
-                sum(loads, LoadReport::deleted));
-    }
-
-    private static long sum(List<LoadReport> loads, ToLongFunction<LoadReport> count) {
-        return loads.stream().mapToLong(count).sum();
+                loads.stream().mapToLong(LoadReport::inserted).sum(),
+                loads.stream().mapToLong(LoadReport::updated).sum(),
+                loads.stream().mapToLong(LoadReport::deleted).sum());
     }
 }

@@ -3,22 +3,21 @@ package dev.sluice.cli;
 import dev.sluice.cli.output.TerminalText;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RequestRecord;
+import dev.sluice.spi.run.ChildTask;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Timer;
-import java.util.TimerTask;
 import org.jspecify.annotations.Nullable;
 
 /** Prints warnings as they come, and on a terminal keeps one live line of a running statement's rows, rate and waits. */
 final class ProgressLine implements Execution.Listener {
-    private static final long REDRAW_MILLIS = 250;
+    private static final Duration REDRAW = Duration.ofMillis(250);
     private static final String ERASE_LINE = "\r\u001b[K";
 
     private final Console console;
-    private @Nullable Timer timer;
+    private @Nullable ChildTask<?> timer;
     private long start;
     private long rows;
     private long requests;
@@ -38,16 +37,12 @@ final class ProgressLine implements Execution.Listener {
         requests = 0;
         tables = "";
         if (console.terminal()) {
-            timer = new Timer("sluice-progress", true);
-            timer.schedule(
-                    new TimerTask() {
-                        @Override
-                        public void run() {
-                            draw();
-                        }
-                    },
-                    REDRAW_MILLIS,
-                    REDRAW_MILLIS);
+            timer = Execution.detached().<Boolean>fork(task -> {
+                while (true) {
+                    task.sleep(REDRAW, "redraw");
+                    draw();
+                }
+            });
         }
     }
 

@@ -4,9 +4,11 @@ import dev.sluice.demo.server.EntityCatalog;
 import dev.sluice.demo.server.EntitySet;
 import dev.sluice.demo.server.LoopbackServer;
 import dev.sluice.demo.server.TrackingEndpoint;
+import dev.sluice.demo.server.V4Protocol;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ public final class TradingService implements AutoCloseable {
     private static final int PAGE_SIZE = 500;
 
     private final EntityCatalog catalog = TradingCompany.generate();
-    private final TrackingEndpoint endpoint = new TrackingEndpoint(ROOT + "/", catalog, PAGE_SIZE);
+    private final TrackingEndpoint endpoint =
+            new TrackingEndpoint(ROOT + "/", catalog, new V4Protocol(catalog), PAGE_SIZE);
     private final LoopbackServer server = LoopbackServer.start(endpoint);
 
     private TradingService() {}
@@ -37,11 +40,11 @@ public final class TradingService implements AutoCloseable {
         @Nullable Object[] latest = orders.rows().get(orders.rows().size() - 1);
         Instant today =
                 ((Instant) Objects.requireNonNull(latest[orders.indexOf("OrderDate")])).plus(Duration.ofDays(1));
-        for (@Nullable
-        Object[] order : orders.rows().stream()
+        List<@Nullable Object[]> waiting = orders.rows().stream()
                 .filter(row -> row[shipped] == null)
                 .limit(3)
-                .toList()) {
+                .toList();
+        for (@Nullable Object[] order : waiting) {
             @Nullable Object[] changed = order.clone();
             changed[shipped] = today;
             endpoint.put("Orders", changed);

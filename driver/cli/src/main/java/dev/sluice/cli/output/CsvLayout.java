@@ -10,10 +10,7 @@ final class CsvLayout implements TextOutput.Layout {
 
     CsvLayout(List<ColumnHeading> headings, StringBuilder out) {
         this.out = out;
-        out.append(String.join(
-                        ",",
-                        headings.stream().map(heading -> field(heading.label())).toList()))
-                .append('\n');
+        row(headings.stream().<@Nullable String>map(ColumnHeading::label).toList());
     }
 
     @Override

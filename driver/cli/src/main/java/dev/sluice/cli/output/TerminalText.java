@@ -1,7 +1,6 @@
 package dev.sluice.cli.output;
 
-import java.util.Locale;
-import java.util.regex.Matcher;
+import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** Text from a service, as it is safe to show in a terminal. */
@@ -16,16 +15,12 @@ public final class TerminalText {
     private TerminalText() {}
 
     public static String escape(String text) {
-        return UNSAFE.matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        switch (found.group()) {
-                            case "\n" -> "\\n";
-                            case "\r" -> "\\r";
-                            case "\t" -> "\\t";
-                            default ->
-                                String.format(Locale.ROOT, "\\u%04x", (int)
-                                        found.group().charAt(0));
-                        }));
+        return UNSAFE.matcher(text).replaceAll(found -> switch (found.group()) {
+            case "\n" -> "\\\\n";
+            case "\r" -> "\\\\r";
+            case "\t" -> "\\\\t";
+            default -> "\\\\u" + HexFormat.of().toHexDigits(found.group().charAt(0));
+        });
     }
 
     /** The columns that text takes up. */

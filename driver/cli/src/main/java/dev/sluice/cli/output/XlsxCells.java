@@ -27,7 +27,8 @@ final class XlsxCells {
     private static final LocalDateTime FIRST_TIME = LocalDateTime.of(1900, 3, 1, 0, 0);
     private static final double MILLIS_A_DAY = 86_400_000;
 
-    private static final Pattern CODE = Pattern.compile("_x\\p{XDigit}{4}");
+    private static final Pattern UNSAFE =
+            Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\p{Cs}\\uFFFE\\uFFFF]|_(?=x\\p{XDigit}{4})");
 
     private final Worksheet sheet;
     private final Map<Integer, Integer> widths = new HashMap<>();
@@ -70,22 +71,9 @@ final class XlsxCells {
 
     /** Writes {@code _xHHHH_} for what XML cannot hold, and for the start of text that might be read as such a code. */
     private static String escape(String text) {
-        StringBuilder escaped = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); ) {
-            int c = text.codePointAt(i);
-            boolean unsafe = (c < ' ' && c != '\t' && c != '\n')
-                    || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)
-                    || c == 0xFFFE
-                    || c == 0xFFFF
-                    || (c == '_' && CODE.matcher(text).region(i, text.length()).lookingAt());
-            if (unsafe) {
-                escaped.append(String.format(Locale.ROOT, "_x%04X_", c));
-            } else {
-                escaped.appendCodePoint(c);
-            }
-            i += Character.charCount(c);
-        }
-        return escaped.toString();
+        return UNSAFE.matcher(text)
+                .replaceAll(found -> String.format(
+                        Locale.ROOT, "_x%04X_", (int) found.group().charAt(0)));
     }
 
     private boolean number(int row, int column, String text) {

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Binds and parses a script's statements. It notes each mistake and carries on, so that all are reported at once. */
 final class ScriptBinder {
@@ -27,7 +28,7 @@ final class ScriptBinder {
     Optional<BoundStatement> bind(Script.Statement written) {
         String text = withPlainSpaces(written.sql());
         StringBuilder sql = new StringBuilder();
-        List<Object> values = new ArrayList<>();
+        List<@Nullable Object> values = new ArrayList<>();
         List<SourceMap.Edit> edits = new ArrayList<>();
         int copied = 0;
         for (Placeholder placeholder : Placeholder.in(text)) {

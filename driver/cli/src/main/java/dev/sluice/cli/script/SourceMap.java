@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The SQL that the driver is given, and the way back from a place in it to the place in the script. */
-record SourceMap(Script.Statement written, String sql, List<Edit> edits) {
+public record SourceMap(Script.Statement written, String sql, List<Edit> edits) {
     private static final Pattern POSITION = Pattern.compile("^Line (\\d+), column (\\d+): ");
 
     /** What a parameter became, between two offsets of the driver's SQL. */

@@ -2,13 +2,12 @@ package dev.sluice.cli.shell;
 
 import dev.sluice.cli.script.ScriptToken;
 import java.util.List;
-import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
 import org.jline.reader.ParsedLine;
-import org.jline.reader.Parser;
+import org.jline.reader.impl.DefaultParser;
 
 /** Tells JLine whether an entry needs another line, and which word is being completed. */
-final class EntryParser implements Parser {
+final class EntryParser extends DefaultParser {
     @Override
     public ParsedLine parse(String line, int cursor, ParseContext context) {
         if (context == ParseContext.ACCEPT_LINE && !isWhole(line)) {
@@ -19,7 +18,14 @@ final class EntryParser implements Parser {
                 .mapToInt(ScriptToken::start)
                 .findFirst()
                 .orElse(cursor);
-        return new Entry(line, cursor, line.substring(start, cursor));
+        String word = line.substring(start, cursor);
+        return new ArgumentList(line, List.of(word), 0, word.length(), cursor, null, word.length(), word.length()) {
+            /** A candidate is already quoted as SQL needs it. */
+            @Override
+            public CharSequence escape(CharSequence candidate, boolean complete) {
+                return candidate;
+            }
+        };
     }
 
     private static boolean isWhole(String line) {
@@ -32,38 +38,5 @@ final class EntryParser implements Parser {
     @Override
     public boolean isEscapeChar(char c) {
         return false;
-    }
-
-    /** An entry, with as much of a name as stands before the cursor. */
-    private record Entry(String line, int cursor, String word) implements CompletingParsedLine {
-        @Override
-        public int wordCursor() {
-            return word.length();
-        }
-
-        @Override
-        public int wordIndex() {
-            return 0;
-        }
-
-        @Override
-        public List<String> words() {
-            return List.of(word);
-        }
-
-        @Override
-        public CharSequence escape(CharSequence candidate, boolean complete) {
-            return candidate;
-        }
-
-        @Override
-        public int rawWordCursor() {
-            return word.length();
-        }
-
-        @Override
-        public int rawWordLength() {
-            return word.length();
-        }
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a URL asks for, in any version of OData. Columns are given by index.
  *
  * @param key the condition in {@code Set(key)}, if there is one
- * @param navigation the property in {@code Set(key)/EntityNavigation}, if there is one
+ * @param navigation the property in {@code Set(key)/Navigation}, if there is one
  * @param countOnly whether the path ends in {@code $count}
  */
 public record EntityQuery(

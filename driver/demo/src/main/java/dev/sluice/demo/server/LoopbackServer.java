@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,7 @@ public final class LoopbackServer implements AutoCloseable {
                 inBackground(() -> serve(socket));
             }
         } catch (IOException closed) {
-            connections.forEach(LoopbackServer::closeQuietly);
+            connections.forEach(IOUtils::closeQuietly);
         }
     }
 
@@ -125,17 +125,9 @@ public final class LoopbackServer implements AutoCloseable {
         thread.start();
     }
 
-    private static void closeQuietly(Closeable socket) {
-        try {
-            socket.close();
-        } catch (IOException ignored) {
-            // It is of no further use either way.
-        }
-    }
-
     @Override
     public void close() {
-        closeQuietly(listener);
-        connections.forEach(LoopbackServer::closeQuietly);
+        IOUtils.closeQuietly(listener);
+        connections.forEach(IOUtils::closeQuietly);
     }
 }

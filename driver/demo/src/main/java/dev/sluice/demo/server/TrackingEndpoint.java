@@ -1,5 +1,7 @@
 package dev.sluice.demo.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,11 +23,8 @@ public final class TrackingEndpoint extends ODataEndpoint {
     private final V4Protocol protocol;
     private final List<LoggedChange> log = new ArrayList<>();
 
-    public TrackingEndpoint(String rootPath, EntityCatalog catalog, int pageSize) {
-        this(rootPath, catalog, V4Protocol.withChangeTracking(catalog), pageSize);
-    }
+    public TrackingEndpoint(String rootPath, EntityCatalog catalog, V4Protocol protocol, int pageSize) {
 
-    private TrackingEndpoint(String rootPath, EntityCatalog catalog, V4Protocol protocol, int pageSize) {
         super(rootPath, protocol, new EntityEvaluator(catalog), pageSize);
         this.catalog = catalog;
         this.protocol = protocol;
@@ -50,10 +49,16 @@ public final class TrackingEndpoint extends ODataEndpoint {
 
     @Override
     protected LoopbackReply answer(String path, LoopbackRequest request) {
+        if (path.equals("$metadata")) {
+            return LoopbackReply.of(
+                    200,
+                    "application/xml",
+                    declareTracking(UTF_8.decode(protocol.metadata().body()).toString()));
+        }
         if (request.parameter(DELTA_TOKEN).isPresent()) {
             return changes(path, request);
         }
-        if (!request.header("Prefer").contains("odata.track-changes") || path.equals("$metadata")) {
+        if (!request.header("Prefer").contains("odata.track-changes")) {
             return super.answer(path, request);
         }
         EntityQuery query = protocol.parse(path, request);
@@ -113,5 +118,14 @@ public final class TrackingEndpoint extends ODataEndpoint {
 
     private static List<?> keyOf(EntitySet set, @Nullable Object[] row) {
         return set.key().stream().map(name -> row[set.indexOf(name)]).toList();
+    }
+
+    /** Olingo writes an annotation only if it also has the vocabulary's own document. */
+    private static String declareTracking(String document) {
+        return document.replaceAll("(<EntitySet [^>]*)/>", "$1></EntitySet>")
+                .replace(
+                        "</EntitySet>",
+                        "<Annotation Term=\"Org.OData.Capabilities.V1.ChangeTracking\"><Record>"
+                                + "<PropertyValue Property=\"Supported\" Bool=\"true\"/></Record></Annotation></EntitySet>");
     }
 }

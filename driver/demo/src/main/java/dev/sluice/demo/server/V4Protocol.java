@@ -34,23 +34,15 @@ public final class V4Protocol implements ServedProtocol {
     private static final JsonFactory JSON = new JsonFactory();
     private static final String MEDIA_TYPE = "application/json;odata.metadata=minimal";
 
+    private interface ReplyFields {
+        void writeTo(JsonGenerator json) throws IOException;
+    }
+
     private final OData odata = OData.newInstance();
     private final ServiceMetadata metadata;
     private final V4Queries queries;
 
-    /** Whether the metadata says that each set has delta links. */
-    private final boolean tracksChanges;
-
     public V4Protocol(EntityCatalog catalog) {
-        this(catalog, false);
-    }
-
-    static V4Protocol withChangeTracking(EntityCatalog catalog) {
-        return new V4Protocol(catalog, true);
-    }
-
-    private V4Protocol(EntityCatalog catalog, boolean tracksChanges) {
-        this.tracksChanges = tracksChanges;
         metadata = odata.createServiceMetadata(new V4Schema(catalog), List.of());
         queries = new V4Queries(catalog);
     }
@@ -63,21 +55,10 @@ public final class V4Protocol implements ServedProtocol {
                     .metadataDocument(metadata)
                     .getContent()
                     .readAllBytes();
-            return tracksChanges
-                    ? LoopbackReply.of(200, "application/xml", declareTracking(new String(document, UTF_8)))
-                    : LoopbackReply.of(200, "application/xml", document);
+            return LoopbackReply.of(200, "application/xml", document);
         } catch (ODataLibraryException | IOException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    /** Olingo writes an annotation only if it also has the vocabulary's own document. */
-    private static String declareTracking(String document) {
-        return document.replaceAll("(<EntitySet [^>]*)/>", "$1></EntitySet>")
-                .replace(
-                        "</EntitySet>",
-                        "<Annotation Term=\"Org.OData.Capabilities.V1.ChangeTracking\"><Record>"
-                                + "<PropertyValue Property=\"Supported\" Bool=\"true\"/></Record></Annotation></EntitySet>");
     }
 
     @Override
@@ -95,31 +76,20 @@ public final class V4Protocol implements ServedProtocol {
 
     @Override
     public LoopbackReply write(EntityQuery query, EntityPage page, LoopbackRequest request, String root) {
-        ByteArrayOutputStream body = new ByteArrayOutputStream(
-                256 + 32 * page.size() * page.options().select().size());
-        try (JsonGenerator json = JSON.createGenerator(body)) {
-            String context = root + "$metadata#" + page.options().set().name();
-            json.writeStartObject();
-            json.writeStringField("@odata.context", query.single() ? context + "/$entity" : context);
+        String context = root + "$metadata#" + page.options().set().name();
+        return reply(query.single() ? context + "/$entity" : context, page, json -> {
             if (query.single()) {
                 writeProperties(json, page.options(), page.entities().get(0));
             } else {
                 writeCollection(json, "value", "@odata.nextLink", page);
             }
-            json.writeEndObject();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return LoopbackReply.of(200, MEDIA_TYPE, body.toByteArray()).with("OData-Version", "4.0");
+        });
     }
 
     /** Writes a page and some deleted rows, with the delta link if it is the last page. */
     LoopbackReply writeTracked(EntityPage page, List<@Nullable Object[]> deleted, String root, String deltaLink) {
         EntitySet set = page.options().set();
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
-        try (JsonGenerator json = JSON.createGenerator(body)) {
-            json.writeStartObject();
-            json.writeStringField("@odata.context", root + "$metadata#" + set.name() + "/$delta");
+        return reply(root + "$metadata#" + set.name() + "/$delta", page, json -> {
             json.writeArrayFieldStart("value");
             writeEntities(json, page);
             for (@Nullable Object[] row : deleted) {
@@ -133,6 +103,16 @@ public final class V4Protocol implements ServedProtocol {
             json.writeStringField(
                     page.nextLink() == null ? "@odata.deltaLink" : "@odata.nextLink",
                     Objects.requireNonNullElse(page.nextLink(), deltaLink));
+        });
+    }
+
+    private static LoopbackReply reply(String context, EntityPage page, ReplyFields fields) {
+        ByteArrayOutputStream body = new ByteArrayOutputStream(
+                256 + 32 * page.size() * page.options().select().size());
+        try (JsonGenerator json = JSON.createGenerator(body)) {
+            json.writeStartObject();
+            json.writeStringField("@odata.context", context);
+            fields.writeTo(json);
             json.writeEndObject();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

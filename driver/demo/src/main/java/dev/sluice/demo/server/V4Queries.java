@@ -35,13 +35,8 @@ import org.apache.olingo.server.api.uri.queryoption.expression.Method;
 import org.apache.olingo.server.api.uri.queryoption.expression.Unary;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what Olingo parsed into a {@link EntityQuery}. Like many services, it supports only the plainest expressions. */
-final class V4Queries {
-    private final EntityCatalog catalog;
-
-    V4Queries(EntityCatalog catalog) {
-        this.catalog = catalog;
-    }
+/** Turns what Olingo parsed into an {@link EntityQuery}. Like many services, it supports only the plainest expressions. */
+record V4Queries(EntityCatalog catalog) {
 
     EntityQuery query(UriInfo uri) {
         List<UriResource> path = uri.getUriResourceParts();
