@@ -206,6 +206,12 @@
         <version>2.7</version>
       </dependency>
 
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-text</artifactId>
+        <version>1.11.0</version>
+      </dependency>
+
       <!-- Calcite and Olingo ask for old versions of these. -->
       <dependency>
         <groupId>org.apache.commons</groupId>

@@ -2,19 +2,17 @@ package dev.sluice.http;
 
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RequestRecord;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import okhttp3.Call;
 import okhttp3.HttpUrl;
-import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** One call on the wire, from its start to its row in {@code sys.requests}. Stopping the statement aborts it. */
 final class Attempt {
     private final HttpClient client;
     private final Execution execution;
-    private final Call call;
+    final Call call;
     private final HttpUrl address;
     private final Execution.Registration registration;
     private final Instant start = Instant.now();
@@ -26,24 +24,12 @@ final class Attempt {
         this.execution = execution;
         this.call = call;
         this.registration = execution.onStop(call::cancel);
-        client.attempts.add(this);
-    }
-
-    Response execute() throws IOException {
-        return call.execute();
-    }
-
-    void cancel() {
-        call.cancel();
-    }
-
-    boolean cancelled() {
-        return call.isCanceled();
+        client.calls.add(call);
     }
 
     void finish(@Nullable Integer status, long rows, long bytes, @Nullable String error) {
         registration.close();
-        client.attempts.remove(this);
+        client.calls.remove(call);
         execution
                 .listener()
                 .request(new RequestRecord(

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
+import okhttp3.Headers;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -75,13 +76,9 @@ final class Connections implements AutoCloseable {
         if (value == null) {
             return response;
         }
-        return response.newBuilder()
-                .headers(response.headers()
-                        .newBuilder()
-                        .removeAll(from)
-                        .addUnsafeNonAscii(to, value)
-                        .build())
-                .build();
+        Headers.Builder headers =
+                response.headers().newBuilder().removeAll(from).addUnsafeNonAscii(to, value);
+        return response.newBuilder().headers(headers.build()).build();
     }
 
     @Override

@@ -24,7 +24,7 @@ import okhttp3.HttpUrl;
 import okhttp3.Request;
 
 /** Puts one request's failures into words. Everything that the service said passes through {@link HttpClient#quote}. */
-final class Diagnosis {
+record Diagnosis(HttpClient client, HttpRequest request, Credentials credentials) {
     private static final int OPENING_BYTES = 24;
     private static final int PAGE_BYTES = 4096;
     private static final Set<String> SPOKEN_SCHEMES = Set.of("basic", "bearer", "oauth");
@@ -34,16 +34,6 @@ final class Diagnosis {
     private static final Pattern HTML = Pattern.compile("(?i)<!doctype\\s+html|<(html|head|body)[\\s>]");
     private static final Pattern SIGN_IN = Pattern.compile("(?i)sign.?(in|on)|log.?(in|on)|password|saml|anmeld");
 
-    private final HttpClient client;
-    private final HttpRequest request;
-    private final Credentials credentials;
-
-    Diagnosis(HttpClient client, HttpRequest request, Credentials credentials) {
-        this.credentials = credentials;
-        this.client = client;
-        this.request = request;
-    }
-
     /** Services echo these headers, which hold secrets in forms that no setting has. */
     void signedWith(Request signed) {
         Stream.concat(signed.headers("Authorization").stream(), signed.headers("Cookie").stream())
@@ -51,7 +41,7 @@ final class Diagnosis {
                 .forEach(value -> client.settings.masker().addSignature(value.group()));
     }
 
-    /** "page 7 ended early (GET https://host/Orders)." */
+    /** A sentence about the request, such as "page 7 ended early (GET https://host/Orders)." */
     String message(String what) {
         return request.subject + " " + what + " (" + client.show(request) + ").";
     }
@@ -105,12 +95,8 @@ final class Diagnosis {
                 : new SluiceException(ErrorCode.CONNECTION_LOST, message);
     }
 
-    /** "HTTP 400: No property Foo" */
-    String summary(Refusal refusal) {
-        return summary(refusal, "");
-    }
-
-    private String summary(Refusal refusal, String tries) {
+    /** Such as "HTTP 400 after 3 tries: No property Foo". */
+    String summary(Refusal refusal, String tries) {
         String words = client.quote(client.errors.explain(refusal));
         return "HTTP " + refusal.status() + tries + (words.isEmpty() ? "" : ": " + words);
     }
@@ -129,7 +115,7 @@ final class Diagnosis {
     RefusalException waitTooLong(Refusal refusal, Duration asked) {
         return new RefusalException(
                 ErrorCode.LIMIT_EXCEEDED,
-                message("failed with " + summary(refusal)) + " The service asks for a wait of " + asked.toMinutes()
+                message("failed with " + summary(refusal, "")) + " The service asks for a wait of " + asked.toMinutes()
                         + " minutes. Try again then.",
                 refusal);
     }
@@ -178,13 +164,13 @@ final class Diagnosis {
     /** Some APIs label their JSON as HTML, and some gateways label their HTML as data, so the bytes decide. */
     void rejectWebPage(Reply reply) throws IOException {
         boolean labelled = reply.mediaType().contains("html");
-        String start = Reply.text(reply.raw().peek(labelled ? PAGE_BYTES : OPENING_BYTES))
+        String start = Reply.text(reply.raw.peek(labelled ? PAGE_BYTES : OPENING_BYTES))
                 .stripLeading();
         boolean markup = start.startsWith("<");
         if (!markup || !(HTML.matcher(start).find() || (labelled && !start.startsWith("<?xml")))) {
             return;
         }
-        String page = Reply.text(reply.raw().peek(PAGE_BYTES));
+        String page = Reply.text(reply.raw.peek(PAGE_BYTES));
         String title = client.quote(ErrorBodies.message(page));
         String found = (title.isEmpty() ? "" : " titled \"" + title + "\"")
                 + (client.isHome(reply.url()) ? "" : " from " + reply.url().host()) + " instead of data";

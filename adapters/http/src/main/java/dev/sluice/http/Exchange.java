@@ -79,7 +79,7 @@ final class Exchange {
                     current,
                     client.connections.newCall(request, client.isHome(current.url), !original.repeatable));
             try {
-                Response response = attempt.execute();
+                Response response = attempt.call.execute();
                 client.answered = true;
                 if (client.isHome(current.url)) {
                     client.origin.cookies.keep(response);
@@ -93,7 +93,7 @@ final class Exchange {
         } finally {
             client.throttle.leave();
         }
-        attempt.finish(null, 0, 0, attempt.cancelled() ? "cancelled" : diagnosis.cause(failure));
+        attempt.finish(null, 0, 0, attempt.call.isCanceled() ? "cancelled" : diagnosis.cause(failure));
         checkWanted(attempt);
         if (failure instanceof Proxies.Refused byProxy) {
             throw diagnosis.refused(current.url, byProxy.refusal, "");
@@ -111,15 +111,10 @@ final class Exchange {
                     ErrorCode.BAD_REPLY,
                     diagnosis.message("was sent on to " + client.showAddress(current) + ", which is not encrypted"));
         }
-        HttpRequest.Body body = current.body;
-        Request request = client.origin
-                .prepare(current)
-                .method(
-                        current.method(),
-                        body == null
-                                ? null
-                                : new OneShotBody(body, !current.repeatable && !credentials.signsInConnections()))
-                .build();
+        boolean once = !current.repeatable && !credentials.signsInConnections();
+        RequestBody body = current.body == null ? null : requestBody(current.body, once);
+        Request request =
+                client.origin.prepare(current).method(current.method(), body).build();
         signed = client.isHome(current.url)
                 ? client.origin.cookies.addTo(credentials.sign(request, execution))
                 : request;
@@ -202,8 +197,8 @@ final class Exchange {
 
     private void refused(Reply reply) {
         Refusal refusal = new Refusal(reply.status(), reply.headers(), errorBody(reply));
-        reply.fail(diagnosis.summary(refusal));
-        checkWanted(reply.attempt());
+        reply.fail(diagnosis.summary(refusal, ""));
+        checkWanted(reply.attempt);
         if (refusal.status() == 401 && renew()) {
             return;
         }
@@ -239,10 +234,11 @@ final class Exchange {
 
     /** Closes a reply that could not be read, and returns when it is time to send again. */
     void recover(Reply reply, Exception failure) {
-        IOException broken = reply.raw().failure();
-        String cause = reply.attempt().cancelled() ? "cancelled" : diagnosis.cause(broken == null ? failure : broken);
+        IOException broken = reply.raw.failure();
+        String cause =
+                reply.attempt.call.isCanceled() ? "cancelled" : diagnosis.cause(broken == null ? failure : broken);
         reply.fail(cause);
-        checkWanted(reply.attempt());
+        checkWanted(reply.attempt);
         if (failure instanceof SluiceException known) {
             throw known;
         }
@@ -250,7 +246,7 @@ final class Exchange {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED, diagnosis.message("has a reply past Sluice's limits: " + cause));
         }
-        if (broken == null && !reply.raw().ended()) {
+        if (broken == null && !reply.raw.ended()) {
             throw new SluiceException(ErrorCode.BAD_REPLY, diagnosis.message("has a malformed reply: " + cause));
         }
         if (!backOff(Optional.empty(), "reply cut off")) {
@@ -261,7 +257,7 @@ final class Exchange {
 
     private void checkWanted(Attempt attempt) {
         execution.checkRunning();
-        if (attempt.cancelled() || Thread.currentThread().isInterrupted()) {
+        if (attempt.call.isCanceled() || Thread.currentThread().isInterrupted()) {
             throw new SluiceException(ErrorCode.CANCELLED, diagnosis.message("was cancelled"));
         }
     }
@@ -298,35 +294,28 @@ final class Exchange {
     }
 
     /** OkHttp resends a request after some failures, unless its body claims that it can be written only once. */
-    private static final class OneShotBody extends RequestBody {
-        private final MediaType type;
-        private final byte[] bytes;
-        private final boolean once;
+    private static RequestBody requestBody(HttpRequest.Body body, boolean once) {
+        byte[] bytes = body.text().getBytes(UTF_8);
+        return new RequestBody() {
+            @Override
+            public MediaType contentType() {
+                return body.type();
+            }
 
-        OneShotBody(HttpRequest.Body body, boolean once) {
-            this.type = body.type();
-            this.bytes = body.text().getBytes(UTF_8);
-            this.once = once;
-        }
+            @Override
+            public long contentLength() {
+                return bytes.length;
+            }
 
-        @Override
-        public MediaType contentType() {
-            return type;
-        }
+            @Override
+            public boolean isOneShot() {
+                return once;
+            }
 
-        @Override
-        public long contentLength() {
-            return bytes.length;
-        }
-
-        @Override
-        public boolean isOneShot() {
-            return once;
-        }
-
-        @Override
-        public void writeTo(BufferedSink sink) throws IOException {
-            sink.write(bytes);
-        }
+            @Override
+            public void writeTo(BufferedSink sink) throws IOException {
+                sink.write(bytes);
+            }
+        };
     }
 }

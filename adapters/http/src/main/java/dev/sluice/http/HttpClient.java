@@ -13,17 +13,17 @@ import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import okhttp3.Call;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okio.Buffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One source's way to its service. Safe for many threads.
@@ -34,12 +34,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpClient implements AutoCloseable {
     private static final int MAX_QUOTED = 400;
-    private static final Executor WORKERS =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> {
-                Thread thread = new Thread(task, "sluice-http");
-                thread.setDaemon(true);
-                return thread;
-            });
 
     final String source;
     final Settings settings;
@@ -48,7 +42,7 @@ public final class HttpClient implements AutoCloseable {
     final Throttle throttle;
     final Credentials credentials;
     final ErrorPolicy errors;
-    final Set<Attempt> attempts = ConcurrentHashMap.newKeySet();
+    final Set<Call> calls = ConcurrentHashMap.newKeySet();
     /** Whether any reply has come yet. */
     volatile boolean answered;
 
@@ -59,24 +53,42 @@ public final class HttpClient implements AutoCloseable {
         T read(Reply reply) throws IOException;
     }
 
-    private HttpClient(Builder builder) {
+    /** A client that signs in as its settings say. */
+    public HttpClient(String source, HttpUrl root, Settings settings, ErrorPolicy errors) {
+        this(source, root, settings, errors, Optional.empty(), http -> StandardCredentials.of(http, AuthDefaults.NONE));
+    }
 
-        source = builder.source;
-        settings = builder.settings;
-
-        origin = new Origin(builder.root, settings);
+    /**
+     * Contacts nobody. The settings must have been parsed against {@link HttpSettings#ALL}, or at least {@link
+     * HttpSettings#TRANSPORT}.
+     *
+     * @param rateLimit holds unless the {@code rateLimit} setting gives another
+     * @param signIn makes the credentials, as {@link StandardCredentials#of} does from the settings
+     */
+    public HttpClient(
+            String source,
+            HttpUrl root,
+            Settings settings,
+            ErrorPolicy errors,
+            Optional<RateLimit> rateLimit,
+            Function<HttpClient, Credentials> signIn) {
+        this.source = source;
+        this.settings = settings;
+        this.errors = errors;
+        origin = new Origin(root, settings, settings.masker());
         connections = new Connections(settings, this::configure);
         throttle = new Throttle(
-                parallelism(), settings.find(HttpSettings.RATE_LIMIT).orElse(builder.rateLimit));
-        errors = builder.errors;
-        credentials = builder.credentials == null ? StandardCredentials.of(this, builder.auth) : builder.credentials;
+                parallelism(),
+                settings.find(HttpSettings.RATE_LIMIT).or(() -> rateLimit).orElse(null));
+        credentials = signIn.apply(this);
     }
 
     private HttpClient(HttpClient service, HttpUrl tokenUrl) {
 
         source = service.source;
         settings = service.settings;
-        origin = new Origin(tokenUrl, settings.masker());
+        Settings noExtras = Settings.parse(List.of(), Map.of(), ErrorCode.CONFIGURATION);
+        origin = new Origin(tokenUrl, noExtras, settings.masker());
         connections = service.connections;
         throttle = new Throttle(1, null);
         errors = ErrorPolicy.STANDARD;
@@ -90,11 +102,6 @@ public final class HttpClient implements AutoCloseable {
     /** A client for the source's token endpoint. Closing the source lets its requests finish. */
     public HttpClient forTokens(HttpUrl tokenUrl) {
         return new HttpClient(this, tokenUrl);
-    }
-
-    /** The settings must have been parsed against {@link HttpSettings#ALL}, or at least {@link HttpSettings#TRANSPORT}. */
-    public static Builder builder(String source, HttpUrl root, Settings settings) {
-        return new Builder(source, root, settings);
     }
 
     /**
@@ -196,11 +203,6 @@ public final class HttpClient implements AutoCloseable {
         return throttlings.get();
     }
 
-    /** Daemon threads that end when idle, for requests side by side. It never queues, so the caller sets the bound. */
-    public Executor executor() {
-        return WORKERS;
-    }
-
     /** A digest that differs when the address or any credential does: the key for a cache that connections share. */
     public String identity() {
         Buffer all = new Buffer().writeUtf8(origin.complete(root()).toString());
@@ -214,51 +216,7 @@ public final class HttpClient implements AutoCloseable {
     /** Aborts any request still open, and closes the sockets. */
     @Override
     public void close() {
-        attempts.forEach(Attempt::cancel);
+        calls.forEach(Call::cancel);
         connections.close();
-    }
-
-    /** The parts that an adapter may supply. */
-    public static final class Builder {
-        private final String source;
-        private final HttpUrl root;
-        private final Settings settings;
-        private AuthDefaults auth = AuthDefaults.NONE;
-        private @Nullable Credentials credentials;
-        private ErrorPolicy errors = ErrorPolicy.STANDARD;
-        private @Nullable RateLimit rateLimit;
-
-        private Builder(String source, HttpUrl root, Settings settings) {
-            this.source = source;
-            this.root = root;
-            this.settings = settings;
-        }
-
-        public Builder auth(AuthDefaults auth) {
-            this.auth = auth;
-            return this;
-        }
-
-        /** Signs with these instead of what {@link AuthSettings} describe. */
-        public Builder credentials(Credentials credentials) {
-            this.credentials = credentials;
-            return this;
-        }
-
-        public Builder errors(ErrorPolicy errors) {
-            this.errors = errors;
-            return this;
-        }
-
-        /** The limit that holds unless the {@code rateLimit} setting gives another. */
-        public Builder rateLimit(RateLimit rateLimit) {
-            this.rateLimit = rateLimit;
-            return this;
-        }
-
-        /** Contacts nobody. */
-        public HttpClient build() {
-            return new HttpClient(this);
-        }
     }
 }

@@ -32,37 +32,17 @@ final class Origin {
     private final Map<String, String> parameters = new LinkedHashMap<>();
     private final SecretMasker masker;
 
-    /** The origin of a source's service. */
-    Origin(HttpUrl url, Settings settings) {
-        this(
-                url,
-                settings.find(HttpSettings.CUSTOM_HEADERS).orElse(Map.of()),
-                settings.find(HttpSettings.CUSTOM_URL_PARAMS).orElse(Map.of()),
-                settings.find(AuthSettings.COOKIES)
-                        .map(Secret::reveal)
-                        .orElse("")
-                        .strip(),
-                settings.masker());
-    }
-
-    /** An origin that gets none of the service's extras. */
-    Origin(HttpUrl url, SecretMasker masker) {
-        this(url, Map.of(), Map.of(), "", masker);
-    }
-
-    private Origin(
-            HttpUrl url,
-            Map<String, String> headers,
-            Map<String, String> customParameters,
-            String cookies,
-            SecretMasker masker) {
+    /** The extras are the settings that hold its custom headers, parameters and cookies. */
+    Origin(HttpUrl url, Settings extras, SecretMasker masker) {
+        String cookies =
+                extras.find(AuthSettings.COOKIES).map(Secret::reveal).orElse("").strip();
         this.root = url.newBuilder().query(null).fragment(null).build();
         this.masker = masker;
-        this.headers = headers;
+        this.headers = extras.find(HttpSettings.CUSTOM_HEADERS).orElse(Map.of());
         this.cookies = new Cookies(cookies);
         url.queryParameterNames()
                 .forEach(name -> parameters.put(name, Objects.requireNonNullElse(url.queryParameter(name), "")));
-        parameters.putAll(customParameters);
+        extras.find(HttpSettings.CUSTOM_URL_PARAMS).ifPresent(parameters::putAll);
         HttpRequest.checkHeader("Cookie", cookies, ErrorCode.CONFIGURATION);
 
         headers.forEach((name, value) -> HttpRequest.checkHeader(name, value, ErrorCode.CONFIGURATION));
@@ -139,14 +119,12 @@ final class Origin {
                 .fragment(null)
                 .build();
         String query = url.encodedQuery();
-        return masker.maskAddress(
-                query == null
-                        ? bare.toString()
-                        : Arrays.stream(query.split("&", -1))
-                                .map(parameter -> isPrivate(parameter)
-                                        ? parameter.substring(0, parameter.indexOf('=') + 1) + Secret.MASK
-                                        : parameter)
-                                .collect(Collectors.joining("&", bare + "?", "")));
+        if (query == null) {
+            return masker.maskAddress(bare.toString());
+        }
+        return masker.maskAddress(Arrays.stream(query.split("&", -1))
+                .map(pair -> isPrivate(pair) ? pair.substring(0, pair.indexOf('=') + 1) + Secret.MASK : pair)
+                .collect(Collectors.joining("&", bare + "?", "")));
     }
 
     private boolean isPrivate(String parameter) {

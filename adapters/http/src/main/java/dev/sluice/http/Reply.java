@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reply implements AutoCloseable {
     private final Exchange exchange;
-    private final Attempt attempt;
+    final Attempt attempt;
     private final Response response;
-    private final ReplyBody raw;
+    final ReplyBody raw;
     private long rows;
     private boolean closed;
 
@@ -77,22 +77,13 @@ public final class Reply implements AutoCloseable {
         return exchange.send();
     }
 
-    /** Makes a read fail at once. This alone may be called from another thread. */
-    public void abort() {
-        attempt.cancel();
-    }
-
-    /** Closes the reply, and reports the request as failed for this reason. */
-    public void fail(String reason) {
-        finish(reason);
-    }
-
     @Override
     public void close() {
-        finish(null);
+        fail(null);
     }
 
-    private void finish(@Nullable String error) {
+    /** Closes the reply, and reports the request as failed if there is an error. */
+    public void fail(@Nullable String error) {
         if (!closed) {
             closed = true;
             raw.release();
@@ -101,14 +92,6 @@ public final class Reply implements AutoCloseable {
             response.close();
             attempt.finish(response.code(), rows, raw.bytes(), error);
         }
-    }
-
-    ReplyBody raw() {
-        return raw;
-    }
-
-    Attempt attempt() {
-        return attempt;
     }
 
     /** Bytes as UTF-8 text, without a byte-order mark. */

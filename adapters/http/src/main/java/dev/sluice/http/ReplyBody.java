@@ -115,6 +115,7 @@ final class ReplyBody extends InputStream {
         return in.read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
+    /** The bytes as they were sent. Closing it leaves the response open. */
     private static final class Wire extends InputStream {
         private final InputStream in;
         private long bytes;

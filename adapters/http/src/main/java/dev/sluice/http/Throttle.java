@@ -1,8 +1,6 @@
 package dev.sluice.http;
 
-import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.SluiceException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -47,8 +45,7 @@ final class Throttle {
                 execution.checkRunning();
             } while (!places.tryAcquire(50, TimeUnit.MILLISECONDS));
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SluiceException(ErrorCode.CANCELLED, "The statement's thread was interrupted.", e);
+            throw Execution.interrupted(e);
         }
     }
 

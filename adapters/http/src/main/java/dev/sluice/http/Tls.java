@@ -106,17 +106,13 @@ final class Tls {
             }
             return found;
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
-            throw unusable(TRUST_STORE, file, e);
+            String cause = Files.exists(file) ? e.getMessage() : "there is no such file";
+            throw new SluiceException(ErrorCode.CONFIGURATION, "trustStore " + file + " cannot be used: " + cause)
+                    .adding("It must be " + TRUST_STORE.description() + ".");
         }
     }
 
     private static String password(Settings settings, Setting<Secret> setting) {
         return settings.find(setting).map(Secret::reveal).orElse("");
-    }
-
-    private static SluiceException unusable(Setting<Path> setting, Path file, Exception failure) {
-        String cause = Files.exists(file) ? failure.getMessage() : "there is no such file";
-        return new SluiceException(ErrorCode.CONFIGURATION, setting.name() + " " + file + " cannot be used: " + cause)
-                .adding("It must be " + setting.description() + ".");
     }
 }

@@ -101,7 +101,7 @@ record EntitySetTable(ODataService service, ODataResource resource, Supplier<Lis
     private Scan planByKey(ScanRequest request) {
         Map<String, List<Object>> keys = new LinkedHashMap<>();
         for (List<Object> key : request.bindings(key())
-                .orElseThrow(() -> MissingInput.of("The service does not list " + resource.name(), key())
+                .orElseThrow(() -> Inputs.missing("The service does not list " + resource.name(), key())
                         .adding("Or read it through a view from its parent."))) {
             UrlLiterals.key(resource.shape().key(), key, service.dialect().version())
                     .ifPresent(text -> keys.put(base().path() + ODataAddress.segment(text), key));
@@ -142,7 +142,7 @@ record EntitySetTable(ODataService service, ODataResource resource, Supplier<Lis
                 .toList();
         if (!inputs().satisfiedBy(Set.copyOf(sent))) {
             List<Column> required = resource.requiredInFilter();
-            throw MissingInput.of(
+            throw Inputs.missing(
                     "The service lists " + resource.name() + " only with a filter",
                     required.isEmpty() ? resource.filterInputs().subList(0, 1) : required);
         }

@@ -26,7 +26,7 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a service's root and reads its metadata, which connections with the same address and credentials share. */
-final class MetadataLoader {
+record MetadataLoader(HttpClient http, Settings settings) {
     private static final long MAX_BYTES = 256L << 20;
     private static final int MAX_CACHED = 16;
     private static final int NOT_MODIFIED = 304;
@@ -51,27 +51,19 @@ final class MetadataLoader {
      */
     record Metadata(HttpUrl root, ServiceModel model, String etag, long readAt) {}
 
-    private final HttpClient http;
-    private final Settings settings;
-
-    MetadataLoader(HttpClient http, Settings settings) {
-        this.http = http;
-        this.settings = settings;
-    }
-
     /** What another connection has just read, or else what is there now. */
     Metadata recent(Execution execution) {
         Metadata cached = cached();
         return cached != null
                         && System.nanoTime() - cached.readAt
-                                < settings.get(ODataSettings.METADATA_CACHE).toNanos()
+                                < settings.get(ODataSourceType.METADATA_CACHE).toNanos()
                 ? cached
                 : current(execution);
     }
 
     /** What is there now. */
     Metadata current(Execution execution) {
-        Path file = settings.find(ODataSettings.METADATA_FILE).orElse(null);
+        Path file = settings.find(ODataSourceType.METADATA_FILE).orElse(null);
         if (file != null) {
             return read(file);
         }
@@ -83,7 +75,7 @@ final class MetadataLoader {
 
     private @Nullable Metadata cached() {
         SoftReference<Metadata> entry = CACHE.get(http.identity());
-        return entry == null || settings.find(ODataSettings.METADATA_FILE).isPresent() ? null : entry.get();
+        return entry == null || settings.find(ODataSourceType.METADATA_FILE).isPresent() ? null : entry.get();
     }
 
     private Metadata read(Path file) {

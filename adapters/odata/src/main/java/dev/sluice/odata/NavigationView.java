@@ -93,7 +93,7 @@ final class NavigationView implements Table {
     @Override
     public Scan plan(ScanRequest request) {
         if (!requiredKeys.isEmpty() && request.bindings(requiredKeys).isEmpty()) {
-            throw MissingInput.of("The service does not list this view's parents", requiredKeys);
+            throw Inputs.missing("The service does not list this view's parents", requiredKeys);
         }
         NavigationPlan plan = new NavigationPlan(service.dialect(), steps, request, mayExpand);
         return new ODataScan(

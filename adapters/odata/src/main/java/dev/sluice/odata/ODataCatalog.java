@@ -10,6 +10,7 @@ import dev.sluice.odata.model.EntityShape;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.model.ServiceModel;
 import dev.sluice.odata.model.TypeFlattener;
+import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.ForeignKey;
 import dev.sluice.spi.Names;
@@ -44,7 +45,7 @@ final class ODataCatalog {
     private final ServiceModel model;
     private final boolean mayExpand;
     private final List<TableInfo> listing;
-    private final Map<String, Route> routes = new HashMap<>();
+    private final Map<String, Route> routes;
     private final Map<String, String> namesByPath = new HashMap<>();
     /** Kept by type and not by table, since thousands of views may share a few hundred types. */
     private final Map<Use, EntityShape> shapes = new ConcurrentHashMap<>();
@@ -60,19 +61,15 @@ final class ODataCatalog {
         if (withViews) {
             model.sets().forEach(set -> addViews(set, all));
         }
-        List<String> names = Names.unique(all.stream().map(Route::name).toList());
+        routes = Names.uniquely(all, Route::name);
         List<TableInfo> infos = new ArrayList<>();
-        for (int i = 0; i < all.size(); i++) {
-            Route route = all.get(i);
-            routes.put(names.get(i), route);
-            if (route.navigations.isEmpty()) {
-                namesByPath.put(route.set.path(), names.get(i));
+        routes.forEach((name, route) -> {
+            boolean isTable = route.navigations.isEmpty();
+            if (isTable) {
+                namesByPath.put(route.set.path(), name);
             }
-            infos.add(new TableInfo(
-                    names.get(i),
-                    route.navigations.isEmpty() ? TableInfo.Kind.TABLE : TableInfo.Kind.VIEW,
-                    remarks(route)));
-        }
+            infos.add(new TableInfo(name, isTable ? TableInfo.Kind.TABLE : TableInfo.Kind.VIEW, remarks(route)));
+        });
         listing = List.copyOf(infos);
         functions = ServiceFunction.all(service, model);
     }
@@ -167,27 +164,20 @@ final class ODataCatalog {
         return model.navigations(set.type()).stream()
                 .filter(navigation ->
                         !navigation.many() && !navigation.constraint().isEmpty())
-                .flatMap(navigation ->
-                        model
-                                .target(set, navigation)
-                                .flatMap(target -> foreignKey(set, step, navigation, target))
-                                .stream())
+                .flatMap(navigation -> foreignKey(set, step, navigation).stream())
                 .toList();
     }
 
-    private Optional<ForeignKey> foreignKey(
-            EntitySet set, ODataResource step, Navigation navigation, EntitySet target) {
-        List<EntityField> from =
-                step.shape().fieldsAt(List.copyOf(navigation.constraint().keySet()));
-        String table = namesByPath.get(target.path());
-        return from.isEmpty() || table == null
-                ? Optional.empty()
-                : Optional.of(new ForeignKey(
-                        set.name() + "_" + navigation.name(),
-                        from.stream().map(EntityField::column).toList(),
-                        table,
-                        navigation.constraint().values().stream()
-                                .map(property -> property.replace('/', '_'))
-                                .toList()));
+    private Optional<ForeignKey> foreignKey(EntitySet set, ODataResource step, Navigation navigation) {
+        Map<String, String> constraint = navigation.constraint();
+        List<Column> from = step.shape().fieldsAt(List.copyOf(constraint.keySet())).stream()
+                .map(EntityField::column)
+                .toList();
+        List<String> to =
+                constraint.values().stream().map(path -> path.replace('/', '_')).toList();
+        return model.target(set, navigation)
+                .map(target -> namesByPath.get(target.path()))
+                .filter(table -> !from.isEmpty())
+                .map(table -> new ForeignKey(set.name() + "_" + navigation.name(), from, table, to));
     }
 }

@@ -38,7 +38,8 @@ record ODataScan(
 
     @Override
     public List<String> notes() {
-        return Stream.concat(service.vendor().description().stream(), remarks.stream())
+        return Stream.concat(Stream.of(service.vendor().description()), remarks.stream())
+                .filter(note -> !note.isEmpty())
                 .toList();
     }
 

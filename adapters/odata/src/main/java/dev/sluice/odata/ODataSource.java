@@ -23,25 +23,23 @@ import org.jspecify.annotations.Nullable;
 
 /** One configured service. It reads the metadata when it is first needed, and keeps it until it is refreshed. */
 final class ODataSource implements Source {
-    private final Settings settings;
+
     private final HttpClient http;
     private final MetadataLoader loader;
     /** Not guarded by a lock, since a statement could not be cancelled while it waited for another's request. */
     private volatile @Nullable ODataCatalog catalog;
 
     ODataSource(String name, Settings settings) {
-        this.settings = settings;
-
-        http = HttpClient.builder(name, withoutOptions(settings.get(ODataSettings.URL)), settings)
-                .errors(new ErrorPolicy() {
-                    @Override
-                    public boolean isTransient(Refusal refusal) {
-                        ODataCatalog known = catalog;
-                        return ErrorPolicy.super.isTransient(refusal)
-                                && (known == null || !known.service().vendor().isLasting(refusal));
-                    }
-                })
-                .build();
+        ErrorPolicy errors = new ErrorPolicy() {
+            @Override
+            public boolean isTransient(Refusal refusal) {
+                ODataCatalog known = catalog;
+                return ErrorPolicy.super.isTransient(refusal)
+                        && (known == null || !known.service().vendor().isLasting(refusal));
+            }
+        };
+        HttpUrl root = withoutOptions(settings.get(ODataSourceType.URL));
+        http = new HttpClient(name, root, settings, errors);
         loader = new MetadataLoader(http, settings);
     }
 
@@ -82,16 +80,13 @@ final class ODataSource implements Source {
     @Override
     public String check(Execution execution) {
         ODataCatalog current = use(loader.current(execution));
+        String vendor = current.service().vendor().description();
         long views = current.tables().stream()
                 .filter(table -> table.kind() == TableInfo.Kind.VIEW)
                 .count();
         return "OData " + current.service().dialect().version().number() + ", "
                 + (current.tables().size() - views) + " tables, " + views + " views"
-                + current.service()
-                        .vendor()
-                        .description()
-                        .map(vendor -> ". " + vendor)
-                        .orElse("");
+                + (vendor.isEmpty() ? "" : ". " + vendor);
     }
 
     @Override
@@ -110,6 +105,7 @@ final class ODataSource implements Source {
     }
 
     private ODataCatalog use(MetadataLoader.Metadata metadata) {
+        Settings settings = http.settings();
         List<String> path = http.root().encodedPathSegments();
         UserChoices user = new UserChoices(
                 http.customParameters(),
@@ -117,25 +113,25 @@ final class ODataSource implements Source {
                 path.subList(Math.min(metadata.root().pathSize() - 1, path.size()), path.size()));
         ODataVendor vendor = ODataVendor.recognise(metadata.model(), user);
         UrlDialect dialect = new UrlDialect(
-                settings.find(ODataSettings.VERSION).orElse(metadata.model().version()),
-                settings.get(ODataSettings.MAX_URL_LENGTH)
+                settings.find(ODataSourceType.VERSION).orElse(metadata.model().version()),
+                settings.get(ODataSourceType.MAX_URL_LENGTH)
                         - http.show(metadata.root()).length(),
-                settings.get(ODataSettings.MAX_FILTER_TERMS),
+                settings.get(ODataSourceType.MAX_FILTER_TERMS),
                 vendor);
         ODataService service = new ODataService(
                 http,
                 metadata.root(),
                 dialect,
-                settings.get(ODataSettings.FORMAT),
-                settings.find(ODataSettings.PAGE_SIZE).orElse(vendor.pageSize()),
-                settings.get(ODataSettings.FORMATTED_VALUES),
-                settings.get(ODataSettings.ACCEPT_UNCHECKED_PAGE),
+                settings.get(ODataSourceType.FORMAT),
+                settings.find(ODataSourceType.PAGE_SIZE).orElse(vendor.pageSize()),
+                settings.get(ODataSourceType.FORMATTED_VALUES),
+                settings.get(ODataSourceType.ACCEPT_UNCHECKED_PAGE),
                 new ServiceMemory());
         ODataCatalog built = new ODataCatalog(
                 service,
                 metadata.model(),
-                settings.get(ODataSettings.VIEWS),
-                settings.get(ODataSettings.SUPPORTS_EXPAND));
+                settings.get(ODataSourceType.VIEWS),
+                settings.get(ODataSourceType.SUPPORTS_EXPAND));
         catalog = built;
         return built;
     }

@@ -62,11 +62,7 @@ record ServiceFunction(
                         .forEach(set -> functions.add(new ServiceFunction(service, model, function, set)));
             }
         }
-        List<String> names =
-                Names.unique(functions.stream().map(ServiceFunction::name).toList());
-        Map<String, TableFunction> byName = new LinkedHashMap<>();
-        functions.forEach(function -> byName.put(names.get(byName.size()), function));
-        return Collections.unmodifiableMap(byName);
+        return Collections.unmodifiableMap(Names.uniquely(functions, ServiceFunction::name));
     }
 
     private String name() {

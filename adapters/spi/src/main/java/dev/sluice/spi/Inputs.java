@@ -1,5 +1,7 @@
 package dev.sluice.spi;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Set;
 
@@ -25,5 +27,13 @@ public record Inputs(Set<Column> columns, List<Set<Column>> sufficient) {
 
     public boolean satisfiedBy(Set<Column> given) {
         return sufficient.stream().anyMatch(given::containsAll);
+    }
+
+    /** The error for a query that gives no value for these inputs. */
+    public static SluiceException missing(String why, List<Column> columns) {
+        String example = columns.stream()
+                .map(column -> column.name() + (column.type().kind().isText() ? " = '...'" : " = ..."))
+                .collect(joining(" AND "));
+        return new SluiceException(ErrorCode.MISSING_INPUT, why + ". Add a condition such as WHERE " + example + ".");
     }
 }

@@ -113,16 +113,11 @@ public final class LikePattern {
     @Override
     public String toString() {
         boolean escapes = Arrays.stream(tokens).anyMatch(token -> token == '%' || token == '_');
-        return escapes ? Values.toSql(escapedWith('!')) + " ESCAPE '!'" : Values.toSql(write(-1));
+        return escapes ? Values.toSql(escapedWith('!')) + " ESCAPE '!'" : Values.toSql(escapedWith(-1));
     }
 
-    /** The pattern's text, for a LIKE that has this escape character. */
-    public String escapedWith(char escape) {
-        return write(escape);
-    }
-
-    /** A negative escape is none. */
-    private String write(int escape) {
+    /** The pattern's text, for a LIKE that has this escape character. A negative one is none. */
+    public String escapedWith(int escape) {
         StringBuilder text = new StringBuilder();
         for (int token : tokens) {
             if (escape >= 0 && (token == '%' || token == '_' || token == escape)) {

@@ -1,15 +1,17 @@
 package dev.sluice.spi;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Names as users type them: in any letter case, and sometimes misspelt. */
 public final class Names {
@@ -45,6 +47,13 @@ public final class Names {
         return unique;
     }
 
+    /** The items in their order, by their names as {@link #unique} makes them. */
+    public static <T> Map<String, T> uniquely(List<T> items, Function<T, String> nameOf) {
+        Map<String, T> byName = new LinkedHashMap<>();
+        unique(items.stream().map(nameOf).toList()).forEach(name -> byName.put(name, items.get(byName.size())));
+        return byName;
+    }
+
     /** {@code " Did you mean X?"} for the nearest candidate, or empty text if none is near. */
     public static String suggestion(String name, Collection<String> candidates) {
         String typed = fold(name);
@@ -52,7 +61,7 @@ public final class Names {
         int best = Math.max(2, typed.length() / 3) + 1;
         for (String candidate : candidates) {
             if (Math.abs(candidate.length() - typed.length()) < best) {
-                int distance = distance(typed, fold(candidate));
+                int distance = LevenshteinDistance.getDefaultInstance().apply(typed, fold(candidate));
                 if (distance < best && distance < typed.length()) {
                     best = distance;
                     nearest = " Did you mean " + candidate + "?";
@@ -60,21 +69,5 @@ public final class Names {
             }
         }
         return nearest;
-    }
-
-    /** Levenshtein's. */
-    private static int distance(String from, String to) {
-        int[] costs = new int[to.length() + 1];
-        Arrays.setAll(costs, j -> j);
-        for (int i = 1; i <= from.length(); i++) {
-            int diagonal = costs[0];
-            costs[0] = i;
-            for (int j = 1; j <= to.length(); j++) {
-                int replace = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = costs[j];
-                costs[j] = Math.min(replace, Math.min(costs[j], costs[j - 1]) + 1);
-            }
-        }
-        return costs[to.length()];
     }
 }

@@ -10,7 +10,7 @@ enum CredentialKind {
     APP("the app's bearerToken");
 
     static final Set<CredentialKind> ANY = EnumSet.allOf(CredentialKind.class);
-    static final Set<CredentialKind> USER = EnumSet.of(OAUTH1, OAUTH2);
+    static final Set<CredentialKind> SIGNED_IN = EnumSet.of(OAUTH1, OAUTH2);
 
     final String description;
 

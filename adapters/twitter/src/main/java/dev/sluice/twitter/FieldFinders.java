@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
@@ -23,18 +24,20 @@ final class FieldFinders {
     }
 
     /** One value from each entity of a kind in the whole text: the first of these keys that it has. */
-    static BiFunction<JsonNode, TwitterPage, JsonNode> entities(String kind, String key, String otherwise) {
+    static BiFunction<JsonNode, TwitterPage, JsonNode> entities(String kind, String... keys) {
         return (item, page) -> {
             JsonNode whole = whole(item);
             // A direct message has them at its top level.
             JsonNode entities =
                     whole.has(kind) ? whole.get(kind) : whole.path("entities").path(kind);
-            return each(entities, entity -> entity.hasNonNull(key) ? entity.get(key) : entity.get(otherwise));
+            return each(
+                    entities,
+                    entity -> Stream.of(keys)
+                            .filter(entity::hasNonNull)
+                            .map(entity::get)
+                            .findFirst()
+                            .orElse(NullNode.getInstance()));
         };
-    }
-
-    static BiFunction<JsonNode, TwitterPage, JsonNode> entities(String kind, String key) {
-        return entities(kind, key, key);
     }
 
     /** The id of the post that this one quotes, repeats or answers. */
@@ -46,13 +49,6 @@ final class FieldFinders {
                 .map(reference -> reference.path("id"))
                 .findFirst()
                 .orElse(MissingNode.getInstance());
-    }
-
-    /** A field of the user whose id is under a key of the item. */
-    static BiFunction<JsonNode, TwitterPage, JsonNode> user(String idKey, String field) {
-        return (item, page) -> page.included("users", item.path(idKey))
-                .orElse(MissingNode.getInstance())
-                .path(field);
     }
 
     /** Each attachment's description, or only its key if X gave none. */

@@ -58,14 +58,14 @@ record IdTimeSpan(PositionRange ids, PositionRange times) {
     }
 
     boolean isEmpty(Instant now) {
+        Instant start = start().orElse(Instant.MIN);
+        Instant end = end().orElse(Instant.MAX);
         return ids.isEmpty()
                 || times.isEmpty()
                 || ids.max() <= 0
-                || end().filter(end -> end.isBefore(FIRST_POST)).isPresent()
-                || start().filter(start -> start.isAfter(end().orElse(Instant.MAX)))
-                        .isPresent()
-                || start().filter(start -> start.isAfter(now.plus(Duration.ofDays(1))))
-                        .isPresent();
+                || end.isBefore(FIRST_POST)
+                || start.isAfter(end)
+                || start.isAfter(now.plus(Duration.ofDays(1)));
     }
 
     boolean hasStart() {
@@ -123,7 +123,7 @@ record IdTimeSpan(PositionRange ids, PositionRange times) {
                 ? now.minus(recent.age()).plus(MARGIN)
                 : archive ? FIRST_POST : FIRST_TIMELINE_BOUND;
         Optional<Instant> start = start().filter(oldest::isBefore);
-        Optional<Instant> end = end().filter(newest::isAfter).map(time -> later(time, oldest));
+        Optional<Instant> end = end().filter(newest::isAfter).map(time -> time.isAfter(oldest) ? time : oldest);
 
         boolean sinceId = ids.min() > 1
                 && timeOf(ids.min())
@@ -178,10 +178,6 @@ record IdTimeSpan(PositionRange ids, PositionRange times) {
     /** An id above those of all posts made until this time. */
     private static long idAfter(Instant time) {
         return Math.max(FIRST_TIMED_ID, (Math.max(time.toEpochMilli() - ID_EPOCH_MILLIS, 0) + 1) << ID_TIME_SHIFT);
-    }
-
-    private static Instant later(Instant first, Instant second) {
-        return first.isAfter(second) ? first : second;
     }
 
     private static String show(Instant time) {

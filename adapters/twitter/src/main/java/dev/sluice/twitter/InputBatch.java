@@ -6,8 +6,7 @@ import dev.sluice.spi.Names;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
-import dev.sluice.twitter.TwitterTableSpec.Binding;
-import dev.sluice.twitter.TwitterTableSpec.Route;
+import dev.sluice.twitter.TwitterRoute.Binding;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,7 +28,7 @@ record InputBatch(List<Object> values, Optional<String> granularity) {
             Map.of("minute", ChronoUnit.MINUTES, "hour", ChronoUnit.HOURS, "day", ChronoUnit.DAYS);
 
     /** The parts for the given values. X refuses a whole batch for one that cannot exist, so those are left out. */
-    static List<InputBatch> split(Route route, Optional<List<Object>> given, ScanRequest request) {
+    static List<InputBatch> split(TwitterRoute route, Optional<List<Object>> given, ScanRequest request) {
         if (given.isEmpty()) {
             return List.of(new InputBatch(List.of(), Optional.empty()));
         }
@@ -71,7 +70,7 @@ record InputBatch(List<Object> values, Optional<String> granularity) {
                 .orElse(MAX_BATCH);
     }
 
-    private static List<Optional<String>> granularities(Route route, ScanRequest request) {
+    private static List<Optional<String>> granularities(TwitterRoute route, ScanRequest request) {
         if (route.endpoint().ranges() != TwitterEndpoint.Ranges.BUCKETS) {
             return List.of(Optional.empty());
         }

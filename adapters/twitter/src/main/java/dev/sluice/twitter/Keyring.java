@@ -37,7 +37,8 @@ final class Keyring {
     private final Optional<PinLogin> pin;
     private final Optional<OAuth2> oauth2;
 
-    Keyring(String source, HttpClient client, Settings settings) {
+    Keyring(HttpClient client) {
+        Settings settings = client.settings();
         requireWith(settings, CONSUMER_KEY, CONSUMER_SECRET);
         requireWith(settings, CONSUMER_SECRET, CONSUMER_KEY);
         requireWith(settings, ACCESS_TOKEN, ACCESS_TOKEN_SECRET);
@@ -49,7 +50,7 @@ final class Keyring {
         this.configuredOAuth1 = settings.find(ACCESS_TOKEN)
                 .map(token ->
                         new OAuth1(consumer.orElseThrow(), new OAuth1.Pair(token, settings.get(ACCESS_TOKEN_SECRET))));
-        this.pin = consumer.map(pair -> new PinLogin(source, client, settings, pair));
+        this.pin = consumer.map(pair -> new PinLogin(client, pair));
         HttpUrl tokenUrl =
                 client.root().newBuilder().addPathSegments("2/oauth2/token").build();
         this.oauth2 = Stream.of(AuthSettings.CLIENT_ID, AuthSettings.TOKEN, AuthSettings.REFRESH_TOKEN)

@@ -35,7 +35,7 @@ record ListCap(TwitterScan scan, Newest reach, Object key, Map<String, String> b
         capMet(fetched, newer).ifPresent(cap -> {
             throw new SluiceException(
                     ErrorCode.LIMIT_EXCEEDED,
-                    "X gives only the newest " + cap + " items of " + path()
+                    "X gives only the newest " + cap + " items of " + scan.endpoint.pathFor(key)
                             + ", and this runs into that limit, so rows would be missing."
                             + " Add a LIMIT to take the newest only"
                             + (scan.endpoint.ranges().newestFirst()
@@ -74,7 +74,7 @@ record ListCap(TwitterScan scan, Newest reach, Object key, Map<String, String> b
     }
 
     private long count(Map<String, String> range, long enough) {
-        TwitterPager pager = new TwitterPager(scan, path(), range, execution);
+        TwitterPager pager = new TwitterPager(scan, scan.endpoint.pathFor(key), range, execution);
         while (pager.hasNext() && pager.fetched() < enough) {
             pager.next(enough - pager.fetched());
         }
@@ -97,9 +97,5 @@ record ListCap(TwitterScan scan, Newest reach, Object key, Map<String, String> b
                 .map(item -> Vocabulary.find(item, "public_metrics", name))
                 .filter(JsonNode::isNumber)
                 .map(JsonNode::asLong);
-    }
-
-    private String path() {
-        return scan.endpoint.path().replace("{}", Values.toText(key));
     }
 }

@@ -25,23 +25,26 @@ final class TwitterApi implements AutoCloseable {
     private static final long MAX_PAGE_BYTES = 32L << 20;
     private static final int MAX_WARNINGS_A_PAGE = 100;
 
-    private final Settings settings;
     private final HttpClient client;
     private final Keyring keyring;
     private final Map<CredentialKind, JsonNode> signedIn = new ConcurrentHashMap<>();
     private final Map<Execution, ReadBudget> budgets = Collections.synchronizedMap(new WeakHashMap<>());
 
     TwitterApi(String source, Settings settings) {
-        this.settings = settings;
-        this.client = HttpClient.builder(source, settings.find(HttpSettings.URL).orElse(DEFAULT_ROOT), settings)
-                .credentials((request, execution) -> request)
-                .errors(new TwitterProblems())
-                .build();
-        this.keyring = new Keyring(source, client, settings);
+        HttpUrl root = settings.find(HttpSettings.URL).orElse(DEFAULT_ROOT);
+        // Each request names the credentials that sign it.
+        this.client = new HttpClient(
+                source,
+                root,
+                settings,
+                new TwitterProblems(),
+                Optional.empty(),
+                unsigned -> (request, execution) -> request);
+        this.keyring = new Keyring(client);
     }
 
     Settings settings() {
-        return settings;
+        return client.settings();
     }
 
     Keyring keyring() {
@@ -49,7 +52,8 @@ final class TwitterApi implements AutoCloseable {
     }
 
     ReadBudget budget(Execution execution) {
-        return budgets.computeIfAbsent(execution, statement -> new ReadBudget(settings.get(TwitterType.MAX_READS)));
+        return budgets.computeIfAbsent(
+                execution, statement -> new ReadBudget(settings().get(TwitterType.MAX_READS)));
     }
 
     HttpUrl url(String path, Map<String, String> parameters) {

@@ -1,7 +1,9 @@
 package dev.sluice.twitter;
 
+import dev.sluice.spi.Values;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -10,9 +12,18 @@ import java.util.Set;
  *
  * @param path under /2, with {@code {}} where an input goes
  */
-record TwitterEndpoint(String path, Set<CredentialKind> access, Optional<Paging> paging, Ranges ranges, Reach reach) {
+record TwitterEndpoint(
+        String path, Set<CredentialKind> access, Optional<PageParameters> paging, Ranges ranges, Reach reach) {
     /** The parameters that size a page and turn it. An endpoint that X sizes itself has no {@code size}. */
-    record Paging(Optional<String> size, int min, int max, String token) {}
+    record PageParameters(Optional<String> size, int min, int max, String token) {
+        /** Sets the size of the next page, and returns it. If another must follow, this leaves it no less than X's smallest. */
+        int putSize(Map<String, String> parameters, long wanted) {
+            long most = Math.min(wanted, max);
+            int rows = (int) Math.max(wanted > most && wanted - most < min ? wanted - min : most, min);
+            size.ifPresent(name -> parameters.put(name, Integer.toString(rows)));
+            return rows;
+        }
+    }
 
     /** What an endpoint can be told about a range of ids or times. */
     enum Ranges {
@@ -72,14 +83,18 @@ record TwitterEndpoint(String path, Set<CredentialKind> access, Optional<Paging>
     }
 
     static TwitterEndpoint paged(String path, Set<CredentialKind> access, int min, int max) {
-        return single(path, access).with(new Paging(Optional.of("max_results"), min, max, "pagination_token"));
+        return single(path, access).with(new PageParameters(Optional.of("max_results"), min, max, "pagination_token"));
     }
 
-    TwitterEndpoint with(Paging paging) {
+    TwitterEndpoint with(PageParameters paging) {
         return new TwitterEndpoint(path, access, Optional.of(paging), ranges, reach);
     }
 
     TwitterEndpoint with(Ranges ranges, Reach reach) {
         return new TwitterEndpoint(path, access, paging, ranges, reach);
+    }
+
+    String pathFor(Object input) {
+        return path.replace("{}", Values.toText(input));
     }
 }

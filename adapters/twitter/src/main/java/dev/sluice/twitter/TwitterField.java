@@ -1,6 +1,7 @@
 package dev.sluice.twitter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.SluiceException;
@@ -45,5 +46,15 @@ record TwitterField(Column column, BiFunction<JsonNode, TwitterPage, JsonNode> f
         } catch (SluiceException e) {
             throw e.in(column.name());
         }
+    }
+
+    /** A field of the user whose id is under a key of the item. X sends that user beside the items when asked to. */
+    static TwitterField ofUser(String name, String idKey, String field) {
+        return new TwitterField(
+                Column.of(name, DataType.VARCHAR),
+                (item, page) -> page.included("users", item.path(idKey))
+                        .orElse(MissingNode.getInstance())
+                        .path(field),
+                List.of(idKey, "expansions=" + idKey));
     }
 }

@@ -3,8 +3,8 @@ package dev.sluice.twitter;
 import dev.sluice.http.paging.PageReport;
 import dev.sluice.http.paging.PagingGuard;
 import dev.sluice.spi.Execution;
-import dev.sluice.twitter.TwitterEndpoint.Paging;
-import dev.sluice.twitter.TwitterTableSpec.Binding;
+import dev.sluice.twitter.TwitterEndpoint.PageParameters;
+import dev.sluice.twitter.TwitterRoute.Binding;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -28,15 +28,6 @@ final class TwitterPager {
         this.execution = execution;
     }
 
-    /** The size of the next page. If another must follow, this one leaves it no less than X's smallest to fetch. */
-    static int size(Paging paging, long wanted) {
-        long size = Math.min(wanted, paging.max());
-        if (wanted > size && wanted - size < paging.min()) {
-            size = wanted - paging.min();
-        }
-        return (int) Math.max(size, paging.min());
-    }
-
     boolean hasNext() {
         return guard.pages() == 0 || token.isPresent();
     }
@@ -51,11 +42,9 @@ final class TwitterPager {
         Map<String, String> all = new LinkedHashMap<>(parameters);
         long most = scan.route.binding() == Binding.BATCH ? Math.min(wanted, InputBatch.MAX_BATCH) : 1;
         if (scan.endpoint.paging().isPresent()) {
-            Paging paging = scan.endpoint.paging().get();
-            int size = size(paging, billed ? Math.min(wanted, budget.left()) : wanted);
-            paging.size().ifPresent(name -> all.put(name, Integer.toString(size)));
+            PageParameters paging = scan.endpoint.paging().get();
+            most = paging.putSize(all, billed ? Math.min(wanted, budget.left()) : wanted);
             token.ifPresent(value -> all.put(paging.token(), value));
-            most = size;
         }
         if (billed) {
             budget.require(most);

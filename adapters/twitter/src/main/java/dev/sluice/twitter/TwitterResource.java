@@ -7,10 +7,10 @@ import static dev.sluice.spi.DataType.JSON;
 import static dev.sluice.spi.DataType.VARCHAR;
 import static dev.sluice.twitter.FieldFinders.entities;
 import static dev.sluice.twitter.FieldFinders.reference;
-import static dev.sluice.twitter.FieldFinders.user;
 import static dev.sluice.twitter.TwitterField.always;
 import static dev.sluice.twitter.TwitterField.at;
 import static dev.sluice.twitter.TwitterField.derived;
+import static dev.sluice.twitter.TwitterField.ofUser;
 
 import dev.sluice.spi.Column;
 import java.util.Collection;
@@ -31,8 +31,7 @@ record TwitterResource(String parameter, boolean billed, List<TwitterField> fiel
     static final TwitterField ID = always("id", BIGINT);
     static final TwitterField CREATED_AT = at(INSTANT, "created_at");
     static final TwitterField AUTHOR_ID = at(BIGINT, "author_id");
-    static final TwitterField AUTHOR_USERNAME =
-            derived("author_username", VARCHAR, user("author_id", "username"), "author_id", "expansions=author_id");
+    static final TwitterField AUTHOR_USERNAME = ofUser("author_username", "author_id", "username");
     static final TwitterField USERNAME = always("username", VARCHAR);
     static final TwitterField CONVERSATION_ID = at(VARCHAR, "dm_conversation_id");
     static final TwitterField START = always("start", INSTANT);
@@ -56,7 +55,7 @@ record TwitterResource(String parameter, boolean billed, List<TwitterField> fiel
                     CREATED_AT,
                     AUTHOR_ID,
                     AUTHOR_USERNAME,
-                    derived("author_name", VARCHAR, user("author_id", "name"), "author_id", "expansions=author_id"),
+                    ofUser("author_name", "author_id", "name"),
                     at(VARCHAR, "lang"),
                     metric("like_count"),
                     metric("retweet_count"),
@@ -110,12 +109,7 @@ record TwitterResource(String parameter, boolean billed, List<TwitterField> fiel
                     derived("text", VARCHAR, FieldFinders::text),
                     CREATED_AT,
                     at(BIGINT, "sender_id"),
-                    derived(
-                            "sender_username",
-                            VARCHAR,
-                            user("sender_id", "username"),
-                            "sender_id",
-                            "expansions=sender_id"),
+                    ofUser("sender_username", "sender_id", "username"),
                     CONVERSATION_ID,
                     at(JSON, "participant_ids"),
                     at(JSON, "referenced_tweets"),

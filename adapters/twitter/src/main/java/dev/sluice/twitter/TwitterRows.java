@@ -6,9 +6,8 @@ import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.TextValues;
-import dev.sluice.spi.Values;
 import dev.sluice.twitter.TwitterEndpoint.Newest;
-import dev.sluice.twitter.TwitterTableSpec.Binding;
+import dev.sluice.twitter.TwitterRoute.Binding;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -68,13 +67,9 @@ final class TwitterRows implements RowStream {
 
     private Optional<Reader> open(InputBatch part) {
         if (scan.route.binding() == Binding.PATH_BY_NAME) {
-            return scan.api
-                    .lookUp(
-                            "users/by",
-                            Map.of("usernames", (String) part.values().get(0)),
-                            scan.access,
-                            execution)
-                    .map(user -> new Reader(part, id(user)));
+            Map<String, String> name =
+                    Map.of("usernames", (String) part.values().get(0));
+            return scan.api.lookUp("users/by", name, scan.access, execution).map(user -> new Reader(part, id(user)));
         }
         boolean self =
                 scan.route.binding() == Binding.PATH_OR_SELF && part.values().isEmpty();
@@ -104,9 +99,9 @@ final class TwitterRows implements RowStream {
             this.part = part;
             scan.route.input().ifPresent(input -> echoes.put(input, key));
             part.granularity().ifPresent(size -> echoes.put(TwitterTables.GRANULARITY, size));
-            String path = scan.endpoint.path().replace("{}", Values.toText(key));
+
             Map<String, String> bounds = scan.bounds(part, execution.start());
-            this.pager = new TwitterPager(scan, path, scan.parameters(part, bounds), execution);
+            this.pager = new TwitterPager(scan, scan.endpoint.pathFor(key), scan.parameters(part, bounds), execution);
             this.cap = scan.endpoint.reach() instanceof Newest newest
                     ? Optional.of(new ListCap(scan, newest, key, bounds, execution))
                     : Optional.empty();

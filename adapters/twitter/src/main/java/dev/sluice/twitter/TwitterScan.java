@@ -1,5 +1,6 @@
 package dev.sluice.twitter;
 
+import dev.sluice.http.RefusalException;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -14,8 +15,7 @@ import dev.sluice.spi.Verdict;
 import dev.sluice.twitter.TwitterEndpoint.Archive;
 import dev.sluice.twitter.TwitterEndpoint.Ranges;
 import dev.sluice.twitter.TwitterEndpoint.Recent;
-import dev.sluice.twitter.TwitterTableSpec.Binding;
-import dev.sluice.twitter.TwitterTableSpec.Route;
+import dev.sluice.twitter.TwitterRoute.Binding;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 final class TwitterScan implements Scan {
     final TwitterApi api;
     final TwitterResource resource;
-    final Route route;
+    final TwitterRoute route;
     final TwitterEndpoint endpoint;
     final CredentialKind access;
     final ScanRequest request;
@@ -39,9 +39,13 @@ final class TwitterScan implements Scan {
 
     /** The values are those of the route's input, and are empty if the route is taken for want of any. */
     TwitterScan(
-            TwitterApi api, TwitterTableSpec table, Route route, Optional<List<Object>> values, ScanRequest request) {
+            TwitterApi api,
+            TwitterResource resource,
+            TwitterRoute route,
+            Optional<List<Object>> values,
+            ScanRequest request) {
         this.api = api;
-        this.resource = table.resource();
+        this.resource = resource;
         this.route = route;
         this.endpoint = route.endpoint();
         this.access = api.keyring().choose(endpoint.access());
@@ -88,23 +92,15 @@ final class TwitterScan implements Scan {
     public List<String> requests() {
         long wanted = Math.min(limit(), resource.billed() ? api.settings().get(TwitterType.MAX_READS) : Long.MAX_VALUE);
         return parts.stream()
-                .map(part -> {
-                    Map<String, String> parameters = parameters(part, bounds(part, Instant.now()));
-                    endpoint.paging()
-                            .ifPresent(paging -> paging.size()
-                                    .ifPresent(name -> parameters.put(
-                                            name,
-                                            Integer.toString(
-                                                    TwitterPager.size(paging, Math.min(wanted, firstPage()))))));
-                    boolean known = !part.values().isEmpty() && route.binding() != Binding.PATH_BY_NAME;
-                    return api.show(api.url(
-                            endpoint.path()
-                                    .replace(
-                                            "{}",
-                                            known ? Values.toText(part.values().get(0)) : ":id"),
-                            parameters));
-                })
+                .map(part -> firstRequest(part, Math.min(wanted, firstPage())))
                 .toList();
+    }
+
+    private String firstRequest(InputBatch part, long wanted) {
+        Map<String, String> parameters = parameters(part, bounds(part, Instant.now()));
+        endpoint.paging().ifPresent(paging -> paging.putSize(parameters, wanted));
+        boolean known = !part.values().isEmpty() && route.binding() != Binding.PATH_BY_NAME;
+        return api.show(api.url(endpoint.pathFor(known ? part.values().get(0) : ":id"), parameters));
     }
 
     @Override
@@ -118,7 +114,7 @@ final class TwitterScan implements Scan {
                         .forEach(value -> execution
                                 .listener()
                                 .warning("No " + input.name() + " on X can be " + Values.toSql(value) + ".")));
-        CostEstimate.requireAffordable(this, execution);
+        requireAffordable(execution);
         return new TwitterRows(this, execution);
     }
 
@@ -161,5 +157,47 @@ final class TwitterScan implements Scan {
         parameters.putAll(
                 resource.parametersFor(request.columns(), api.settings().get(TwitterType.VOCABULARY)));
         return parameters;
+    }
+
+    /** Stops a scan that would pass {@code maxReads} before it has paid for anything, where its size is cheap to learn. */
+    private void requireAffordable(Execution execution) {
+        ReadBudget budget = api.budget(execution);
+        if (Math.min(limit(), request.likelyRows()) <= budget.left()) {
+            return;
+        }
+        boolean countable = endpoint.ranges() == Ranges.SEARCH;
+        long reads = 0;
+        for (InputBatch part : parts) {
+            if (route.binding() == Binding.BATCH) {
+                reads += part.values().size();
+            } else if (countable) {
+                reads += matches(part, execution);
+            }
+            if (reads > budget.left()) {
+                throw budget.exceeded("This asks for at least " + reads + " items, which would pass maxReads");
+            }
+        }
+    }
+
+    /** At least this many posts match. One page of counts covers a week, or the archive's latest month. */
+    private long matches(InputBatch part, Execution execution) {
+        TwitterEndpoint counts = TwitterTables.counts(api.settings().get(TwitterType.SEARCH));
+        if (api.keyring().best(counts.access()).isEmpty()) {
+            return 0;
+        }
+        Map<String, String> parameters = new LinkedHashMap<>();
+        parameters.put("query", (String) part.values().get(0));
+        parameters.put("granularity", "day");
+        parameters.putAll(bounds(part, execution.start()));
+        try {
+            TwitterPage page = api.get(api.url(counts.path(), parameters), CredentialKind.APP, 1, execution);
+            return Vocabulary.find(page.meta(), "total_tweet_count").asLong();
+        } catch (RefusalException e) {
+            // Not every plan includes counts. The search itself is still held to the budget, and reports a bad query.
+            if (e.status() == 402 || e.status() == 429) {
+                throw e;
+            }
+            return 0;
+        }
     }
 }

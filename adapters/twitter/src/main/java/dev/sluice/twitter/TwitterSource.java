@@ -8,13 +8,14 @@ import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.config.Settings;
 import java.util.List;
 
+/** One configured account of X. */
 final class TwitterSource implements Source {
     private final TwitterApi api;
-    private final List<TwitterTableSpec> tables;
+    private final List<TwitterTable> tables;
 
     TwitterSource(String name, Settings settings) {
         this.api = new TwitterApi(name, settings);
-        this.tables = TwitterTables.all(settings.get(TwitterType.SEARCH));
+        this.tables = new TwitterTables(api).all();
     }
 
     @Override
@@ -26,12 +27,10 @@ final class TwitterSource implements Source {
 
     @Override
     public Table table(String name, Execution execution) {
-        return new TwitterTable(
-                tables.stream()
-                        .filter(table -> table.name().equals(name))
-                        .findFirst()
-                        .orElseThrow(),
-                api);
+        return tables.stream()
+                .filter(table -> table.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     @Override

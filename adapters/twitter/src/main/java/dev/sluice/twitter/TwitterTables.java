@@ -3,26 +3,28 @@ package dev.sluice.twitter;
 import static dev.sluice.twitter.CredentialKind.ANY;
 import static dev.sluice.twitter.CredentialKind.APP;
 import static dev.sluice.twitter.CredentialKind.OAUTH2;
-import static dev.sluice.twitter.CredentialKind.USER;
+import static dev.sluice.twitter.CredentialKind.SIGNED_IN;
 import static dev.sluice.twitter.TwitterEndpoint.paged;
 import static dev.sluice.twitter.TwitterEndpoint.single;
-import static dev.sluice.twitter.TwitterTableSpec.Binding.BATCH;
-import static dev.sluice.twitter.TwitterTableSpec.Binding.NONE;
-import static dev.sluice.twitter.TwitterTableSpec.Binding.PATH;
-import static dev.sluice.twitter.TwitterTableSpec.Binding.PATH_BY_NAME;
-import static dev.sluice.twitter.TwitterTableSpec.Binding.PATH_OR_SELF;
+import static dev.sluice.twitter.TwitterResource.LIST;
+import static dev.sluice.twitter.TwitterResource.POST;
+import static dev.sluice.twitter.TwitterResource.USER;
+import static dev.sluice.twitter.TwitterRoute.Binding.BATCH;
+import static dev.sluice.twitter.TwitterRoute.Binding.NONE;
+import static dev.sluice.twitter.TwitterRoute.Binding.PATH;
+import static dev.sluice.twitter.TwitterRoute.Binding.PATH_BY_NAME;
+import static dev.sluice.twitter.TwitterRoute.Binding.PATH_OR_SELF;
 
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.twitter.TwitterEndpoint.Archive;
 import dev.sluice.twitter.TwitterEndpoint.Newest;
-import dev.sluice.twitter.TwitterEndpoint.Paging;
+import dev.sluice.twitter.TwitterEndpoint.PageParameters;
 import dev.sluice.twitter.TwitterEndpoint.Ranges;
 import dev.sluice.twitter.TwitterEndpoint.Reach;
 import dev.sluice.twitter.TwitterEndpoint.Recent;
 import dev.sluice.twitter.TwitterEndpoint.Tally;
-import dev.sluice.twitter.TwitterTableSpec.Binding;
-import dev.sluice.twitter.TwitterTableSpec.Route;
+import dev.sluice.twitter.TwitterRoute.Binding;
 import dev.sluice.twitter.TwitterType.Search;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Every table, and the endpoints behind it. */
-final class TwitterTables {
+record TwitterTables(TwitterApi api) {
     static final Column GRANULARITY = Column.of("granularity", DataType.VARCHAR);
     private static final Column QUERY = Column.of("query", DataType.VARCHAR);
     private static final Column USER_ID = Column.of("user_id", DataType.BIGINT);
@@ -43,92 +45,76 @@ final class TwitterTables {
     private static final Reach WEEK = new Recent(Duration.ofDays(7), "The setting search=archive searches all posts.");
     private static final Reach NEWEST_800 = new Newest(800, Tally.NONE);
 
-    private TwitterTables() {}
-
-    static List<TwitterTableSpec> all(Search search) {
+    List<TwitterTable> all() {
+        Search search = api.settings().get(TwitterType.SEARCH);
         return List.of(
                 tweets(search),
                 ofUser(
                         "HomeTimeline",
                         "Posts by the accounts that the signed-in user follows",
-                        TwitterResource.POST,
-                        paged("users/{}/timelines/reverse_chronological", USER, 1, 100)
+                        POST,
+                        paged("users/{}/timelines/reverse_chronological", SIGNED_IN, 1, 100)
                                 .with(
                                         Ranges.TIMELINE,
                                         new Newest(List.of(800, 3200), Tally.NONE, Optional.of(Duration.ofDays(7))))),
                 ofUser(
                         "Mentions",
                         "Posts that mention a user",
-                        TwitterResource.POST,
+                        POST,
                         paged("users/{}/mentions", ANY, 5, 100).with(Ranges.TIMELINE, NEWEST_800)),
-                ofUser(
-                        "Favorites",
-                        "Posts that a user likes",
-                        TwitterResource.POST,
-                        paged("users/{}/liked_tweets", USER, 5, 100)),
+                ofUser("Favorites", "Posts that a user likes", POST, paged("users/{}/liked_tweets", SIGNED_IN, 5, 100)),
                 ofUser(
                         "Bookmarks",
                         "The signed-in user's bookmarks",
-                        TwitterResource.POST,
+                        POST,
                         paged("users/{}/bookmarks", Set.of(OAUTH2), 1, 100).with(Ranges.NONE, NEWEST_800)),
-                of(
-                        TWEET_ID,
-                        "Retweets",
-                        "Reposts of a post",
-                        TwitterResource.POST,
-                        paged("tweets/{}/retweets", ANY, 1, 100)),
+                of(TWEET_ID, "Retweets", "Reposts of a post", POST, paged("tweets/{}/retweets", ANY, 1, 100)),
                 of(
                         TWEET_ID,
                         "Retweeters",
                         "Users who reposted a post",
-                        TwitterResource.USER,
+                        USER,
                         paged("tweets/{}/retweeted_by", ANY, 1, 100)
                                 .with(Ranges.NONE, new Newest(100, Tally.REPOSTS_OF_POST))),
                 of(
                         TWEET_ID,
                         "LikingUsers",
                         "Users who like a post",
-                        TwitterResource.USER,
-                        paged("tweets/{}/liking_users", USER, 1, 100)
+                        USER,
+                        paged("tweets/{}/liking_users", SIGNED_IN, 1, 100)
                                 .with(Ranges.NONE, new Newest(100, Tally.LIKES_OF_POST))),
                 of(
                         TWEET_ID,
                         "QuoteTweets",
                         "Posts that quote a post",
-                        TwitterResource.POST,
+                        POST,
                         paged("tweets/{}/quote_tweets", ANY, 10, 100)),
                 directMessages(),
                 users(),
-                new TwitterTableSpec(
+                new TwitterTable(
+                        api,
                         "Account",
                         "The signed-in user",
-                        TwitterResource.USER,
+                        USER,
                         "",
-                        List.of(new Route(NONE, Optional.empty(), single("users/me", USER)))),
-                ofUser(
-                        "Followers",
-                        "Users who follow a user",
-                        TwitterResource.USER,
-                        paged("users/{}/followers", ANY, 1, 1000)),
-                ofUser(
-                        "Following",
-                        "Users whom a user follows",
-                        TwitterResource.USER,
-                        paged("users/{}/following", ANY, 1, 1000)),
+                        List.of(new TwitterRoute(NONE, Optional.empty(), single("users/me", SIGNED_IN)))),
+                ofUser("Followers", "Users who follow a user", USER, paged("users/{}/followers", ANY, 1, 1000)),
+                ofUser("Following", "Users whom a user follows", USER, paged("users/{}/following", ANY, 1, 1000)),
                 ofUser(
                         "Blocks",
                         "Users whom the signed-in user blocks",
-                        TwitterResource.USER,
-                        paged("users/{}/blocking", USER, 1, 1000)),
+                        USER,
+                        paged("users/{}/blocking", SIGNED_IN, 1, 1000)),
                 ofUser(
                         "Mutes",
                         "Users whom the signed-in user mutes",
-                        TwitterResource.USER,
-                        paged("users/{}/muting", USER, 1, 1000)),
-                new TwitterTableSpec(
+                        USER,
+                        paged("users/{}/muting", SIGNED_IN, 1, 1000)),
+                new TwitterTable(
+                        api,
                         "Lists",
                         "Lists, by owner or by id",
-                        TwitterResource.LIST,
+                        LIST,
                         "user_id = 20",
                         List.of(
                                 route(PATH_OR_SELF, USER_ID, paged("users/{}/owned_lists", ANY, 1, 100)),
@@ -136,21 +122,17 @@ final class TwitterTables {
                 ofUser(
                         "ListMemberships",
                         "Lists that a user is on",
-                        TwitterResource.LIST,
+                        LIST,
                         paged("users/{}/list_memberships", ANY, 1, 100)),
-                of(
-                        LIST_ID,
-                        "ListMembers",
-                        "Users on a list",
-                        TwitterResource.USER,
-                        paged("lists/{}/members", ANY, 1, 100)),
+                of(LIST_ID, "ListMembers", "Users on a list", USER, paged("lists/{}/members", ANY, 1, 100)),
                 of(
                         LIST_ID,
                         "ListSubscribers",
                         "Users who follow a list",
-                        TwitterResource.USER,
+                        USER,
                         paged("lists/{}/followers", ANY, 1, 100)),
-                new TwitterTableSpec(
+                new TwitterTable(
+                        api,
                         "Trends",
                         "The top 50 trends of a place",
                         TwitterResource.TREND,
@@ -159,7 +141,7 @@ final class TwitterTables {
                                 PATH,
                                 WOEID,
                                 single("trends/by/woeid/{}", Set.of(APP))
-                                        .with(new Paging(Optional.of("max_trends"), 1, 50, ""))))),
+                                        .with(new PageParameters(Optional.of("max_trends"), 1, 50, ""))))),
                 ofQuery(
                         "TweetCounts",
                         "How many posts match a search, by minute, hour or day",
@@ -176,20 +158,21 @@ final class TwitterTables {
     static TwitterEndpoint counts(Search search) {
         boolean recent = search == Search.RECENT;
         return single(recent ? "tweets/counts/recent" : "tweets/counts/all", Set.of(APP))
-                .with(new Paging(Optional.empty(), 0, 0, "pagination_token"))
+                .with(new PageParameters(Optional.empty(), 0, 0, "pagination_token"))
                 .with(Ranges.BUCKETS, recent ? WEEK : new Archive());
     }
 
-    private static TwitterTableSpec tweets(Search search) {
+    private TwitterTable tweets(Search search) {
         TwitterEndpoint searching = search == Search.RECENT
                 ? paged("tweets/search/recent", ANY, 10, 100).with(Ranges.SEARCH, WEEK)
                 : paged("tweets/search/all", Set.of(APP), 10, 500).with(Ranges.SEARCH, new Archive());
         TwitterEndpoint timeline =
                 paged("users/{}/tweets", ANY, 5, 100).with(Ranges.TIMELINE, new Newest(3200, Tally.POSTS_OF_USER));
-        return new TwitterTableSpec(
+        return new TwitterTable(
+                api,
                 "Tweets",
                 "Posts, by search, list, id or author",
-                TwitterResource.POST,
+                POST,
                 "query = '#sql'",
                 List.of(
                         route(Binding.QUERY, QUERY, searching),
@@ -202,13 +185,14 @@ final class TwitterTables {
                         route(PATH_BY_NAME, TwitterResource.AUTHOR_USERNAME.column(), timeline)));
     }
 
-    private static TwitterTableSpec users() {
-        TwitterEndpoint search =
-                single("users/search", USER).with(new Paging(Optional.of("max_results"), 1, 1000, "next_token"));
-        return new TwitterTableSpec(
+    private TwitterTable users() {
+        TwitterEndpoint search = single("users/search", SIGNED_IN)
+                .with(new PageParameters(Optional.of("max_results"), 1, 1000, "next_token"));
+        return new TwitterTable(
+                api,
                 "Users",
                 "Users, by search, id or name",
-                TwitterResource.USER,
+                USER,
                 "username = 'example'",
                 List.of(
                         route(Binding.QUERY, QUERY, search),
@@ -216,8 +200,9 @@ final class TwitterTables {
                         route(BATCH, TwitterResource.USERNAME.column(), single("users/by", ANY))));
     }
 
-    private static TwitterTableSpec directMessages() {
-        return new TwitterTableSpec(
+    private TwitterTable directMessages() {
+        return new TwitterTable(
+                api,
                 "DirectMessages",
                 "The signed-in user's messages of the last 30 days",
                 TwitterResource.MESSAGE,
@@ -228,32 +213,30 @@ final class TwitterTables {
                                 PATH,
                                 TwitterResource.CONVERSATION_ID.column(),
                                 messages("dm_conversations/{}/dm_events")),
-                        new Route(NONE, Optional.empty(), messages("dm_events"))));
+                        new TwitterRoute(NONE, Optional.empty(), messages("dm_events"))));
     }
 
     private static TwitterEndpoint messages(String path) {
-        return paged(path, USER, 1, 100).with(Ranges.ORDERED, new Recent(Duration.ofDays(30), ""));
+        return paged(path, SIGNED_IN, 1, 100).with(Ranges.ORDERED, new Recent(Duration.ofDays(30), ""));
     }
 
-    private static TwitterTableSpec ofUser(
-            String name, String remarks, TwitterResource resource, TwitterEndpoint endpoint) {
-        return new TwitterTableSpec(
-                name, remarks, resource, "user_id = 20", List.of(route(PATH_OR_SELF, USER_ID, endpoint)));
+    private TwitterTable ofUser(String name, String remarks, TwitterResource resource, TwitterEndpoint endpoint) {
+        return new TwitterTable(
+                api, name, remarks, resource, "user_id = 20", List.of(route(PATH_OR_SELF, USER_ID, endpoint)));
     }
 
-    private static TwitterTableSpec ofQuery(
-            String name, String remarks, TwitterResource resource, TwitterEndpoint endpoint) {
-        return new TwitterTableSpec(
-                name, remarks, resource, "query = 'sql'", List.of(route(Binding.QUERY, QUERY, endpoint)));
+    private TwitterTable ofQuery(String name, String remarks, TwitterResource resource, TwitterEndpoint endpoint) {
+        return new TwitterTable(
+                api, name, remarks, resource, "query = 'sql'", List.of(route(Binding.QUERY, QUERY, endpoint)));
     }
 
-    private static TwitterTableSpec of(
+    private TwitterTable of(
             Column input, String name, String remarks, TwitterResource resource, TwitterEndpoint endpoint) {
-        return new TwitterTableSpec(
-                name, remarks, resource, input.name() + " = 20", List.of(route(PATH, input, endpoint)));
+        return new TwitterTable(
+                api, name, remarks, resource, input.name() + " = 20", List.of(route(PATH, input, endpoint)));
     }
 
-    private static Route route(Binding binding, Column input, TwitterEndpoint endpoint) {
-        return new Route(binding, Optional.of(input), endpoint);
+    private static TwitterRoute route(Binding binding, Column input, TwitterEndpoint endpoint) {
+        return new TwitterRoute(binding, Optional.of(input), endpoint);
     }
 }

@@ -60,7 +60,11 @@ final class BrowserLogin {
                             .toString())
                     .orElse(configuredRedirect);
             prompt.visit(page(redirectUri, scope));
-            client.executor().execute(() -> readPasted(prompt, listener.isPresent()));
+            // Nothing can stop a read of the terminal, so the task is left to end by itself.
+            Execution.detached().fork(task -> {
+                readPasted(prompt, listener.isPresent());
+                return true;
+            });
             CompletableFuture.delayedExecutor(PATIENCE_MINUTES, TimeUnit.MINUTES, Runnable::run)
                     .execute(() -> fail("Nobody signed in within " + PATIENCE_MINUTES + " minutes."));
             String code = code(Futures.await(answer, execution));

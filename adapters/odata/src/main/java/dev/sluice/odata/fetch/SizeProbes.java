@@ -1,9 +1,8 @@
 package dev.sluice.odata.fetch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.http.HttpRequest;
 import dev.sluice.http.RefusalException;
+import dev.sluice.http.Reply;
 import dev.sluice.odata.query.CollectionPlan;
 import dev.sluice.odata.query.ODataAddress;
 import dev.sluice.spi.ErrorCode;
@@ -17,7 +16,7 @@ import java.util.regex.Pattern;
  * @param address of the rows in question
  */
 public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress address) {
-    private static final Pattern COUNT = Pattern.compile("\\ufeff?\\s*(\\d{1,18})\\s*");
+    private static final Pattern COUNT = Pattern.compile("\\s*(\\d{1,18})\\s*");
     private static final int MAX_COUNT_BYTES = 64;
     private static final long PAST_ANY_END = 2_000_000_000;
 
@@ -79,7 +78,7 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
         HttpRequest request = service.get(service.url(address.count()), "text/plain, */*;q=0.5");
         try {
             return service.http().fetch(request.named("the count"), scan.execution(), reply -> {
-                Matcher count = COUNT.matcher(new String(reply.body().readNBytes(MAX_COUNT_BYTES), UTF_8));
+                Matcher count = COUNT.matcher(Reply.text(reply.body().readNBytes(MAX_COUNT_BYTES)));
                 return count.matches() ? OptionalLong.of(Long.parseLong(count.group(1))) : OptionalLong.empty();
             });
         } catch (RefusalException e) {

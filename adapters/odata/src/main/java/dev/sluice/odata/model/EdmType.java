@@ -2,28 +2,30 @@ package dev.sluice.odata.model;
 
 import dev.sluice.odata.model.Csdl.TypeRef;
 import dev.sluice.spi.DataType;
+import java.util.Arrays;
+import java.util.List;
 
 /** The types of value that differ in how they are decoded or written in a URL. */
 public enum EdmType {
-    BOOLEAN(DataType.BOOLEAN),
-    BYTE(DataType.SMALLINT),
-    SBYTE(DataType.SMALLINT),
-    INT16(DataType.SMALLINT),
-    INT32(DataType.INTEGER),
-    INT64(DataType.BIGINT),
-    DECIMAL(DataType.ANY_DECIMAL),
-    SINGLE(DataType.REAL),
-    DOUBLE(DataType.DOUBLE),
-    STRING(DataType.VARCHAR),
-    GUID(DataType.varchar(36)),
+    BOOLEAN(DataType.BOOLEAN, "Boolean"),
+    BYTE(DataType.SMALLINT, "Byte"),
+    SBYTE(DataType.SMALLINT, "SByte"),
+    INT16(DataType.SMALLINT, "Int16"),
+    INT32(DataType.INTEGER, "Int32"),
+    INT64(DataType.BIGINT, "Int64"),
+    DECIMAL(DataType.ANY_DECIMAL, "Decimal"),
+    SINGLE(DataType.REAL, "Single", "Float"),
+    DOUBLE(DataType.DOUBLE, "Double"),
+    STRING(DataType.VARCHAR, "String"),
+    GUID(DataType.varchar(36), "Guid"),
     ENUM(DataType.VARCHAR),
-    DURATION(DataType.VARCHAR),
-    BINARY(DataType.BINARY),
-    DATE(DataType.DATE),
+    DURATION(DataType.VARCHAR, "Duration"),
+    BINARY(DataType.BINARY, "Binary"),
+    DATE(DataType.DATE, "Date"),
     /** Edm.TimeOfDay, and Edm.Time before version 4. */
-    TIME(DataType.TIME),
-    DATE_TIME(DataType.TIMESTAMP),
-    DATE_TIME_OFFSET(DataType.INSTANT),
+    TIME(DataType.TIME, "Time", "TimeOfDay"),
+    DATE_TIME(DataType.TIMESTAMP, "DateTime"),
+    DATE_TIME_OFFSET(DataType.INSTANT, "DateTimeOffset"),
     COLLECTION(DataType.JSON),
     /** Anything else: a shape on a map, an object that is not flattened, a type that is not declared. */
     ANY(DataType.JSON);
@@ -31,32 +33,21 @@ public enum EdmType {
     @SuppressWarnings("ImmutableEnumChecker") // A record of immutable parts.
     private final DataType dataType;
 
-    EdmType(DataType dataType) {
+    @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
+    private final List<String> names;
+
+    EdmType(DataType dataType, String... names) {
+        this.names = List.of(names);
         this.dataType = dataType;
     }
 
     /** The primitive type of this name, with or without its {@code Edm.}; else {@link #ANY}. */
     public static EdmType named(String name) {
-        return switch (name.startsWith("Edm.") ? name.substring("Edm.".length()) : name) {
-            case "Boolean" -> BOOLEAN;
-            case "Byte" -> BYTE;
-            case "SByte" -> SBYTE;
-            case "Int16" -> INT16;
-            case "Int32" -> INT32;
-            case "Int64" -> INT64;
-            case "Decimal" -> DECIMAL;
-            case "Single", "Float" -> SINGLE;
-            case "Double" -> DOUBLE;
-            case "String" -> STRING;
-            case "Guid" -> GUID;
-            case "Duration" -> DURATION;
-            case "Binary" -> BINARY;
-            case "Date" -> DATE;
-            case "Time", "TimeOfDay" -> TIME;
-            case "DateTime" -> DATE_TIME;
-            case "DateTimeOffset" -> DATE_TIME_OFFSET;
-            default -> ANY;
-        };
+        String bare = name.startsWith("Edm.") ? name.substring("Edm.".length()) : name;
+        return Arrays.stream(values())
+                .filter(type -> type.names.contains(bare))
+                .findFirst()
+                .orElse(ANY);
     }
 
     public DataType dataType() {

@@ -1,6 +1,6 @@
 package dev.sluice.odata.model;
 
-/** A version of the protocol. ODataVersion 1 is spoken to as version 2, and 4.01 as 4. */
+/** A version of the protocol. Version 1 is spoken to as version 2, and 4.01 as 4. */
 public enum ODataVersion {
     V2,
     V3,

@@ -2,9 +2,11 @@ package dev.sluice.rest.fetch;
 
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.http.ErrorPolicy;
 import dev.sluice.http.HttpClient;
 import dev.sluice.http.HttpRequest;
 import dev.sluice.http.HttpSettings;
+import dev.sluice.http.auth.StandardCredentials;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.FormBody;
@@ -49,9 +51,13 @@ public final class RestApi implements AutoCloseable {
                 .or(profile::baseUrl)
                 .orElseThrow(() -> new SluiceException(
                         ErrorCode.CONFIGURATION, "The profile has no baseUrl, so the source needs the setting url."));
-        HttpClient.Builder builder = HttpClient.builder(source, root, settings).auth(profile.auth());
-        profile.rateLimit().ifPresent(builder::rateLimit);
-        client = builder.build();
+        client = new HttpClient(
+                source,
+                root,
+                settings,
+                ErrorPolicy.STANDARD,
+                profile.rateLimit(),
+                http -> StandardCredentials.of(http, profile.auth()));
         firstPause = settings.get(HttpSettings.RETRY_DELAY);
         headers.put("Accept", ACCEPT);
         headers.putAll(profile.headers());

@@ -148,7 +148,7 @@ final class CsvTranscoder implements ReplyJson.Transcoder {
             widestTitle = Math.max(widestTitle, filled(early.get(i - 1)));
             List<String> row = early.get(i);
             boolean likeHeader = namesAColumn(row)
-                    || (wanted().isEmpty()
+                    || (endpoint.fieldNames().isEmpty()
                             && filled(row) > 2
                             && !hasNumber(row)
                             && i + 1 < early.size()
@@ -170,14 +170,7 @@ final class CsvTranscoder implements ReplyJson.Transcoder {
     }
 
     private boolean namesAColumn(List<String> row) {
-        return row.stream().map(String::strip).anyMatch(wanted()::contains);
-    }
-
-    private List<String> wanted() {
-        return endpoint.columns().stream()
-                .filter(field -> !field.path().matches())
-                .map(field -> field.path().getMatchingProperty())
-                .toList();
+        return row.stream().map(String::strip).anyMatch(endpoint.fieldNames()::contains);
     }
 
     /** A blank line is no row, and nor is one of only delimiters, as a spreadsheet leaves below its data. */
@@ -203,7 +196,7 @@ final class CsvTranscoder implements ReplyJson.Transcoder {
         names = stripped.stream()
                 .map(name -> name.isEmpty() ? name : unique.next())
                 .toList();
-        if (!wanted().isEmpty() && wanted().stream().noneMatch(names::contains)) {
+        if (!endpoint.fieldNames().isEmpty() && endpoint.fieldNames().stream().noneMatch(names::contains)) {
             throw ReplyJson.malformed(
                     "The first line of the CSV names none of the endpoint's columns: " + String.join(", ", stripped));
         }

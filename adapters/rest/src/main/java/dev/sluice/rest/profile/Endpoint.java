@@ -57,4 +57,12 @@ public record Endpoint(
     public Endpoint withColumns(List<RecordField> others) {
         return new Endpoint(name, description, request, reply, paging, others, key);
     }
+
+    /** The names of the records' own fields that the columns point into. */
+    public List<String> fieldNames() {
+        return columns.stream()
+                .filter(field -> !field.path().matches())
+                .map(field -> field.path().getMatchingProperty())
+                .toList();
+    }
 }

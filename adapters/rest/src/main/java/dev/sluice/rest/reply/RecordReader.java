@@ -183,10 +183,7 @@ public final class RecordReader {
 
     /** An object that has none of the fields is some other reply, and must not pass as a row of NULLs. */
     private boolean fitsColumns(JsonNode value) {
-        List<String> keys = endpoint.columns().stream()
-                .filter(field -> !field.path().matches())
-                .map(field -> field.path().getMatchingProperty())
-                .toList();
+        List<String> keys = endpoint.fieldNames();
         return value.isObject() && (keys.isEmpty() || keys.stream().anyMatch(value::has));
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Notices an error in a reply whose status is 200: where the profile says, or else in the usual places. Messages quote
@@ -56,14 +57,8 @@ public final class ReplyErrors {
 
     /** A record may well have a field called error, so a whole reply fails only if it has nothing else to say. */
     public static void checkRecord(JsonNode reply, ReplySpec spec) {
-        check(
-                reply,
-                spec,
-                reply.propertyStream()
-                        .anyMatch(field -> !PART_OF_ERROR
-                                .matcher(JsonNodes.word(field.getKey()))
-                                .matches()),
-                "");
+        Stream<String> words = reply.propertyStream().map(field -> JsonNodes.word(field.getKey()));
+        check(reply, spec, !words.allMatch(PART_OF_ERROR.asMatchPredicate()), "");
     }
 
     /** An error beside rows may mean that some are missing, so it fails too, unless the profile expects it. */

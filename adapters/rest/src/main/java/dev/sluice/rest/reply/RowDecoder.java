@@ -83,14 +83,6 @@ public final class RowDecoder {
      * Makes a decoder for some of the fields.
      *
      * @param layout the columns of a row. Those that are not among the fields are left as they are.
-     */
-    public RowDecoder(List<RecordField> fields, List<Column> layout) {
-        this(fields, layout, false, null);
-    }
-
-    /**
-     * Makes a decoder for fields that may have been inferred.
-     *
      * @param inferred whether their types are guesses, so that text such as 01581 must not be made a number
      * @param onOtherField takes the path of each value that no column in the layout takes
      */

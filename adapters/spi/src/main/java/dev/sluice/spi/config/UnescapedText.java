@@ -13,6 +13,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
 
 /**
  * A text with some of its escapes undone, which knows where each character stood in the original. The escapes are those
@@ -20,8 +21,6 @@ import java.util.regex.Pattern;
  */
 final class UnescapedText {
     private static final int MAX_LAYERS = 3;
-    private static final Map<String, String> ENTITIES =
-            Map.of("amp", "&", "lt", "<", "gt", ">", "quot", "\"", "apos", "'");
 
     private record Escape(Pattern pattern, UnaryOperator<String> meaning) {
         Escape(String pattern, UnaryOperator<String> meaning) {
@@ -35,7 +34,7 @@ final class UnescapedText {
                     "(?i)%[c-f]\\p{XDigit}(%[89ab]\\p{XDigit}){1,3}|%[0-7]\\p{XDigit}",
                     run -> URLDecoder.decode(run, UTF_8)),
             new Escape("\\\\(u\\p{XDigit}{4}|x\\p{XDigit}{2}|[\\p{Punct}nrt])", UnescapedText::backslashed),
-            new Escape("&(#\\d{1,6}|#[xX]\\p{XDigit}{1,5}|amp|lt|gt|quot|apos);", UnescapedText::entity),
+            new Escape("&(#\\d{1,6}|#[xX]\\p{XDigit}{1,5}|amp|lt|gt|quot|apos);", StringEscapeUtils::unescapeXml),
             new Escape("''", pair -> "'"),
             new Escape("\"\"", pair -> "\""));
 
@@ -94,14 +93,6 @@ final class UnescapedText {
         return escape.length() > 2
                 ? Character.toString(Integer.parseInt(escape.substring(2), 16))
                 : escape.substring(1).replace('n', '\n').replace('r', '\r').replace('t', '\t');
-    }
-
-    private static String entity(String escape) {
-        String name = escape.substring(1, escape.length() - 1);
-        return name.startsWith("#")
-                ? Character.toString(
-                        Integer.decode(name.replaceFirst("#[xX]", "0x").replaceFirst("#0*(?=.)", "")))
-                : ENTITIES.getOrDefault(name, escape);
     }
 
     /** Lower case, one character for each, so that positions hold. */

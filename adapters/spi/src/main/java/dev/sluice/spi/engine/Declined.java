@@ -4,7 +4,6 @@ import java.util.Objects;
 
 /** Says why a relation cannot be run elsewhere, in words that can follow "because". It is an answer, not a failure. */
 public final class Declined extends Exception {
-    private static final long serialVersionUID = 1;
 
     public Declined(String reason) {
         super(reason, null, false, false);

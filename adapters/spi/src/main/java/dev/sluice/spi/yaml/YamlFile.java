@@ -8,7 +8,6 @@ import java.nio.file.Path;
  * {@link #check}. Only a file that cannot be read or parsed fails sooner.
  */
 public final class YamlFile {
-    static final int MAX_BYTES = 8 << 20;
 
     private final Mistakes mistakes;
     private final YamlNode root;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +104,7 @@ class YamlFileTest {
             doubling.append("a" + i + ": &a" + i + " [*a" + (i - 1) + ", *a" + (i - 1) + "]\n");
         }
         assertThatThrownBy(() -> YamlFile.parse("a.yaml", doubling.toString())).hasMessageContaining("a million");
-        Path large = Files.write(folder.resolve("large.yaml"), new byte[YamlFile.MAX_BYTES + 1]);
+        Path large = Files.write(folder.resolve("large.yaml"), new byte[TextFiles.MAX_BYTES + 1]);
         assertThatThrownBy(() -> YamlFile.read(large)).hasMessageContaining("8 MiB");
     }
 

@@ -36,19 +36,13 @@ public record OAuth1(Pair consumer, Pair user) implements Credentials {
     }
 
     String header(String method, HttpUrl url, String nonce, long timestamp) {
-        Map<String, String> oauth = new TreeMap<>(Map.of(
-                "oauth_consumer_key",
-                consumer.key().reveal().strip(),
-                "oauth_nonce",
-                nonce,
-                "oauth_signature_method",
-                "HMAC-SHA1",
-                "oauth_timestamp",
-                Long.toString(timestamp),
-                "oauth_token",
-                user.key().reveal().strip(),
-                "oauth_version",
-                "1.0"));
+        Map<String, String> oauth = new TreeMap<>();
+        oauth.put("oauth_consumer_key", consumer.key().reveal().strip());
+        oauth.put("oauth_nonce", nonce);
+        oauth.put("oauth_signature_method", "HMAC-SHA1");
+        oauth.put("oauth_timestamp", Long.toString(timestamp));
+        oauth.put("oauth_token", user.key().reveal().strip());
+        oauth.put("oauth_version", "1.0");
         String address = url.newBuilder().query(null).fragment(null).toString();
         String base = method + "&" + encode(address) + "&" + encode(parameters(url, oauth));
         String key = encode(consumer.secret().reveal().strip()) + "&"

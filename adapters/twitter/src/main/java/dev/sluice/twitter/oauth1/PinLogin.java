@@ -8,7 +8,6 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Prompt;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Secret;
-import dev.sluice.spi.config.Settings;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -26,16 +25,20 @@ public final class PinLogin {
     private static final String SECRET = "accessTokenSecret";
 
     private final HttpClient client;
-    private final Settings settings;
+
     private final OAuth1.Pair consumer;
     private final TokenFile file;
 
-    public PinLogin(String source, HttpClient client, Settings settings, OAuth1.Pair consumer) {
+    public PinLogin(HttpClient client, OAuth1.Pair consumer) {
         this.client = client;
-        this.settings = settings;
+
         this.consumer = consumer;
         this.file = new TokenFile(
-                settings, "oauth1", client.root().toString(), consumer.key().reveal(), source);
+                client.settings(),
+                "oauth1",
+                client.root().toString(),
+                consumer.key().reveal(),
+                client.source());
     }
 
     public Optional<Credentials> saved() {
@@ -81,19 +84,16 @@ public final class PinLogin {
 
     private OAuthAuthorization authorization() {
         Properties endpoints = new Properties();
-        Map.of("requestTokenURL", "request_token", "authorizationURL", "authorize", "accessTokenURL", "access_token")
-                .forEach((name, path) -> endpoints.setProperty(
-                        "oauth." + name,
-                        client.root()
-                                .newBuilder()
-                                .addPathSegments("oauth/" + path)
-                                .toString()));
+        String oauth = client.root().newBuilder().addPathSegment("oauth").toString();
+        endpoints.setProperty("oauth.requestTokenURL", oauth + "/request_token");
+        endpoints.setProperty("oauth.authorizationURL", oauth + "/authorize");
+        endpoints.setProperty("oauth.accessTokenURL", oauth + "/access_token");
         OAuthAuthorization.OAuthAuthorizationBuilder builder = OAuthAuthorization.newBuilder()
                 .load(endpoints)
                 .oAuthConsumer(
                         consumer.key().reveal().strip(),
                         consumer.secret().reveal().strip());
-        Proxy proxy = settings.find(HttpSettings.PROXY).orElse(Proxy.NO_PROXY);
+        Proxy proxy = client.settings().find(HttpSettings.PROXY).orElse(Proxy.NO_PROXY);
         if (proxy.address() instanceof InetSocketAddress address) {
             builder.httpProxyHost(address.getHostString())
                     .httpProxyPort(address.getPort())

@@ -96,7 +96,7 @@ public record EndpointCheck(Status status, long records, List<String> findings) 
                 && records.stream().allMatch(record -> record.at(field.path()).isMissingNode())) {
             return Optional.of("Column " + field.name() + ": no record has " + field.path() + ".");
         }
-        RowDecoder decoder = new RowDecoder(all, List.of(field.column()));
+        RowDecoder decoder = new RowDecoder(all, List.of(field.column()), false, null);
         try {
             for (JsonNode record : records) {
                 JsonParser parser = record.traverse();

@@ -46,21 +46,18 @@ public final class OpenApiImport {
         OpenAPI model = document.model();
         List<OpenApiOperation> chosen = choice.pick(operations(), notes::add);
         String server = server(chosen);
-        List<String> names =
-                Names.unique(chosen.stream().map(OpenApiOperation::name).toList());
         List<Endpoint> endpoints = new ArrayList<>();
-        for (int i = 0; i < chosen.size(); i++) {
-            OpenApiOperation operation = chosen.get(i);
+        Names.uniquely(chosen, OpenApiOperation::name).forEach((name, operation) -> {
             if (address(operation.servers()).orElse(server).equals(server)) {
                 operation
-                        .endpoint(names.get(i))
+                        .endpoint(name)
                         .ifPresentOrElse(
                                 endpoints::add,
                                 () -> notes.add(operation + " is left out, since it returns no records."));
             } else {
                 notes.add(operation + " is left out, since another server has it.");
             }
-        }
+        });
         notes.addAll(document.problems());
         Optional<HttpUrl> baseUrl = givenUrl.or(() -> resolve(documentUrl, server));
         if (baseUrl.isEmpty()) {

@@ -7,6 +7,7 @@ import dev.sluice.cli.openapi.LocalFolder;
 import dev.sluice.cli.openapi.OpenApiImport;
 import dev.sluice.cli.openapi.OperationChoice;
 import dev.sluice.cli.openapi.RemoteFolder;
+import dev.sluice.http.ErrorPolicy;
 import dev.sluice.http.HttpClient;
 import dev.sluice.http.HttpSettings;
 import dev.sluice.rest.profile.Profile;
@@ -99,7 +100,7 @@ final class ProfileImportCommand extends SluiceCommand implements Runnable {
         }
         HttpUrl url = url("The document's URL", document);
         Settings settings = Settings.parse(HttpSettings.ALL, given, ErrorCode.CONFIGURATION);
-        try (HttpClient client = HttpClient.builder("import", url, settings).build()) {
+        try (HttpClient client = new HttpClient("import", url, settings, ErrorPolicy.STANDARD)) {
             return OpenApiImport.read(new RemoteFolder(client, url), baseUrl, choice);
         }
     }

@@ -1,15 +1,12 @@
 package dev.sluice.jdbc.session;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.base.Splitter;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.LikePattern;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** The patterns of ONLY or of EXCEPT. A {@code *} stands for any text, and letter case does not count. */
 record TablePatterns(String clause, List<String> patterns) {
@@ -40,9 +37,7 @@ record TablePatterns(String clause, List<String> patterns) {
     }
 
     private static Predicate<String> matcher(String pattern) {
-        String regex =
-                Splitter.on('*').splitToStream(pattern).map(Pattern::quote).collect(joining(".*"));
-        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
-                .asMatchPredicate();
+        LikePattern like = LikePattern.ofStars(Names.fold(pattern));
+        return table -> like.matches(Names.fold(table));
     }
 }
