@@ -105,10 +105,10 @@ public final class FedQuery {
     }
 
     /** The query's rows for the table's rows that have changed. The changed keys are laid out as {@link Query#key}. */
-    public ChangeFeed.Reading read(Optional<Secret> position) {
+    public ChangeFeed.FeedReading read(Optional<Secret> position) {
         ChangedRows changes = new ChangedRows(position);
         RowStream rows = query.over(reading(changes, query.rel())).open();
-        return new ChangeFeed.Reading() {
+        return new ChangeFeed.FeedReading() {
             @Override
             public @Nullable Object @Nullable [] next() {
                 return rows.next();
@@ -116,12 +116,12 @@ public final class FedQuery {
 
             @Override
             public Optional<List<List<Object>>> changedKeys() {
-                return changes.opened.flatMap(ChangeFeed.Reading::changedKeys);
+                return changes.opened.flatMap(ChangeFeed.FeedReading::changedKeys);
             }
 
             @Override
             public Optional<Secret> position() {
-                return changes.opened.flatMap(ChangeFeed.Reading::position);
+                return changes.opened.flatMap(ChangeFeed.FeedReading::position);
             }
 
             @Override
@@ -141,7 +141,7 @@ public final class FedQuery {
     /** Stands in for the table. It takes no filter, so that a row which no longer passes one is still heard of. */
     private final class ChangedRows implements Table {
         private final Optional<Secret> position;
-        private volatile Optional<ChangeFeed.Reading> opened = Optional.empty();
+        private volatile Optional<ChangeFeed.FeedReading> opened = Optional.empty();
 
         ChangedRows(Optional<Secret> position) {
             this.position = position;
@@ -167,7 +167,7 @@ public final class FedQuery {
 
                 @Override
                 public RowStream open(Execution execution) {
-                    ChangeFeed.Reading reading = feed.read(request, position, execution);
+                    ChangeFeed.FeedReading reading = feed.read(request, position, execution);
                     opened = Optional.of(reading);
                     return reading;
                 }

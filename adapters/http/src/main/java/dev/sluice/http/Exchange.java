@@ -95,7 +95,7 @@ final class Exchange {
         }
         attempt.finish(null, 0, 0, attempt.call.isCanceled() ? "cancelled" : diagnosis.cause(failure));
         checkWanted(attempt);
-        if (failure instanceof Proxies.Refused byProxy) {
+        if (failure instanceof Proxies.TunnelRefused byProxy) {
             throw diagnosis.refused(current.url, byProxy.refusal, "");
         }
         if (!diagnosis.mayPass(failure) || !backOff(Optional.empty(), "no reply")) {
@@ -294,7 +294,7 @@ final class Exchange {
     }
 
     /** OkHttp resends a request after some failures, unless its body claims that it can be written only once. */
-    private static RequestBody requestBody(HttpRequest.Body body, boolean once) {
+    private static RequestBody requestBody(HttpRequest.PostBody body, boolean once) {
         byte[] bytes = body.text().getBytes(UTF_8);
         return new RequestBody() {
             @Override

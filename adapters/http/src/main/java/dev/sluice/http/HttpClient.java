@@ -37,7 +37,7 @@ public final class HttpClient implements AutoCloseable {
 
     final String source;
     final Settings settings;
-    final Origin origin;
+    final HomeOrigin origin;
     final Connections connections;
     final Throttle throttle;
     final Credentials credentials;
@@ -75,7 +75,7 @@ public final class HttpClient implements AutoCloseable {
         this.source = source;
         this.settings = settings;
         this.errors = errors;
-        origin = new Origin(root, settings, settings.masker());
+        origin = new HomeOrigin(root, settings, settings.masker());
         connections = new Connections(settings, this::configure);
         throttle = new Throttle(
                 parallelism(),
@@ -88,7 +88,7 @@ public final class HttpClient implements AutoCloseable {
         source = service.source;
         settings = service.settings;
         Settings noExtras = Settings.parse(List.of(), Map.of(), ErrorCode.CONFIGURATION);
-        origin = new Origin(tokenUrl, noExtras, settings.masker());
+        origin = new HomeOrigin(tokenUrl, noExtras, settings.masker());
         connections = service.connections;
         throttle = new Throttle(1, null);
         errors = ErrorPolicy.STANDARD;

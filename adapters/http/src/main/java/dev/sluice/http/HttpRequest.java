@@ -21,7 +21,7 @@ public final class HttpRequest {
     Headers headers = Headers.of();
 
     @Nullable
-    Body body;
+    PostBody body;
 
     boolean repeatable = true;
     boolean takesAccepted;
@@ -35,7 +35,7 @@ public final class HttpRequest {
     @Nullable
     HttpUrl shown;
 
-    record Body(MediaType type, String text) {}
+    record PostBody(MediaType type, String text) {}
 
     private HttpRequest(HttpUrl url) {
         this.url = url;
@@ -48,7 +48,7 @@ public final class HttpRequest {
     /** A POST of UTF-8 text. Unless it is marked {@link #repeatable}, only a 401 that new credentials mend repeats it. */
     public static HttpRequest post(HttpUrl url, String contentType, String body) {
         return get(url).copy(request -> {
-            request.body = new Body(MediaType.get(contentType), body);
+            request.body = new PostBody(MediaType.get(contentType), body);
             request.repeatable = false;
         });
     }

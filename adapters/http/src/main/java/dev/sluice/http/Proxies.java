@@ -27,10 +27,10 @@ final class Proxies {
             Pattern.compile("(?:(http|socks5)://)?([\\w.-]+|\\[[0-9a-f:]+]):(\\d{1,4}|[1-5]\\d{4}|6[0-5]\\d{3})/?");
 
     /** The proxy would not open a tunnel. */
-    static final class Refused extends IOException {
+    static final class TunnelRefused extends IOException {
         final transient Refusal refusal;
 
-        Refused(Refusal refusal) {
+        TunnelRefused(Refusal refusal) {
             super("the proxy answered " + refusal);
             this.refusal = refusal;
         }
@@ -74,7 +74,7 @@ final class Proxies {
             if ("OkHttp-Preemptive".equals(response.header("Proxy-Authenticate"))) {
                 return login.map(header -> signed(request, header)).orElse(null);
             }
-            throw new Refused(new Refusal(response.code(), response.headers(), ""));
+            throw new TunnelRefused(new Refusal(response.code(), response.headers(), ""));
         });
     }
 

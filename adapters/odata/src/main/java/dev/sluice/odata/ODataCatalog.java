@@ -2,7 +2,7 @@ package dev.sluice.odata;
 
 import dev.sluice.odata.fetch.ODataService;
 import dev.sluice.odata.model.Csdl;
-import dev.sluice.odata.model.Csdl.EntitySet;
+import dev.sluice.odata.model.Csdl.DeclaredSet;
 import dev.sluice.odata.model.Csdl.Navigation;
 import dev.sluice.odata.model.CsdlAnnotations;
 import dev.sluice.odata.model.EntityField;
@@ -32,7 +32,7 @@ final class ODataCatalog {
     private static final int MAX_TABLES = 1_000_000;
 
     /** A set, and the navigation properties to follow from it: none for a table, and one or two for a view. */
-    private record Route(EntitySet set, List<Navigation> navigations) {
+    private record Route(DeclaredSet set, List<Navigation> navigations) {
         String name() {
             return Stream.concat(Stream.of(set.name()), navigations.stream().map(Navigation::name))
                     .collect(Collectors.joining("_"));
@@ -93,14 +93,14 @@ final class ODataCatalog {
         }
 
         List<ODataResource> steps = steps(route);
-        Optional<EntitySet> partition = service.vendor().partitionedBy(route.set.path());
+        Optional<DeclaredSet> partition = service.vendor().partitionedBy(route.set.path());
         partition.ifPresent(set -> steps.add(0, resource(set)));
         return steps.size() == 1
                 ? new EntitySetTable(service, steps.get(0), () -> foreignKeys(route.set, steps.get(0)))
                 : new NavigationView(service, steps, partition.isPresent(), mayExpand);
     }
 
-    private void addViews(EntitySet set, List<Route> all) {
+    private void addViews(DeclaredSet set, List<Route> all) {
         for (Navigation first : followable(set.type(), !set.singleton())) {
             all.add(new Route(set, List.of(first)));
             if (first.contained()) {
@@ -142,7 +142,7 @@ final class ODataCatalog {
         return steps;
     }
 
-    private ODataResource resource(EntitySet set) {
+    private ODataResource resource(DeclaredSet set) {
         return resource(set.path(), set.type(), true, !set.singleton(), model.annotations(set));
     }
 
@@ -160,7 +160,7 @@ final class ODataCatalog {
         return new ODataResource(name, type.name(), isSet, shape, many, annotations);
     }
 
-    private List<ForeignKey> foreignKeys(EntitySet set, ODataResource step) {
+    private List<ForeignKey> foreignKeys(DeclaredSet set, ODataResource step) {
         return model.navigations(set.type()).stream()
                 .filter(navigation ->
                         !navigation.many() && !navigation.constraint().isEmpty())
@@ -168,7 +168,7 @@ final class ODataCatalog {
                 .toList();
     }
 
-    private Optional<ForeignKey> foreignKey(EntitySet set, ODataResource step, Navigation navigation) {
+    private Optional<ForeignKey> foreignKey(DeclaredSet set, ODataResource step, Navigation navigation) {
         Map<String, String> constraint = navigation.constraint();
         List<Column> from = step.shape().fieldsAt(List.copyOf(constraint.keySet())).stream()
                 .map(EntityField::column)

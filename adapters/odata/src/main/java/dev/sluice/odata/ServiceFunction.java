@@ -2,7 +2,7 @@ package dev.sluice.odata;
 
 import dev.sluice.odata.fetch.ODataService;
 import dev.sluice.odata.model.Csdl;
-import dev.sluice.odata.model.Csdl.EntitySet;
+import dev.sluice.odata.model.Csdl.DeclaredSet;
 import dev.sluice.odata.model.Csdl.TypeRef;
 import dev.sluice.odata.model.CsdlAnnotations;
 import dev.sluice.odata.model.EntityField;
@@ -46,7 +46,7 @@ record ServiceFunction(
         ODataService service,
         ServiceModel model,
         Csdl.Function function,
-        @Nullable EntitySet boundTo) implements TableFunction {
+        @Nullable DeclaredSet boundTo) implements TableFunction {
     private static final Verdict LOCAL = Verdict.declined("a function takes only its arguments");
 
     /** By name. Overloads after the first are numbered. */
@@ -168,7 +168,7 @@ record ServiceFunction(
         return new ODataAddress(boundTo == null ? call : receiver(boundTo, key, arguments) + "/" + call, options);
     }
 
-    private String receiver(EntitySet set, List<EntityField> key, List<@Nullable Object> arguments) {
+    private String receiver(DeclaredSet set, List<EntityField> key, List<@Nullable Object> arguments) {
         StringJoiner predicate = new StringJoiner(",", "(", ")").setEmptyValue("");
         for (int i = 0; i < key.size(); i++) {
             predicate.add((key.size() == 1 ? "" : key.get(i).property() + "=") + literal(key.get(i), arguments.get(i)));

@@ -16,10 +16,10 @@ public interface ChangeFeed {
      * @param request its columns include the table's key. Its filters and its limit are not applied.
      * @param position what an earlier reading of the same columns ended with
      */
-    Reading read(ScanRequest request, Optional<Secret> position, Execution execution);
+    FeedReading read(ScanRequest request, Optional<Secret> position, Execution execution);
 
     /** Rows as they now are, whole and once each, however the source told of them. */
-    interface Reading extends RowStream {
+    interface FeedReading extends RowStream {
         /**
          * The key of each row that has changed or gone, whether or not it was among these rows. It is empty if these
          * were all the table's rows, so that any other is gone. It is known once {@link #next} has first returned.

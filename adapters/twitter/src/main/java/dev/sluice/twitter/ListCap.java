@@ -5,9 +5,9 @@ import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
+import dev.sluice.twitter.TwitterEndpoint.ListMetric;
 import dev.sluice.twitter.TwitterEndpoint.Newest;
 import dev.sluice.twitter.TwitterEndpoint.Recent;
-import dev.sluice.twitter.TwitterEndpoint.Tally;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +49,7 @@ record ListCap(TwitterScan scan, Newest reach, Object key, Map<String, String> b
     private Optional<Integer> capMet(long fetched, Optional<Map<String, String>> newer) {
         int highest = Collections.max(reach.caps());
         Optional<Long> tally = tally();
-        if (reach.tally() == Tally.POSTS_OF_USER && tally.isPresent()) {
+        if (reach.tally() == ListMetric.POSTS_OF_USER && tally.isPresent()) {
             return Optional.of(highest)
                     .filter(cap -> tally.get() > Math.max(cap, fetched) || (fetched >= cap && tally.get() != fetched));
         }

@@ -64,14 +64,14 @@ record TwitterEndpoint(
      * @param tally where the true number of items can be looked up
      * @param age a further limit in time
      */
-    record Newest(List<Integer> caps, Tally tally, Optional<Duration> age) implements Reach {
-        Newest(int cap, Tally tally) {
+    record Newest(List<Integer> caps, ListMetric tally, Optional<Duration> age) implements Reach {
+        Newest(int cap, ListMetric tally) {
             this(List.of(cap), tally, Optional.empty());
         }
     }
 
     /** A public metric that counts the items of a list. */
-    enum Tally {
+    enum ListMetric {
         NONE,
         POSTS_OF_USER,
         LIKES_OF_POST,

@@ -18,12 +18,12 @@ import static dev.sluice.twitter.TwitterRoute.Binding.PATH_OR_SELF;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.twitter.TwitterEndpoint.Archive;
+import dev.sluice.twitter.TwitterEndpoint.ListMetric;
 import dev.sluice.twitter.TwitterEndpoint.Newest;
 import dev.sluice.twitter.TwitterEndpoint.PageParameters;
 import dev.sluice.twitter.TwitterEndpoint.Ranges;
 import dev.sluice.twitter.TwitterEndpoint.Reach;
 import dev.sluice.twitter.TwitterEndpoint.Recent;
-import dev.sluice.twitter.TwitterEndpoint.Tally;
 import dev.sluice.twitter.TwitterRoute.Binding;
 import dev.sluice.twitter.TwitterType.Search;
 import java.time.Duration;
@@ -43,7 +43,7 @@ record TwitterTables(TwitterApi api) {
     private static final Column ID = TwitterResource.ID.column();
 
     private static final Reach WEEK = new Recent(Duration.ofDays(7), "The setting search=archive searches all posts.");
-    private static final Reach NEWEST_800 = new Newest(800, Tally.NONE);
+    private static final Reach NEWEST_800 = new Newest(800, ListMetric.NONE);
 
     List<TwitterTable> all() {
         Search search = api.settings().get(TwitterType.SEARCH);
@@ -56,7 +56,8 @@ record TwitterTables(TwitterApi api) {
                         paged("users/{}/timelines/reverse_chronological", SIGNED_IN, 1, 100)
                                 .with(
                                         Ranges.TIMELINE,
-                                        new Newest(List.of(800, 3200), Tally.NONE, Optional.of(Duration.ofDays(7))))),
+                                        new Newest(
+                                                List.of(800, 3200), ListMetric.NONE, Optional.of(Duration.ofDays(7))))),
                 ofUser(
                         "Mentions",
                         "Posts that mention a user",
@@ -75,14 +76,14 @@ record TwitterTables(TwitterApi api) {
                         "Users who reposted a post",
                         USER,
                         paged("tweets/{}/retweeted_by", ANY, 1, 100)
-                                .with(Ranges.NONE, new Newest(100, Tally.REPOSTS_OF_POST))),
+                                .with(Ranges.NONE, new Newest(100, ListMetric.REPOSTS_OF_POST))),
                 of(
                         TWEET_ID,
                         "LikingUsers",
                         "Users who like a post",
                         USER,
                         paged("tweets/{}/liking_users", SIGNED_IN, 1, 100)
-                                .with(Ranges.NONE, new Newest(100, Tally.LIKES_OF_POST))),
+                                .with(Ranges.NONE, new Newest(100, ListMetric.LIKES_OF_POST))),
                 of(
                         TWEET_ID,
                         "QuoteTweets",
@@ -152,7 +153,7 @@ record TwitterTables(TwitterApi api) {
                         "Live and scheduled Spaces whose title matches",
                         TwitterResource.SPACE,
                         paged("spaces/search", Set.of(APP, OAUTH2), 1, 100)
-                                .with(Ranges.NONE, new Newest(100, Tally.NONE))));
+                                .with(Ranges.NONE, new Newest(100, ListMetric.NONE))));
     }
 
     static TwitterEndpoint counts(Search search) {
@@ -167,7 +168,7 @@ record TwitterTables(TwitterApi api) {
                 ? paged("tweets/search/recent", ANY, 10, 100).with(Ranges.SEARCH, WEEK)
                 : paged("tweets/search/all", Set.of(APP), 10, 500).with(Ranges.SEARCH, new Archive());
         TwitterEndpoint timeline =
-                paged("users/{}/tweets", ANY, 5, 100).with(Ranges.TIMELINE, new Newest(3200, Tally.POSTS_OF_USER));
+                paged("users/{}/tweets", ANY, 5, 100).with(Ranges.TIMELINE, new Newest(3200, ListMetric.POSTS_OF_USER));
         return new TwitterTable(
                 api,
                 "Tweets",

@@ -100,13 +100,13 @@ final class QuirkyEndpoint extends ODataEndpoint {
         return super.answer(path, request);
     }
 
-    private void checkFilter(EntityQuery.Condition filter) {
-        List<EntityQuery.Condition> all = flatten(filter).toList();
+    private void checkFilter(EntityQuery.EntityFilter filter) {
+        List<EntityQuery.EntityFilter> all = flatten(filter).toList();
         refuse(Quirk.FEW_TERMS, columns(filter).count() > 15, 400);
         refuse(
                 Quirk.REFUSES_OR_ACROSS_FIELDS,
                 all.stream()
-                        .anyMatch(term -> term instanceof EntityQuery.Or
+                        .anyMatch(term -> term instanceof EntityQuery.AnyOf
                                 && columns(term).distinct().count() > 1),
                 400);
         refuse(
@@ -118,17 +118,17 @@ final class QuirkyEndpoint extends ODataEndpoint {
                 400);
     }
 
-    private static Stream<Integer> columns(EntityQuery.Condition condition) {
+    private static Stream<Integer> columns(EntityQuery.EntityFilter condition) {
         return flatten(condition)
                 .flatMap(term -> term instanceof EntityQuery.Compare compare
                         ? Stream.of(compare.column())
-                        : term instanceof EntityQuery.Match match ? Stream.of(match.column()) : Stream.empty());
+                        : term instanceof EntityQuery.TextMatch match ? Stream.of(match.column()) : Stream.empty());
     }
 
-    private static Stream<EntityQuery.Condition> flatten(EntityQuery.Condition condition) {
-        List<EntityQuery.Condition> terms = condition instanceof EntityQuery.And and
+    private static Stream<EntityQuery.EntityFilter> flatten(EntityQuery.EntityFilter condition) {
+        List<EntityQuery.EntityFilter> terms = condition instanceof EntityQuery.AllOf and
                 ? and.terms()
-                : condition instanceof EntityQuery.Or or
+                : condition instanceof EntityQuery.AnyOf or
                         ? or.terms()
                         : condition instanceof EntityQuery.Not not ? List.of(not.term()) : List.of();
         return Stream.concat(Stream.of(condition), terms.stream().flatMap(QuirkyEndpoint::flatten));

@@ -45,7 +45,7 @@ final class QuirkyEvaluator extends EntityEvaluator {
     }
 
     @Override
-    protected boolean passes(Object[] row, EntityQuery.Condition condition) {
+    protected boolean passes(Object[] row, EntityQuery.EntityFilter condition) {
         if (quirks.contains(Quirk.NEGATION_DROPS_NULLS) && negatesNull(row, condition)) {
             return false;
         }
@@ -59,7 +59,7 @@ final class QuirkyEvaluator extends EntityEvaluator {
         return super.passes(row, condition);
     }
 
-    private static boolean negatesNull(Object[] row, EntityQuery.Condition condition) {
+    private static boolean negatesNull(Object[] row, EntityQuery.EntityFilter condition) {
         return condition instanceof EntityQuery.Not not
                 ? not.term() instanceof EntityQuery.Compare inner && row[inner.column()] == null
                 : condition instanceof EntityQuery.Compare compare

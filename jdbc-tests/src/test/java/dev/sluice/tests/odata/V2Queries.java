@@ -3,9 +3,9 @@ package dev.sluice.tests.odata;
 import dev.sluice.demo.server.EntityCatalog;
 import dev.sluice.demo.server.EntityNavigation;
 import dev.sluice.demo.server.EntityQuery;
-import dev.sluice.demo.server.EntityQuery.Condition;
+import dev.sluice.demo.server.EntityQuery.EntityFilter;
+import dev.sluice.demo.server.EntityQuery.MatchPlace;
 import dev.sluice.demo.server.EntityQuery.Options;
-import dev.sluice.demo.server.EntityQuery.Place;
 import dev.sluice.demo.server.EntitySet;
 import dev.sluice.demo.server.RefusedRequest;
 import dev.sluice.spi.Filter.Operator;
@@ -51,7 +51,7 @@ final class V2Queries {
         }
         EntitySet start = catalog.set(uri.getStartEntitySet().getName());
         EntitySet set = catalog.set(uri.getTargetEntitySet().getName());
-        List<Condition> key = new ArrayList<>();
+        List<EntityFilter> key = new ArrayList<>();
         for (KeyPredicate part : uri.getKeyPredicates()) {
             key.add(comparison(start, start.indexOf(part.getProperty().getName()), Operator.EQ, part.getLiteral()));
         }
@@ -74,14 +74,14 @@ final class V2Queries {
                 set,
                 tree.select(),
                 uri.getFilter() == null
-                        ? Condition.ALWAYS
+                        ? EntityFilter.ALWAYS
                         : condition(set, uri.getFilter().getExpression()),
                 order,
                 Objects.requireNonNullElse(uri.getSkip(), 0),
                 Objects.requireNonNullElse(uri.getTop(), Integer.MAX_VALUE),
                 tree.expand());
         return new EntityQuery(
-                start, key.isEmpty() ? null : new EntityQuery.And(key), navigation, uri.isCount(), options);
+                start, key.isEmpty() ? null : new EntityQuery.AllOf(key), navigation, uri.isCount(), options);
     }
 
     private Options projection(EntitySet set, ExpandSelectTreeNode node) throws ODataException {
@@ -97,10 +97,11 @@ final class V2Queries {
             }
         }
         List<Integer> all = IntStream.range(0, set.columns().size()).boxed().toList();
-        return new Options(set, node.isAll() ? all : select, Condition.ALWAYS, List.of(), 0, Integer.MAX_VALUE, expand);
+        return new Options(
+                set, node.isAll() ? all : select, EntityFilter.ALWAYS, List.of(), 0, Integer.MAX_VALUE, expand);
     }
 
-    private static Condition condition(EntitySet set, CommonExpression expression) throws ODataException {
+    private static EntityFilter condition(EntitySet set, CommonExpression expression) throws ODataException {
         if (expression instanceof UnaryExpression not) {
             return new EntityQuery.Not(condition(set, not.getOperand()));
         }
@@ -108,9 +109,9 @@ final class V2Queries {
             CommonExpression first = method.getParameters().get(0);
             CommonExpression last = method.getParameters().get(method.getParameterCount() - 1);
             return switch (method.getMethod()) {
-                case STARTSWITH -> new EntityQuery.Match(column(set, first), Place.START, literal(last));
-                case ENDSWITH -> new EntityQuery.Match(column(set, first), Place.END, literal(last));
-                case SUBSTRINGOF -> new EntityQuery.Match(column(set, last), Place.ANYWHERE, literal(first));
+                case STARTSWITH -> new EntityQuery.TextMatch(column(set, first), MatchPlace.START, literal(last));
+                case ENDSWITH -> new EntityQuery.TextMatch(column(set, first), MatchPlace.END, literal(last));
+                case SUBSTRINGOF -> new EntityQuery.TextMatch(column(set, last), MatchPlace.ANYWHERE, literal(first));
                 default -> throw unsupported();
             };
         }
@@ -120,8 +121,8 @@ final class V2Queries {
         CommonExpression left = binary.getLeftOperand();
         CommonExpression right = binary.getRightOperand();
         return switch (binary.getOperator()) {
-            case AND -> new EntityQuery.And(List.of(condition(set, left), condition(set, right)));
-            case OR -> new EntityQuery.Or(List.of(condition(set, left), condition(set, right)));
+            case AND -> new EntityQuery.AllOf(List.of(condition(set, left), condition(set, right)));
+            case OR -> new EntityQuery.AnyOf(List.of(condition(set, left), condition(set, right)));
             case EQ, NE, LT, LE, GT, GE ->
                 comparison(
                         set,
@@ -133,7 +134,7 @@ final class V2Queries {
     }
 
     /** @param text a literal in Olingo's default form, without its prefix, suffix or quotes */
-    private static Condition comparison(EntitySet set, int column, Operator operator, String text) {
+    private static EntityFilter comparison(EntitySet set, int column, Operator operator, String text) {
         Object value = text == null
                 ? null
                 : switch (set.columns().get(column).type().kind()) {

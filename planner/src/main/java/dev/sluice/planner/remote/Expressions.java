@@ -16,8 +16,8 @@ import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Expression;
-import dev.sluice.spi.engine.Expression.Call;
-import dev.sluice.spi.engine.Expression.Constant;
+import dev.sluice.spi.engine.Expression.RemoteCall;
+import dev.sluice.spi.engine.Expression.RemoteConstant;
 import dev.sluice.spi.engine.Relation;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,10 +59,10 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
     Expression convert(RexNode node, RelDataType wanted) throws Declined {
         DataType type = type(wanted);
         if (isConstant(node) && compiler.compile(node, wanted) instanceof Expr.Constant constant) {
-            return new Constant(constant.value(), type);
+            return new RemoteConstant(constant.value(), type);
         }
         Expression converted = convertVarying(node);
-        return converted.type().equals(type) ? converted : new Expression.Cast(converted, type);
+        return converted.type().equals(type) ? converted : new Expression.RemoteCast(converted, type);
     }
 
     Expression convert(RexNode node) throws Declined {
@@ -104,7 +104,8 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
             if (common == null) {
                 throw new Declined("it compares values of different kinds");
             }
-            return new Call(name, List.of(convert(operands.get(0), common), convert(operands.get(1), common)), type);
+            return new RemoteCall(
+                    name, List.of(convert(operands.get(0), common), convert(operands.get(1), common)), type);
         }
         Optional<RexNode> plain = new PlainForms(compiler).of(call);
         if (plain.isPresent()) {
@@ -112,8 +113,8 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
         }
         List<Expression> arguments = convert(operands);
         return call.isA(SqlKind.OR)
-                ? list(arguments).orElse(new Call(name, arguments, type))
-                : new Call(name, arguments, type);
+                ? list(arguments).orElse(new RemoteCall(name, arguments, type))
+                : new RemoteCall(name, arguments, type);
     }
 
     private Expression plannerCall(RexCall call, DataType type) throws Declined {
@@ -122,9 +123,9 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
             if (subquery.result() == SubqueryFunction.Result.VALUE && !Rels.hasAtMostOneRow(subquery.rel())) {
                 throw new Declined("a subquery that stands for one value might give more");
             }
-            Expression.Subquery.Use use =
-                    Expression.Subquery.Use.valueOf(subquery.result().name());
-            return new Expression.Subquery(
+            Expression.RemoteSubquery.Use use =
+                    Expression.RemoteSubquery.Use.valueOf(subquery.result().name());
+            return new Expression.RemoteSubquery(
                     use, relation(subquery, subquery.rel()), convert(operands), Optional.empty(), type);
         }
         if (BindingFunction.LET.isCall(call)
@@ -143,8 +144,8 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
                 .orElseThrow(() -> new Declined("it has ANY, ALL, or an IN of several columns"));
         RexCall rows = (RexCall) operands.get(0);
         SubqueryFunction subquery = (SubqueryFunction) rows.getOperator();
-        return new Expression.Subquery(
-                Expression.Subquery.Use.IN,
+        return new Expression.RemoteSubquery(
+                Expression.RemoteSubquery.Use.IN,
                 relation(subquery, Rels.project(subquery.rel(), test.memberSides())),
                 convert(rows.getOperands()),
                 Optional.of(convert(test.outerSides().get(0))),
@@ -159,9 +160,9 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
     private static Optional<Expression> list(List<Expression> terms) {
         List<Expression> arguments = new ArrayList<>();
         for (Expression term : terms) {
-            if (!(term instanceof Call test
+            if (!(term instanceof RemoteCall test
                             && test.name().equals("=")
-                            && test.arguments().get(1) instanceof Constant member)
+                            && test.arguments().get(1) instanceof RemoteConstant member)
                     || member.value() == null
                     || (!arguments.isEmpty()
                             && !arguments.get(0).equals(test.arguments().get(0)))) {
@@ -169,7 +170,7 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
             }
             arguments.addAll(arguments.isEmpty() ? test.arguments() : List.of(member));
         }
-        return Optional.of(new Call("IN", arguments, DataType.BOOLEAN));
+        return Optional.of(new RemoteCall("IN", arguments, DataType.BOOLEAN));
     }
 
     private @Nullable Object valueOf(@Nullable RexNode node) {
@@ -193,10 +194,10 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
                 || !(usual || whole || window.isRows())) {
             throw new Declined("it has a window with IGNORE NULLS, FILTER, EXCLUDE, RANGE or GROUPS");
         }
-        List<Expression.SortKey> order = new ArrayList<>();
+        List<Expression.RemoteSortKey> order = new ArrayList<>();
         for (RexFieldCollation key : window.orderKeys) {
             RelFieldCollation direction = new RelFieldCollation(0, key.getDirection(), key.getNullDirection());
-            order.add(new Expression.SortKey(
+            order.add(new Expression.RemoteSortKey(
                     convert(key.left), direction.direction.isDescending(), Ordering.nullsFirst(direction)));
         }
         return new Expression.Over(
@@ -210,7 +211,7 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
                 order,
                 usual
                         ? Optional.empty()
-                        : Optional.of(new Expression.Frame(
+                        : Optional.of(new Expression.RowsFrame(
                                 distance(window.getLowerBound()), distance(window.getUpperBound()))));
     }
 

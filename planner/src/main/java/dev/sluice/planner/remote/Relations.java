@@ -64,7 +64,7 @@ public final class Relations {
         if (rel instanceof SourceScan scan) {
             return new Relation.Read(scan.source().table(), scan.columns());
         } else if (rel instanceof Filter filter) {
-            return new Relation.Filter(convert(filter.getInput()), expressions.convert(filter.getCondition()));
+            return new Relation.Selection(convert(filter.getInput()), expressions.convert(filter.getCondition()));
         } else if (rel instanceof Project project) {
             return new Relation.Project(convert(project.getInput()), expressions.convert(project.getProjects()));
         } else if (rel instanceof Join join && JOINS.contains(join.getJoinType())) {
@@ -126,9 +126,9 @@ public final class Relations {
 
     private Relation top(Sort sort) throws Declined {
         Relation input = convert(sort.getInput());
-        List<Expression.SortKey> order = new ArrayList<>();
+        List<Expression.RemoteSortKey> order = new ArrayList<>();
         for (RelFieldCollation key : sort.getCollation().getFieldCollations()) {
-            order.add(new Expression.SortKey(
+            order.add(new Expression.RemoteSortKey(
                     field(sort.getInput(), key.getFieldIndex()),
                     key.direction.isDescending(),
                     Ordering.nullsFirst(key)));
@@ -152,16 +152,16 @@ public final class Relations {
             }
             inputs.add(new Relation.Project(convert(input), fields));
         }
-        return new Relation.SetOperation(Relation.SetOperation.Kind.valueOf(set.kind.name()), set.all, inputs);
+        return new Relation.Combination(Relation.Combination.Kind.valueOf(set.kind.name()), set.all, inputs);
     }
 
     private Relation values(ValueRows values) throws Declined {
         List<RelDataType> types = RelOptUtil.getFieldTypeList(values.getRowType());
-        List<List<Expression.Constant>> rows = new ArrayList<>();
+        List<List<Expression.RemoteConstant>> rows = new ArrayList<>();
         for (List<RexNode> tuple : values.rows()) {
-            List<Expression.Constant> row = new ArrayList<>();
+            List<Expression.RemoteConstant> row = new ArrayList<>();
             for (int i = 0; i < types.size(); i++) {
-                if (!(expressions.convert(tuple.get(i), types.get(i)) instanceof Expression.Constant constant)) {
+                if (!(expressions.convert(tuple.get(i), types.get(i)) instanceof Expression.RemoteConstant constant)) {
                     throw new Declined("its VALUES are not all constants");
                 }
                 row.add(constant);
@@ -169,7 +169,7 @@ public final class Relations {
             rows.add(row);
         }
         List<DataType> shown = types.stream().map(Types::of).toList();
-        return new Relation.Values(shown, rows);
+        return new Relation.ConstantRows(shown, rows);
     }
 
     private static Expression.Field field(RelNode rel, int index) throws Declined {

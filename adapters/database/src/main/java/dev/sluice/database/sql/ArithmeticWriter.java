@@ -2,12 +2,12 @@ package dev.sluice.database.sql;
 
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.engine.Declined;
-import dev.sluice.spi.engine.Expression.Call;
+import dev.sluice.spi.engine.Expression.RemoteCall;
 import java.util.List;
 
 /** Writes {@code + - * / %}, with each operand in the type that Sluice would work in. */
 record ArithmeticWriter(ExpressionWriter terms) {
-    SqlTerm write(Call call, List<SqlTerm> args) throws Declined {
+    SqlTerm write(RemoteCall call, List<SqlTerm> args) throws Declined {
         SqlTerm left = args.get(0);
         if (args.size() == 1) {
             return left.as("(-"

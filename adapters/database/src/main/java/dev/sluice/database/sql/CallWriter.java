@@ -9,7 +9,7 @@ import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Expression;
-import dev.sluice.spi.engine.Expression.Call;
+import dev.sluice.spi.engine.Expression.RemoteCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -20,7 +20,7 @@ record CallWriter(ExpressionWriter terms) {
     private static final Set<String> UNITS =
             Set.of("year", "quarter", "month", "week", "day", "hour", "minute", "second");
 
-    SqlTerm write(Call call) throws Declined {
+    SqlTerm write(RemoteCall call) throws Declined {
         String name = call.name();
         if (PredicateWriter.OPERATORS.contains(name)) {
             List<SqlTerm> operands = terms.write(
@@ -48,7 +48,7 @@ record CallWriter(ExpressionWriter terms) {
 
     /** Databases compare exact numbers exactly, and a needless cast would keep them from using an index. */
     private static Expression unwidened(Expression side) {
-        if (side instanceof Expression.Cast cast
+        if (side instanceof Expression.RemoteCast cast
                 && cast.operand().type().kind().isInteger()
                 && (cast.type().equals(DataType.ANY_DECIMAL)
                         || (cast.type().kind().isInteger()
@@ -58,7 +58,7 @@ record CallWriter(ExpressionWriter terms) {
                                         > 0))) {
             return unwidened(cast.operand());
         }
-        if (side instanceof Expression.Cast cast && cast.type().kind() == Kind.DECIMAL) {
+        if (side instanceof Expression.RemoteCast cast && cast.type().kind() == Kind.DECIMAL) {
             DataType from = cast.operand().type();
             int whole = from.kind().isInteger()
                     ? (from.kind() == Kind.BIGINT ? 19 : from.kind() == Kind.INTEGER ? 10 : 5)
@@ -73,7 +73,7 @@ record CallWriter(ExpressionWriter terms) {
         return side;
     }
 
-    private SqlTerm function(Call call, List<SqlTerm> args) throws Declined {
+    private SqlTerm function(RemoteCall call, List<SqlTerm> args) throws Declined {
         String name = call.name();
         return switch (name) {
             case "IS TRUE", "IS NOT FALSE" -> term(call, "COALESCE(" + args.get(0) + ", " + name.contains("NOT") + ")");
@@ -109,7 +109,7 @@ record CallWriter(ExpressionWriter terms) {
         };
     }
 
-    private SqlTerm text(Call call, List<SqlTerm> given) throws Declined {
+    private SqlTerm text(RemoteCall call, List<SqlTerm> given) throws Declined {
         String name = call.name();
         if (given.isEmpty() || given.get(0).kind() == Kind.BINARY) {
             throw unknown(name);
@@ -149,20 +149,20 @@ record CallWriter(ExpressionWriter terms) {
         return new Declined("Sluice cannot write " + name + " for this database");
     }
 
-    private SqlTerm trim(Call call, List<SqlTerm> args) {
+    private SqlTerm trim(RemoteCall call, List<SqlTerm> args) {
         String characters = args.size() > 1 ? args.get(1).sql() : "' '";
         String start =
                 call.name().equals("RTRIM") ? args.get(0).sql() : "LTRIM(" + args.get(0) + ", " + characters + ")";
         return term(call, call.name().equals("LTRIM") ? start : "RTRIM(" + start + ", " + characters + ")");
     }
 
-    private SqlTerm distinctness(Call call, List<SqlTerm> args) throws Declined {
+    private SqlTerm distinctness(RemoteCall call, List<SqlTerm> args) throws Declined {
         String same = "COALESCE(" + predicates().exact("=", args) + ", " + args.get(0) + " IS NULL AND " + args.get(1)
                 + " IS NULL)";
         return term(call, call.name().contains("NOT") ? same : "(NOT " + same + ")");
     }
 
-    private SqlTerm choice(Call call, List<SqlTerm> args) throws Declined {
+    private SqlTerm choice(RemoteCall call, List<SqlTerm> args) throws Declined {
         StringBuilder sql = new StringBuilder("CASE");
         int scale = 0;
         for (int i = 0; i < args.size(); i++) {
@@ -174,7 +174,7 @@ record CallWriter(ExpressionWriter terms) {
         return new SqlTerm(sql + " END", call.type(), scale);
     }
 
-    private static SqlTerm coalesce(Call call, List<SqlTerm> args) {
+    private static SqlTerm coalesce(RemoteCall call, List<SqlTerm> args) {
         int scale = args.stream().mapToInt(SqlTerm::scale).max().orElse(0);
         return args.size() == 1
                 ? args.get(0)
@@ -182,7 +182,7 @@ record CallWriter(ExpressionWriter terms) {
     }
 
     /** Databases round doubles each in their own way. */
-    private SqlTerm rounding(Call call, List<SqlTerm> args) throws Declined {
+    private SqlTerm rounding(RemoteCall call, List<SqlTerm> args) throws Declined {
         SqlTerm number = args.get(0);
         int places = args.size() > 1 ? (int) number(call, 1, 0) : 0;
         if (number.kind().isInteger()) {
@@ -207,7 +207,7 @@ record CallWriter(ExpressionWriter terms) {
         return new SqlTerm("ROUND(" + number + ", " + places + ")", call.type(), places);
     }
 
-    private SqlTerm like(Call call, SqlTerm text) throws Declined {
+    private SqlTerm like(RemoteCall call, SqlTerm text) throws Declined {
         String written = string(call, 1);
         OptionalInt escape = (call.arguments().size() > 2 ? string(call, 2) : "")
                 .codePoints()
@@ -230,7 +230,7 @@ record CallWriter(ExpressionWriter terms) {
     }
 
     /** Every function of time works on a timestamp in UTC, so that none depends on the session's zone. */
-    private SqlTerm time(Call call, String unit, SqlTerm time) throws Declined {
+    private SqlTerm time(RemoteCall call, String unit, SqlTerm time) throws Declined {
         if (!time.kind().isDated()) {
             throw unknown(call.name() + " of a " + time.kind());
         }
@@ -250,12 +250,12 @@ record CallWriter(ExpressionWriter terms) {
         throw unknown(call.name() + " of a " + unit);
     }
 
-    private static String unit(Call call) throws Declined {
+    private static String unit(RemoteCall call) throws Declined {
         return Names.fold(string(call, 0));
     }
 
-    private static String string(Call call, int index) throws Declined {
-        if (call.arguments().get(index) instanceof Expression.Constant constant
+    private static String string(RemoteCall call, int index) throws Declined {
+        if (call.arguments().get(index) instanceof Expression.RemoteConstant constant
                 && constant.value() instanceof String text) {
             return text;
         }
@@ -263,8 +263,8 @@ record CallWriter(ExpressionWriter terms) {
     }
 
     /** A constant whole number, no lower than those on which databases agree. */
-    private static long number(Call call, int index, long lowest) throws Declined {
-        if (call.arguments().get(index) instanceof Expression.Constant constant
+    private static long number(RemoteCall call, int index, long lowest) throws Declined {
+        if (call.arguments().get(index) instanceof Expression.RemoteConstant constant
                 && constant.type().kind().isInteger()
                 && constant.value() instanceof Number number
                 && number.longValue() >= lowest) {
@@ -273,15 +273,15 @@ record CallWriter(ExpressionWriter terms) {
         throw unknown(call.name() + " with that argument");
     }
 
-    private static SqlTerm infix(Call call, String operator, List<SqlTerm> args) {
+    private static SqlTerm infix(RemoteCall call, String operator, List<SqlTerm> args) {
         return term(call, args.stream().map(SqlTerm::sql).collect(joining(operator, "(", ")")));
     }
 
-    private static SqlTerm apply(Call call, String function, List<SqlTerm> args) {
+    private static SqlTerm apply(RemoteCall call, String function, List<SqlTerm> args) {
         return term(call, function + infix(call, ", ", args));
     }
 
-    private static SqlTerm term(Call call, String sql) {
+    private static SqlTerm term(RemoteCall call, String sql) {
         return SqlTerm.of(sql, call.type());
     }
 }

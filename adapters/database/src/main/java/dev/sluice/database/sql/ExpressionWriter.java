@@ -24,21 +24,21 @@ record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fiel
         if (expression instanceof Expression.Field field) {
             return fields.get(field.index());
         }
-        if (expression instanceof Expression.Constant constant) {
+        if (expression instanceof Expression.RemoteConstant constant) {
             return constant(constant.value(), constant.type());
         }
-        if (expression instanceof Expression.Cast cast) {
+        if (expression instanceof Expression.RemoteCast cast) {
             return cast(write(cast.operand()), cast.type());
         }
         if (expression instanceof Expression.Outer outer) {
             return select.outerValue(outer.index());
         }
-        if (expression instanceof Expression.Subquery subquery) {
+        if (expression instanceof Expression.RemoteSubquery subquery) {
             return new SubqueryWriter(this).write(subquery);
         }
         return expression instanceof Expression.Over over
                 ? new AggregateWriter(this).over(over)
-                : new CallWriter(this).write((Expression.Call) expression);
+                : new CallWriter(this).write((Expression.RemoteCall) expression);
     }
 
     List<SqlTerm> write(List<? extends Expression> expressions) throws Declined {
@@ -49,10 +49,10 @@ record ExpressionWriter(SqlDialect dialect, boolean trusting, List<SqlTerm> fiel
         return terms;
     }
 
-    String order(List<Expression.SortKey> keys) throws Declined {
+    String order(List<Expression.RemoteSortKey> keys) throws Declined {
         List<String> written = new ArrayList<>();
-        for (Expression.SortKey key : keys) {
-            if (!(key.value() instanceof Expression.Constant)) {
+        for (Expression.RemoteSortKey key : keys) {
+            if (!(key.value() instanceof Expression.RemoteConstant)) {
                 written.add(dialect.sortKey(
                         dialect.sortable(write(key.value())), key.descending(), key.nullsFirst(), true));
             }

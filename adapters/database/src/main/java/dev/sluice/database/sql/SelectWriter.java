@@ -77,10 +77,10 @@ public final class SelectWriter {
     }
 
     private static Stream<Expression.Field> fieldsIn(Expression expression) {
-        if (expression instanceof Expression.Call call) {
+        if (expression instanceof Expression.RemoteCall call) {
             return call.arguments().stream().flatMap(SelectWriter::fieldsIn);
         }
-        if (expression instanceof Expression.Cast cast) {
+        if (expression instanceof Expression.RemoteCast cast) {
             return fieldsIn(cast.operand());
         }
         return expression instanceof Expression.Field field ? Stream.of(field) : Stream.empty();
@@ -89,7 +89,7 @@ public final class SelectWriter {
     private SelectClauses write(Relation relation) throws Declined {
         if (relation instanceof Relation.Read read) {
             return read(read, List.of());
-        } else if (relation instanceof Relation.Filter filter) {
+        } else if (relation instanceof Relation.Selection filter) {
             SelectClauses input = filter.input() instanceof Relation.Read read
                     ? read(read, conjuncts(filter.condition()))
                     : open(write(filter.input()));
@@ -112,10 +112,10 @@ public final class SelectWriter {
                     input.conditions(),
                     over(input).order(top.order()) + limit,
                     false);
-        } else if (relation instanceof Relation.SetOperation set) {
+        } else if (relation instanceof Relation.Combination set) {
             return setOperation(set);
         }
-        return values((Relation.Values) relation);
+        return values((Relation.ConstantRows) relation);
     }
 
     /** The rows of a subquery, ready to have one expression selected from them. */
@@ -158,14 +158,14 @@ public final class SelectWriter {
 
     /** A condition as a filter, if it says that a field is one of some texts. */
     private Optional<Filter.Leaf> equality(Expression condition, int field, Column column) {
-        if (!(condition instanceof Expression.Call call
+        if (!(condition instanceof Expression.RemoteCall call
                 && Set.of("=", "IN").contains(call.name())
                 && call.arguments().get(0).equals(new Expression.Field(field, DataType.VARCHAR)))) {
             return Optional.empty();
         }
         List<Object> values = new ArrayList<>();
         for (Expression argument : call.arguments().subList(1, call.arguments().size())) {
-            if (!(argument instanceof Expression.Constant constant
+            if (!(argument instanceof Expression.RemoteConstant constant
                     && constant.value() instanceof String text
                     && new PredicateWriter(dialect).canWrite(text))) {
                 return Optional.empty();
@@ -176,7 +176,7 @@ public final class SelectWriter {
     }
 
     private static List<Expression> conjuncts(Expression condition) {
-        return condition instanceof Expression.Call call && call.name().equals("AND")
+        return condition instanceof Expression.RemoteCall call && call.name().equals("AND")
                 ? call.arguments().stream()
                         .flatMap(term -> conjuncts(term).stream())
                         .toList()
@@ -228,7 +228,7 @@ public final class SelectWriter {
 
     /** Whether a condition requires a field of one side to equal a field of the other. */
     private static boolean linksSides(Expression condition, int leftWidth) {
-        return condition instanceof Expression.Call call
+        return condition instanceof Expression.RemoteCall call
                 && call.name().equals("=")
                 && uncast(call.arguments().get(0)) instanceof Expression.Field first
                 && uncast(call.arguments().get(1)) instanceof Expression.Field second
@@ -236,11 +236,11 @@ public final class SelectWriter {
     }
 
     private static Expression uncast(Expression expression) {
-        return expression instanceof Expression.Cast cast ? uncast(cast.operand()) : expression;
+        return expression instanceof Expression.RemoteCast cast ? uncast(cast.operand()) : expression;
     }
 
     private static boolean mentions(Expression expression, String name) {
-        return expression instanceof Expression.Call call
+        return expression instanceof Expression.RemoteCall call
                 && (call.name().equals(name) || call.arguments().stream().anyMatch(inner -> mentions(inner, name)));
     }
 
@@ -267,8 +267,8 @@ public final class SelectWriter {
     }
 
     /** UNION is written as a grouping of UNION ALL, which can be told how to compare. */
-    private SelectClauses setOperation(Relation.SetOperation set) throws Declined {
-        boolean union = set.kind() == Relation.SetOperation.Kind.UNION;
+    private SelectClauses setOperation(Relation.Combination set) throws Declined {
+        boolean union = set.kind() == Relation.Combination.Kind.UNION;
         List<SelectClauses> inputs = new ArrayList<>();
         for (Relation input : set.inputs()) {
             inputs.add(open(write(input)));
@@ -303,14 +303,14 @@ public final class SelectWriter {
         return union && !set.all() ? group(all, keys, List.of()) : all;
     }
 
-    private SelectClauses values(Relation.Values values) throws Declined {
+    private SelectClauses values(Relation.ConstantRows values) throws Declined {
         ExpressionWriter terms = new ExpressionWriter(dialect, trusting, List.of(), this);
         dialect.require(SqlDialect.Feature.EXPRESSIONS, "VALUES");
         if (values.rows().isEmpty() || values.rows().size() > 1_000) {
             throw new Declined("it has VALUES with no rows or over a thousand");
         }
         List<SelectClauses> rows = new ArrayList<>();
-        for (List<Expression.Constant> row : values.rows()) {
+        for (List<Expression.RemoteConstant> row : values.rows()) {
             rows.add(new SelectClauses(terms.write(row), List.of(), List.of(), "", false));
         }
         return combine(rows, " UNION ALL ");

@@ -9,14 +9,14 @@ import dev.sluice.spi.engine.Expression;
  * goes only into a view, whose creation shows at once whether it will do.
  */
 record SubqueryWriter(ExpressionWriter terms) {
-    SqlTerm write(Expression.Subquery subquery) throws Declined {
+    SqlTerm write(Expression.RemoteSubquery subquery) throws Declined {
         SqlDialect dialect = terms.dialect();
         dialect.require(SqlDialect.Feature.EXPRESSIONS, "a subquery");
         SelectClauses rows = terms.select().subquery(subquery.relation(), terms.write(subquery.outerValues()));
         SqlTerm first = rows.fields().get(0);
         String select = "(" + rows.selecting(first.sql()) + ")";
-        if (subquery.use() != Expression.Subquery.Use.IN) {
-            return subquery.use() == Expression.Subquery.Use.VALUE
+        if (subquery.use() != Expression.RemoteSubquery.Use.IN) {
+            return subquery.use() == Expression.RemoteSubquery.Use.VALUE
                     ? first.as(select)
                     : SqlTerm.of("(EXISTS " + select + ")", DataType.BOOLEAN);
         }

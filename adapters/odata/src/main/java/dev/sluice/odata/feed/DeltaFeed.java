@@ -53,11 +53,11 @@ public final class DeltaFeed implements ChangeFeed {
     }
 
     @Override
-    public Reading read(ScanRequest request, Optional<Secret> position, Execution execution) {
+    public FeedReading read(ScanRequest request, Optional<Secret> position, Execution execution) {
         return new DeltaReading(request, position, execution);
     }
 
-    private final class DeltaReading implements Reading {
+    private final class DeltaReading implements FeedReading {
         private final ScanRequest request;
         private final RowStream rows;
         private volatile Optional<List<List<Object>>> changedKeys = Optional.empty();

@@ -46,7 +46,7 @@ public final class Csdl {
      * @param path its address below the service root, not encoded
      * @param bindings the sets that navigation properties lead to, where the document says
      */
-    public record EntitySet(
+    public record DeclaredSet(
             String name,
             String container,
             String path,

@@ -2,7 +2,7 @@ package dev.sluice.odata.model;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.odata.model.Csdl.EntitySet;
+import dev.sluice.odata.model.Csdl.DeclaredSet;
 import dev.sluice.odata.model.Csdl.EnumType;
 import dev.sluice.odata.model.Csdl.Function;
 import dev.sluice.odata.model.Csdl.Navigation;
@@ -200,7 +200,7 @@ public final class CsdlReader {
     }
 
     private ServiceModel model() {
-        List<EntitySet> sets = new ArrayList<>();
+        List<DeclaredSet> sets = new ArrayList<>();
         List<Function> functions =
                 new ArrayList<>(operations.stream().filter(Function::bound).toList());
         boolean hasDefault =
@@ -228,7 +228,7 @@ public final class CsdlReader {
                 functions);
     }
 
-    private static EntitySet entitySet(String container, String prefix, XmlElement element) {
+    private static DeclaredSet entitySet(String container, String prefix, XmlElement element) {
         Map<String, String> bindings = new HashMap<>();
         for (XmlElement binding : element.all("NavigationPropertyBinding")) {
             String target = binding.get("Target");
@@ -237,7 +237,7 @@ public final class CsdlReader {
                     target.startsWith(container + "/") ? target.substring(container.length() + 1) : target);
         }
         boolean singleton = element.name().equals("Singleton");
-        return new EntitySet(
+        return new DeclaredSet(
                 element.get("Name"),
                 container,
                 prefix + element.get("Name"),

@@ -1,6 +1,6 @@
 package dev.sluice.odata.model;
 
-import dev.sluice.odata.model.Csdl.EntitySet;
+import dev.sluice.odata.model.Csdl.DeclaredSet;
 import dev.sluice.odata.model.Csdl.EnumType;
 import dev.sluice.odata.model.Csdl.Function;
 import dev.sluice.odata.model.Csdl.Navigation;
@@ -31,8 +31,8 @@ public final class ServiceModel {
     private final Map<String, EnumType> enums;
     private final Map<String, TypeRef> definitions;
     private final Map<String, CsdlAnnotations> targeted = new HashMap<>();
-    private final List<EntitySet> sets;
-    private final Map<String, List<EntitySet>> setsByType;
+    private final List<DeclaredSet> sets;
+    private final Map<String, List<DeclaredSet>> setsByType;
     private final List<Function> functions;
 
     ServiceModel(
@@ -43,7 +43,7 @@ public final class ServiceModel {
             Map<String, EnumType> enums,
             Map<String, TypeRef> definitions,
             Map<String, CsdlAnnotations> targeted,
-            List<EntitySet> sets,
+            List<DeclaredSet> sets,
             List<Function> functions) {
         this.version = version;
         this.namespaces = Set.copyOf(namespaces);
@@ -79,7 +79,7 @@ public final class ServiceModel {
         return namespaces;
     }
 
-    public List<EntitySet> sets() {
+    public List<DeclaredSet> sets() {
         return sets;
     }
 
@@ -136,7 +136,7 @@ public final class ServiceModel {
     }
 
     /** The sets and singletons of exactly this type. */
-    public List<EntitySet> setsOf(String type) {
+    public List<DeclaredSet> setsOf(String type) {
         return setsByType.getOrDefault(qualify(type, aliases), List.of());
     }
 
@@ -176,16 +176,16 @@ public final class ServiceModel {
     }
 
     /** The set that a navigation property leads to: the one that it is bound to, else the only one of its type. */
-    public Optional<EntitySet> target(EntitySet from, Navigation navigation) {
+    public Optional<DeclaredSet> target(DeclaredSet from, Navigation navigation) {
         String bound = from.bindings().get(navigation.name());
-        List<EntitySet> candidates = bound == null
+        List<DeclaredSet> candidates = bound == null
                 ? setsOf(navigation.target())
                 : sets.stream().filter(set -> set.name().equals(bound)).toList();
         return candidates.size() == 1 && !navigation.contained() ? Optional.of(candidates.get(0)) : Optional.empty();
     }
 
     /** What is said of a set, or else of its type. */
-    public CsdlAnnotations annotations(EntitySet set) {
+    public CsdlAnnotations annotations(DeclaredSet set) {
         return ofType(set.type()).and(set.annotations()).and(at(set.container() + "/" + set.name()));
     }
 

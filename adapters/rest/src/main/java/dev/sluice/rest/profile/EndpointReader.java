@@ -123,10 +123,10 @@ final class EndpointReader {
         if (method != RequestSpec.Method.POST) {
             node.mistake("Only a POST has a body. Add method: POST.");
         }
-        if (form && node.kind() != YamlNode.Kind.MAPPING) {
+        if (form && node.kind() != YamlNode.YamlKind.MAPPING) {
             return node.parse(FormBody::parse);
         }
-        if (node.kind() != YamlNode.Kind.TEXT) {
+        if (node.kind() != YamlNode.YamlKind.TEXT) {
             return Optional.of(ProfileValues.json(node));
         }
         return node.parse(text -> JsonNodes.parse(text)
@@ -152,7 +152,7 @@ final class EndpointReader {
 
     private static RecordField field(String name, YamlNode node) {
         JsonPointer ownName = JsonNodes.ROOT.appendProperty(name);
-        if (node.kind() == YamlNode.Kind.TEXT) {
+        if (node.kind() == YamlNode.YamlKind.TEXT) {
             return RecordField.of(name, ownName, node.parse(ProfileValues::type).orElse(DataType.VARCHAR));
         }
         node.allowing("path", "type", "format", "columns", "description");
@@ -186,6 +186,6 @@ final class EndpointReader {
     }
 
     static List<YamlNode> oneOrMany(YamlNode node) {
-        return node.kind() == YamlNode.Kind.TEXT ? List.of(node) : node.items();
+        return node.kind() == YamlNode.YamlKind.TEXT ? List.of(node) : node.items();
     }
 }

@@ -50,7 +50,7 @@ final class ProfileReader {
     }
 
     private static YamlNode endpoints(YamlNode node) {
-        return node.kind() == YamlNode.Kind.ABSENT ? node.required("the API's endpoints, by name") : node;
+        return node.kind() == YamlNode.YamlKind.ABSENT ? node.required("the API's endpoints, by name") : node;
     }
 
     private static AuthDefaults auth(YamlNode node) {
@@ -88,7 +88,7 @@ final class ProfileReader {
         YamlNode body = auth.get("loginBody");
         return new SessionDefaults(
                 auth.get("tokenUrl").text().filter(address -> address.startsWith("/")),
-                body.kind() == YamlNode.Kind.MAPPING
+                body.kind() == YamlNode.YamlKind.MAPPING
                         ? Optional.of(JsonNodes.text(ProfileValues.json(body)))
                         : body.text().map(String::strip),
                 auth.get("sessionToken").text(),

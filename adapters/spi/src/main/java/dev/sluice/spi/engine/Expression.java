@@ -13,9 +13,9 @@ public sealed interface Expression {
     /** A field of the input, counted from 0. */
     record Field(int index, DataType type) implements Expression {}
 
-    record Constant(@Nullable Object value, DataType type) implements Expression {}
+    record RemoteConstant(@Nullable Object value, DataType type) implements Expression {}
 
-    record Cast(Expression operand, DataType type) implements Expression {}
+    record RemoteCast(Expression operand, DataType type) implements Expression {}
 
     /**
      * An operator or a function, by its name in Sluice's SQL in upper case: {@code +}, {@code AND}, {@code IS NULL},
@@ -29,9 +29,9 @@ public sealed interface Expression {
      *       {@code microsecond}, a constant amount and the time. Its type is the time's, which may be DATE.
      * </ul>
      */
-    record Call(String name, List<Expression> arguments, DataType type) implements Expression {}
+    record RemoteCall(String name, List<Expression> arguments, DataType type) implements Expression {}
 
-    /** Inside a subquery, one of its {@link Subquery#outerValues}, counted from 0. */
+    /** Inside a subquery, one of its {@link RemoteSubquery#outerValues}, counted from 0. */
     record Outer(int index, DataType type) implements Expression {}
 
     /**
@@ -40,7 +40,7 @@ public sealed interface Expression {
      * @param outerValues what it reads of the row outside it; none unless it is correlated
      * @param subject for IN, the value that is looked for, which has the field's type
      */
-    record Subquery(
+    record RemoteSubquery(
             Use use, Relation relation, List<Expression> outerValues, Optional<Expression> subject, DataType type)
             implements Expression {
         public enum Use {
@@ -56,7 +56,7 @@ public sealed interface Expression {
      *
      * @param frame empty for SQL's default frame, and for the functions that take none
      */
-    record Over(Aggregate function, List<Expression> partition, List<SortKey> order, Optional<Frame> frame)
+    record Over(Aggregate function, List<Expression> partition, List<RemoteSortKey> order, Optional<RowsFrame> frame)
             implements Expression {
         @Override
         public DataType type() {
@@ -72,8 +72,8 @@ public sealed interface Expression {
     record Aggregate(
             String name, List<Expression> arguments, boolean distinct, Optional<Expression> filter, DataType type) {}
 
-    record SortKey(Expression value, boolean descending, boolean nullsFirst) {}
+    record RemoteSortKey(Expression value, boolean descending, boolean nullsFirst) {}
 
     /** ROWS BETWEEN two distances from the current row, each negative before it and empty if unbounded. */
-    record Frame(OptionalLong start, OptionalLong end) {}
+    record RowsFrame(OptionalLong start, OptionalLong end) {}
 }

@@ -21,9 +21,9 @@ public sealed interface Relation {
     }
 
     /** Constant rows, of which there may be none. */
-    record Values(List<DataType> types, List<List<Expression.Constant>> rows) implements Relation {}
+    record ConstantRows(List<DataType> types, List<List<Expression.RemoteConstant>> rows) implements Relation {}
 
-    record Filter(Relation input, Expression condition) implements Relation {
+    record Selection(Relation input, Expression condition) implements Relation {
         @Override
         public List<DataType> types() {
             return input.types();
@@ -65,7 +65,8 @@ public sealed interface Relation {
     }
 
     /** The rows that an ORDER BY with an OFFSET or a LIMIT keeps. */
-    record Top(Relation input, List<Expression.SortKey> order, long offset, OptionalLong limit) implements Relation {
+    record Top(Relation input, List<Expression.RemoteSortKey> order, long offset, OptionalLong limit)
+            implements Relation {
         @Override
         public List<DataType> types() {
             return input.types();
@@ -73,7 +74,7 @@ public sealed interface Relation {
     }
 
     /** Each input has the same types. */
-    record SetOperation(SetOperation.Kind kind, boolean all, List<Relation> inputs) implements Relation {
+    record Combination(Combination.Kind kind, boolean all, List<Relation> inputs) implements Relation {
         public enum Kind {
             UNION,
             INTERSECT,

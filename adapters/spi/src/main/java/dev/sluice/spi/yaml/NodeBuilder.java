@@ -1,6 +1,6 @@
 package dev.sluice.spi.yaml;
 
-import dev.sluice.spi.yaml.YamlNode.Place;
+import dev.sluice.spi.yaml.YamlNode.YamlPosition;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -51,7 +51,7 @@ final class NodeBuilder {
     YamlNode build(String text) {
         Node root = compose(text);
         return root == null
-                ? YamlNode.scalar(new Place(mistakes, 1, 1, ""), "", false)
+                ? YamlNode.scalar(new YamlPosition(mistakes, 1, 1, ""), "", false)
                 : build(root, placeOf(root, ""), 0);
     }
 
@@ -91,7 +91,7 @@ final class NodeBuilder {
                 .orElse("Put quotes around a value that starts with a symbol.");
     }
 
-    private YamlNode build(Node node, Place place, int depth) {
+    private YamlNode build(Node node, YamlPosition place, int depth) {
         if (depth > MAX_DEPTH) {
             throw mistakes.fatal(place.line(), "", TOO_DEEP);
         }
@@ -115,7 +115,7 @@ final class NodeBuilder {
         return YamlNode.mapping(place, entries((MappingNode) node, place, depth));
     }
 
-    private Map<String, YamlNode> entries(MappingNode mapping, Place place, int depth) {
+    private Map<String, YamlNode> entries(MappingNode mapping, YamlPosition place, int depth) {
         Map<String, YamlNode> entries = new LinkedHashMap<>();
         List<YamlNode> merged = new ArrayList<>();
         for (NodeTuple tuple : mapping.getValue()) {
@@ -129,7 +129,7 @@ final class NodeBuilder {
                                 + " that holds a comma or a brace.");
             } else if (key.getTag().equals(Tag.MERGE)) {
                 YamlNode value = build(tuple.getValueNode(), place, depth + 1);
-                merged.addAll(value.kind() == YamlNode.Kind.LIST ? value.items() : List.of(value));
+                merged.addAll(value.kind() == YamlNode.YamlKind.LIST ? value.items() : List.of(value));
             } else {
                 YamlNode value = build(tuple.getValueNode(), placeOf(key, place.fieldOf(key.getValue())), depth + 1);
                 YamlNode first = entries.putIfAbsent(key.getValue(), value);
@@ -149,8 +149,8 @@ final class NodeBuilder {
                 && value.getValue().isEmpty();
     }
 
-    private Place placeOf(Node node, String field) {
+    private YamlPosition placeOf(Node node, String field) {
         Mark mark = node.getStartMark();
-        return new Place(mistakes, mark.getLine() + 1, mark.getColumn() + 1, field);
+        return new YamlPosition(mistakes, mark.getLine() + 1, mark.getColumn() + 1, field);
     }
 }

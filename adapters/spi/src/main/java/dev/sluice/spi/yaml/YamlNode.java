@@ -16,7 +16,7 @@ import java.util.function.Function;
  * needs no error handling of its own. An absent or empty node gives nothing, and is no mistake unless {@link #required}.
  */
 public final class YamlNode {
-    public enum Kind {
+    public enum YamlKind {
         /** The key is not there. */
         ABSENT,
         /** The key is there with nothing after it. */
@@ -28,21 +28,26 @@ public final class YamlNode {
     }
 
     /** The line and column count from 1, and are those of the key when the value has one. */
-    record Place(Mistakes mistakes, int line, int column, String field) {
+    record YamlPosition(Mistakes mistakes, int line, int column, String field) {
         String fieldOf(String key) {
             return field.isEmpty() ? key : field + "." + key;
         }
     }
 
-    private final Kind kind;
-    private final Place place;
+    private final YamlKind kind;
+    private final YamlPosition place;
     private final String text;
     private final boolean quoted;
     private final List<YamlNode> items;
     private final Map<String, YamlNode> entries;
 
     private YamlNode(
-            Kind kind, Place place, String text, boolean quoted, List<YamlNode> items, Map<String, YamlNode> entries) {
+            YamlKind kind,
+            YamlPosition place,
+            String text,
+            boolean quoted,
+            List<YamlNode> items,
+            Map<String, YamlNode> entries) {
         this.kind = kind;
         this.place = place;
         this.text = text;
@@ -51,26 +56,26 @@ public final class YamlNode {
         this.entries = entries;
     }
 
-    static YamlNode scalar(Place place, String text, boolean quoted) {
+    static YamlNode scalar(YamlPosition place, String text, boolean quoted) {
         return new YamlNode(
-                text.isEmpty() && !quoted ? Kind.EMPTY : Kind.TEXT, place, text, quoted, List.of(), Map.of());
+                text.isEmpty() && !quoted ? YamlKind.EMPTY : YamlKind.TEXT, place, text, quoted, List.of(), Map.of());
     }
 
-    static YamlNode list(Place place, List<YamlNode> items) {
-        return new YamlNode(Kind.LIST, place, "", false, items, Map.of());
+    static YamlNode list(YamlPosition place, List<YamlNode> items) {
+        return new YamlNode(YamlKind.LIST, place, "", false, items, Map.of());
     }
 
-    static YamlNode mapping(Place place, Map<String, YamlNode> entries) {
-        return new YamlNode(Kind.MAPPING, place, "", false, List.of(), entries);
+    static YamlNode mapping(YamlPosition place, Map<String, YamlNode> entries) {
+        return new YamlNode(YamlKind.MAPPING, place, "", false, List.of(), entries);
     }
 
-    public Kind kind() {
+    public YamlKind kind() {
         return kind;
     }
 
     /** Whether there is a value: the node is neither absent nor empty. */
     public boolean isGiven() {
-        return kind != Kind.ABSENT && kind != Kind.EMPTY;
+        return kind != YamlKind.ABSENT && kind != YamlKind.EMPTY;
     }
 
     /** Whether this is text in quotes or in a block, which YAML would never read as a number or a flag. */
@@ -111,8 +116,8 @@ public final class YamlNode {
     }
 
     public Optional<String> text() {
-        expect(Kind.TEXT, "This must be a single value. If it starts with { or [, put it in quotes.");
-        return kind == Kind.TEXT ? Optional.of(text) : Optional.empty();
+        expect(YamlKind.TEXT, "This must be a single value. If it starts with { or [, put it in quotes.");
+        return kind == YamlKind.TEXT ? Optional.of(text) : Optional.empty();
     }
 
     /** The text, parsed. The parser fails as a {@link Setting}'s does, with words such as "must be a URL". */
@@ -146,21 +151,21 @@ public final class YamlNode {
     }
 
     public List<YamlNode> items() {
-        expect(Kind.LIST, "This must be a list.");
+        expect(YamlKind.LIST, "This must be a list.");
         return items;
     }
 
     /** A mapping's entries, in the order written. */
     public Map<String, YamlNode> entries() {
-        expect(Kind.MAPPING, "This must be a mapping, with each entry written as name: value.");
+        expect(YamlKind.MAPPING, "This must be a mapping, with each entry written as name: value.");
         return entries;
     }
 
     /** A mapping's entry under this key in any letter case, or an absent node. */
     public YamlNode get(String key) {
         return Names.match(key, entries().keySet()).map(entries::get).orElseGet(() -> {
-            Place absent = new Place(place.mistakes(), place.line(), place.column(), place.fieldOf(key));
-            return new YamlNode(Kind.ABSENT, absent, "", false, List.of(), Map.of());
+            YamlPosition absent = new YamlPosition(place.mistakes(), place.line(), place.column(), place.fieldOf(key));
+            return new YamlNode(YamlKind.ABSENT, absent, "", false, List.of(), Map.of());
         });
     }
 
@@ -186,7 +191,7 @@ public final class YamlNode {
         return parse(written -> setting.parser().apply(new Written.Text(written, Path.of(""))));
     }
 
-    private void expect(Kind expected, String sentence) {
+    private void expect(YamlKind expected, String sentence) {
         if (isGiven() && kind != expected) {
             mistake(sentence);
         }

@@ -26,7 +26,7 @@ class YamlFileTest {
         assertThat(root.get("b").text()).contains("no");
         assertThat(root.get("é").items()).map(item -> item.text().orElseThrow()).containsExactly("1.50", "null");
         assertThat(root.get("é").line()).isEqualTo(4);
-        assertThat(root.get("d").kind()).isEqualTo(YamlNode.Kind.EMPTY);
+        assertThat(root.get("d").kind()).isEqualTo(YamlNode.YamlKind.EMPTY);
         assertThat(file.version(1)).isEqualTo(1);
         file.check();
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public record BoundStatement(SourceMap source, List<@Nullable Object> values, Command command) {
     private static final int SUMMARY_LENGTH = 60;
 
-    public Script.Statement written() {
+    public Script.WrittenStatement written() {
         return source.written();
     }
 

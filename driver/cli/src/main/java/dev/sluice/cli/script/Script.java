@@ -6,20 +6,20 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** SQL text, split at the semicolons that are not in quotes or comments. */
-public record Script(List<Statement> statements) {
+public record Script(List<WrittenStatement> statements) {
     /**
      * One statement as it is written.
      *
      * @param comments those before it, each line ended
      */
-    public record Statement(String sql, String comments, ScriptPosition start) {}
+    public record WrittenStatement(String sql, String comments, ScriptPosition start) {}
 
     /** The file's name is for messages, and is empty for text from elsewhere. */
     public static Script parse(String file, String source) {
         String text = source.replaceAll("\\r\\n?", "\n");
         List<ScriptToken> tokens = new ArrayList<>(ScriptToken.significant(text));
-        tokens.add(new ScriptToken(ScriptToken.Kind.SYMBOL, ";", text.length()));
-        List<Statement> statements = new ArrayList<>();
+        tokens.add(new ScriptToken(ScriptToken.ScriptTokenKind.SYMBOL, ";", text.length()));
+        List<WrittenStatement> statements = new ArrayList<>();
         ScriptPosition position = new ScriptPosition(file, 1, 1);
         int previousStart = 0;
         int first = 0;
@@ -30,7 +30,7 @@ public record Script(List<Statement> statements) {
             if (first < i) {
                 int start = tokens.get(first).start();
                 position = position.after(text.substring(previousStart, start));
-                statements.add(new Statement(
+                statements.add(new WrittenStatement(
                         text.substring(start, tokens.get(i - 1).end()),
                         text.substring(first == 0 ? 0 : tokens.get(first - 1).end(), start)
                                 .stripLeading(),
@@ -60,8 +60,8 @@ public record Script(List<Statement> statements) {
     /** The names of the parameters that the script uses. */
     public List<String> parameters() {
         return statements.stream()
-                .flatMap(statement -> Placeholder.in(statement.sql()).stream())
-                .map(Placeholder::name)
+                .flatMap(statement -> ScriptPlaceholder.in(statement.sql()).stream())
+                .map(ScriptPlaceholder::name)
                 .distinct()
                 .toList();
     }

@@ -25,13 +25,13 @@ final class ScriptBinder {
         return mistakes;
     }
 
-    Optional<BoundStatement> bind(Script.Statement written) {
+    Optional<BoundStatement> bind(Script.WrittenStatement written) {
         String text = withPlainSpaces(written.sql());
         StringBuilder sql = new StringBuilder();
         List<@Nullable Object> values = new ArrayList<>();
         List<SourceMap.Edit> edits = new ArrayList<>();
         int copied = 0;
-        for (Placeholder placeholder : Placeholder.in(text)) {
+        for (ScriptPlaceholder placeholder : ScriptPlaceholder.in(text)) {
             Object value = value(placeholder, written);
             int start = sql.append(text, copied, placeholder.start()).length();
             if (placeholder.quoted()) {
@@ -61,7 +61,7 @@ final class ScriptBinder {
     }
 
     /** The parameter's value. If it has none, this notes the mistake and gives a dummy, so that parsing can go on. */
-    private Object value(Placeholder placeholder, Script.Statement written) {
+    private Object value(ScriptPlaceholder placeholder, Script.WrittenStatement written) {
         String name = placeholder.name();
         Object value = arguments.values().get(name);
         String problem;
@@ -86,7 +86,9 @@ final class ScriptBinder {
         StringBuilder plain = new StringBuilder();
         for (ScriptToken token : ScriptToken.scan(sql)) {
             plain.append(
-                    token.kind() == ScriptToken.Kind.SPACE ? token.text().replaceAll("[^\\n]", " ") : token.text());
+                    token.kind() == ScriptToken.ScriptTokenKind.SPACE
+                            ? token.text().replaceAll("[^\\n]", " ")
+                            : token.text());
         }
         return plain.toString();
     }

@@ -9,16 +9,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A piece of SQL text. Quotes and comments must end here just where they end for the driver's parser. */
-public record ScriptToken(Kind kind, String text, int start) {
-    private static final List<Kind> KINDS = List.of(Kind.values());
+public record ScriptToken(ScriptTokenKind kind, String text, int start) {
+    private static final List<ScriptTokenKind> KINDS = List.of(ScriptTokenKind.values());
     private static final Pattern ANY = Pattern.compile(
-            Arrays.stream(Kind.values())
+            Arrays.stream(ScriptTokenKind.values())
                     .map(kind -> "(?<k" + KINDS.indexOf(kind) + ">" + kind.pattern + ")")
                     .collect(joining("|")),
             Pattern.DOTALL);
 
     /** In the order that they are tried. A quote or a comment that is never closed runs to the end. */
-    public enum Kind {
+    public enum ScriptTokenKind {
         SPACE("[\\s\\h\\uFEFF\\u200B]++"),
         COMMENT("(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/"),
         TEXT("[eE]'(?:[^'\\\\]++|\\\\.|'')*+'?|'[^']*+'?"),
@@ -29,7 +29,7 @@ public record ScriptToken(Kind kind, String text, int start) {
 
         private final String pattern;
 
-        Kind(String pattern) {
+        ScriptTokenKind(String pattern) {
             this.pattern = pattern;
         }
     }
@@ -65,15 +65,18 @@ public record ScriptToken(Kind kind, String text, int start) {
     }
 
     public boolean isBlank() {
-        return kind == Kind.SPACE || kind == Kind.COMMENT;
+        return kind == ScriptTokenKind.SPACE || kind == ScriptTokenKind.COMMENT;
     }
 
     public boolean isName() {
-        return kind == Kind.QUOTED_NAME || (kind == Kind.WORD && !Character.isDigit(text.charAt(0)));
+        return kind == ScriptTokenKind.QUOTED_NAME
+                || (kind == ScriptTokenKind.WORD && !Character.isDigit(text.charAt(0)));
     }
 
     /** The text without its double quotes. */
     public String name() {
-        return kind == Kind.QUOTED_NAME ? text.replaceAll("^\"|\"\\z", "").replace("\"\"", "\"") : text;
+        return kind == ScriptTokenKind.QUOTED_NAME
+                ? text.replaceAll("^\"|\"\\z", "").replace("\"\"", "\"")
+                : text;
     }
 }

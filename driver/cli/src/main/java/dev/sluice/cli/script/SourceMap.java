@@ -5,11 +5,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The SQL that the driver is given, and the way back from a place in it to the place in the script. */
-public record SourceMap(Script.Statement written, String sql, List<Edit> edits) {
+public record SourceMap(Script.WrittenStatement written, String sql, List<Edit> edits) {
     private static final Pattern POSITION = Pattern.compile("^Line (\\d+), column (\\d+): ");
 
     /** What a parameter became, between two offsets of the driver's SQL. */
-    record Edit(Placeholder placeholder, int start, int end) {}
+    record Edit(ScriptPlaceholder placeholder, int start, int end) {}
 
     /** Restates an error in terms of the script. */
     String locate(String message) {
@@ -21,7 +21,7 @@ public record SourceMap(Script.Statement written, String sql, List<Edit> edits) 
         int offset = offset(Integer.parseInt(position.group(1)), Integer.parseInt(position.group(2)));
         int original = offset;
         for (Edit edit : edits) {
-            Placeholder placeholder = edit.placeholder();
+            ScriptPlaceholder placeholder = edit.placeholder();
             if (offset >= edit.end()) {
                 original = placeholder.end() + offset - edit.end();
             } else if (offset >= edit.start()) {

@@ -95,7 +95,7 @@ public final class Shell {
     private void obey(String entry) {
         execution = runner.session().newExecution(warning -> {});
         try {
-            Optional<ShellCommand.Call> call = ShellCommand.parse(entry);
+            Optional<ShellCommand.ShellCall> call = ShellCommand.parse(entry);
             if (call.isPresent()) {
                 obey(call.get().command(), call.get().argument());
             } else {

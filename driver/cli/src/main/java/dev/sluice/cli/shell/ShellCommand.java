@@ -21,7 +21,7 @@ enum ShellCommand {
     /** A command may start with a backslash, a dot or ! as in other shells, and may end with a semicolon. */
     private static final Pattern ENTRY = Pattern.compile("[\\\\.!]?(\\w+)(?:\\h+(.*?))?;?");
 
-    record Call(ShellCommand command, String argument) {}
+    record ShellCall(ShellCommand command, String argument) {}
 
     private final String operand;
     private final String description;
@@ -31,7 +31,7 @@ enum ShellCommand {
         this.description = description;
     }
 
-    static Optional<Call> parse(String entry) {
+    static Optional<ShellCall> parse(String entry) {
         Matcher parts = ENTRY.matcher(entry.strip());
         if (!parts.matches()) {
             return Optional.empty();
@@ -41,11 +41,11 @@ enum ShellCommand {
         return Arrays.stream(values())
                 .filter(command -> command.word().equals(word))
                 .findFirst()
-                .map(command -> new Call(command, argument));
+                .map(command -> new ShellCall(command, argument));
     }
 
     static boolean isQuit(String entry) {
-        return parse(entry).equals(Optional.of(new Call(QUIT, "")));
+        return parse(entry).equals(Optional.of(new ShellCall(QUIT, "")));
     }
 
     String word() {

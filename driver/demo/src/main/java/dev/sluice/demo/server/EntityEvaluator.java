@@ -1,6 +1,6 @@
 package dev.sluice.demo.server;
 
-import dev.sluice.demo.server.EntityQuery.Condition;
+import dev.sluice.demo.server.EntityQuery.EntityFilter;
 import dev.sluice.demo.server.EntityQuery.Options;
 import dev.sluice.spi.Filter.Operator;
 import dev.sluice.spi.Values;
@@ -28,9 +28,9 @@ public class EntityEvaluator {
 
     /** The number of rows that pass the query's filter. */
     public int count(EntityQuery query) {
-        Condition filter = query.options().filter();
+        EntityFilter filter = query.options().filter();
         List<@Nullable Object[]> rows = addressed(query);
-        return filter.equals(Condition.ALWAYS)
+        return filter.equals(EntityFilter.ALWAYS)
                 ? rows.size()
                 : passing(rows, filter).size();
     }
@@ -91,22 +91,22 @@ public class EntityEvaluator {
     }
 
     /** Whether a row passes. As OData says, null equals null and differs from any value. */
-    protected boolean passes(@Nullable Object[] row, Condition condition) {
-        if (condition instanceof EntityQuery.And and) {
-            for (Condition term : and.terms()) {
+    protected boolean passes(@Nullable Object[] row, EntityFilter condition) {
+        if (condition instanceof EntityQuery.AllOf and) {
+            for (EntityFilter term : and.terms()) {
                 if (!passes(row, term)) {
                     return false;
                 }
             }
             return true;
         }
-        if (condition instanceof EntityQuery.Or or) {
+        if (condition instanceof EntityQuery.AnyOf or) {
             return or.terms().stream().anyMatch(term -> passes(row, term));
         }
         if (condition instanceof EntityQuery.Not not) {
             return !passes(row, not.term());
         }
-        if (condition instanceof EntityQuery.Match match) {
+        if (condition instanceof EntityQuery.TextMatch match) {
             return row[match.column()] instanceof String text
                     && switch (match.place()) {
                         case START -> collate(text).startsWith(collate(match.text()));
@@ -160,7 +160,7 @@ public class EntityEvaluator {
                 .toList();
     }
 
-    private List<@Nullable Object[]> passing(List<@Nullable Object[]> rows, Condition condition) {
+    private List<@Nullable Object[]> passing(List<@Nullable Object[]> rows, EntityFilter condition) {
         return rows.stream().filter(row -> passes(row, condition)).toList();
     }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record EntityQuery(
         EntitySet start,
-        @Nullable Condition key,
+        @Nullable EntityFilter key,
         @Nullable EntityNavigation navigation,
         boolean countOnly,
         Options options) {
@@ -27,7 +27,7 @@ public record EntityQuery(
     public record Options(
             EntitySet set,
             List<Integer> select,
-            Condition filter,
+            EntityFilter filter,
             List<Order> order,
             int skip,
             int top,
@@ -36,24 +36,24 @@ public record EntityQuery(
     public record Order(int column, boolean descending) {}
 
     /** A {@code $filter}. */
-    public sealed interface Condition {
-        Condition ALWAYS = new And(List.of());
+    public sealed interface EntityFilter {
+        EntityFilter ALWAYS = new AllOf(List.of());
     }
 
     /** An exact number is a BigDecimal here, and a floating-point one a Double. */
     public record Compare(
-            int column, Operator operator, @Nullable Object value) implements Condition {}
+            int column, Operator operator, @Nullable Object value) implements EntityFilter {}
 
-    public record Match(int column, Place place, String text) implements Condition {}
+    public record TextMatch(int column, MatchPlace place, String text) implements EntityFilter {}
 
-    public record And(List<Condition> terms) implements Condition {}
+    public record AllOf(List<EntityFilter> terms) implements EntityFilter {}
 
-    public record Or(List<Condition> terms) implements Condition {}
+    public record AnyOf(List<EntityFilter> terms) implements EntityFilter {}
 
-    public record Not(Condition term) implements Condition {}
+    public record Not(EntityFilter term) implements EntityFilter {}
 
-    /** Where a {@link Match} looks for its text. */
-    public enum Place {
+    /** Where a {@link TextMatch} looks for its text. */
+    public enum MatchPlace {
         START,
         END,
         ANYWHERE

@@ -1,8 +1,8 @@
 package dev.sluice.demo.server;
 
-import dev.sluice.demo.server.EntityQuery.Condition;
+import dev.sluice.demo.server.EntityQuery.EntityFilter;
+import dev.sluice.demo.server.EntityQuery.MatchPlace;
 import dev.sluice.demo.server.EntityQuery.Options;
-import dev.sluice.demo.server.EntityQuery.Place;
 import dev.sluice.spi.Filter.Operator;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -44,7 +44,7 @@ record V4Queries(EntityCatalog catalog) {
             throw unsupported("this path");
         }
         EntitySet start = catalog.set(first.getSegmentValue());
-        List<Condition> key = first.getKeyPredicates().stream()
+        List<EntityFilter> key = first.getKeyPredicates().stream()
                 .map(part -> comparison(start, start.indexOf(part.getName()), Operator.EQ, part.getText()))
                 .toList();
         boolean countOnly = path.get(path.size() - 1) instanceof UriResourceCount;
@@ -63,7 +63,8 @@ record V4Queries(EntityCatalog catalog) {
                 uri.getSkipOption(),
                 uri.getTopOption(),
                 uri.getExpandOption());
-        return new EntityQuery(start, key.isEmpty() ? null : new EntityQuery.And(key), navigation, countOnly, options);
+        return new EntityQuery(
+                start, key.isEmpty() ? null : new EntityQuery.AllOf(key), navigation, countOnly, options);
     }
 
     private Options options(
@@ -91,7 +92,7 @@ record V4Queries(EntityCatalog catalog) {
         return new Options(
                 set,
                 selected(set, select),
-                filter == null ? Condition.ALWAYS : condition(set, filter.getExpression()),
+                filter == null ? EntityFilter.ALWAYS : condition(set, filter.getExpression()),
                 orderBy == null
                         ? List.of()
                         : orderBy.getOrders().stream()
@@ -114,19 +115,19 @@ record V4Queries(EntityCatalog catalog) {
                 .toList();
     }
 
-    private static Condition condition(EntitySet set, Expression expression) {
+    private static EntityFilter condition(EntitySet set, Expression expression) {
         if (expression instanceof Unary not) {
             return new EntityQuery.Not(condition(set, not.getOperand()));
         }
         if (expression instanceof Method method) {
-            Place place = switch (method.getMethod()) {
-                case STARTSWITH -> Place.START;
-                case ENDSWITH -> Place.END;
-                case CONTAINS -> Place.ANYWHERE;
+            MatchPlace place = switch (method.getMethod()) {
+                case STARTSWITH -> MatchPlace.START;
+                case ENDSWITH -> MatchPlace.END;
+                case CONTAINS -> MatchPlace.ANYWHERE;
                 default -> throw unsupported("the function " + method.getMethod());
             };
             List<Expression> arguments = method.getParameters();
-            return new EntityQuery.Match(column(set, arguments.get(0)), place, unquote(literal(arguments.get(1))));
+            return new EntityQuery.TextMatch(column(set, arguments.get(0)), place, unquote(literal(arguments.get(1))));
         }
         if (!(expression instanceof Binary binary)) {
             throw unsupported("a bare Boolean");
@@ -134,8 +135,8 @@ record V4Queries(EntityCatalog catalog) {
         Expression left = binary.getLeftOperand();
         Expression right = binary.getRightOperand();
         return switch (binary.getOperator()) {
-            case AND -> new EntityQuery.And(List.of(condition(set, left), condition(set, right)));
-            case OR -> new EntityQuery.Or(List.of(condition(set, left), condition(set, right)));
+            case AND -> new EntityQuery.AllOf(List.of(condition(set, left), condition(set, right)));
+            case OR -> new EntityQuery.AnyOf(List.of(condition(set, left), condition(set, right)));
             case EQ, NE, LT, LE, GT, GE ->
                 comparison(
                         set,
@@ -146,7 +147,7 @@ record V4Queries(EntityCatalog catalog) {
         };
     }
 
-    private static Condition comparison(EntitySet set, int column, Operator operator, String literal) {
+    private static EntityFilter comparison(EntitySet set, int column, Operator operator, String literal) {
         if (literal.equals("null")) {
             return new EntityQuery.Compare(column, operator, null);
         }

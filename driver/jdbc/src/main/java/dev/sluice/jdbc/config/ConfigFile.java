@@ -91,7 +91,7 @@ final class ConfigFile {
     private Map<String, Written> written(YamlNode entry, List<Setting<?>> declared) {
         Map<String, Written> written = new LinkedHashMap<>();
         entry.entries().forEach((name, value) -> {
-            if (value.kind() == YamlNode.Kind.MAPPING) {
+            if (value.kind() == YamlNode.YamlKind.MAPPING) {
                 written.put(name, new Written.Pairs(pairs(value)));
             } else if (!name.equalsIgnoreCase("type")) {
                 text(value.required("a value")).ifPresent(text -> written.put(name, new Written.Text(text, folder)));

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class FeedChanges implements LoadChanges, RowStream {
     private final RowStream rows;
     /** The same rows, or empty if the query has no feed. */
-    private final Optional<ChangeFeed.Reading> reading;
+    private final Optional<ChangeFeed.FeedReading> reading;
 
     private final List<Column> key;
     private final int[] keyIndexes;
@@ -75,7 +75,7 @@ final class FeedChanges implements LoadChanges, RowStream {
         @Nullable Object[] row = rows.next();
         if (!started) {
             started = true;
-            unseen = reading.flatMap(ChangeFeed.Reading::changedKeys)
+            unseen = reading.flatMap(ChangeFeed.FeedReading::changedKeys)
                     .map(FeedChanges::byIdentity)
                     .orElse(null);
         }
@@ -113,7 +113,7 @@ final class FeedChanges implements LoadChanges, RowStream {
 
     @Override
     public Optional<Secret> link() {
-        return reading.flatMap(ChangeFeed.Reading::position);
+        return reading.flatMap(ChangeFeed.FeedReading::position);
     }
 
     @Override

@@ -20,7 +20,7 @@ import okhttp3.HttpUrl;
 import okhttp3.Request;
 
 /** The scheme, host and port that a source is configured for, and the headers and parameters that only it may get. */
-final class Origin {
+final class HomeOrigin {
     /** Any other custom parameter or header could be a key, and is treated as one. */
     private static final Pattern HARMLESS = Pattern.compile(
             "(?i)\\$.*|sap-(client|language)|saml2|spnego|(.*-)?version|(cross-)?company|format|accept(-.*)?|content-type|prefer");
@@ -33,7 +33,7 @@ final class Origin {
     private final SecretMasker masker;
 
     /** The extras are the settings that hold its custom headers, parameters and cookies. */
-    Origin(HttpUrl url, Settings extras, SecretMasker masker) {
+    HomeOrigin(HttpUrl url, Settings extras, SecretMasker masker) {
         String cookies =
                 extras.find(AuthSettings.COOKIES).map(Secret::reveal).orElse("").strip();
         this.root = url.newBuilder().query(null).fragment(null).build();

@@ -12,7 +12,7 @@ import java.util.Set;
  *
  * @param quoted true for {@code :"name"}, which stands for a name, and false for {@code :name}, which is a value
  */
-record Placeholder(String name, boolean quoted, int start, int end) {
+record ScriptPlaceholder(String name, boolean quoted, int start, int end) {
     /** The functions whose own syntax has a colon, as in {@code JSON_OBJECT('key' : value)}. */
     private static final Set<String> PAIRING = Set.of("json_object", "json_objectagg");
 
@@ -36,9 +36,9 @@ record Placeholder(String name, boolean quoted, int start, int end) {
             "interval",
             "zone");
 
-    static List<Placeholder> in(String sql) {
+    static List<ScriptPlaceholder> in(String sql) {
         List<ScriptToken> tokens = ScriptToken.significant(sql);
-        List<Placeholder> found = new ArrayList<>();
+        List<ScriptPlaceholder> found = new ArrayList<>();
         Deque<String> calls = new ArrayDeque<>(List.of(""));
         for (int i = 0; i + 1 < tokens.size(); i++) {
             ScriptToken token = tokens.get(i);
@@ -52,8 +52,11 @@ record Placeholder(String name, boolean quoted, int start, int end) {
                     && next.isName()
                     && next.start() == token.end()
                     && !(PAIRING.contains(calls.element()) && endsKey(previous, token))) {
-                found.add(new Placeholder(
-                        next.name(), next.kind() == ScriptToken.Kind.QUOTED_NAME, token.start(), next.end()));
+                found.add(new ScriptPlaceholder(
+                        next.name(),
+                        next.kind() == ScriptToken.ScriptTokenKind.QUOTED_NAME,
+                        token.start(),
+                        next.end()));
             }
         }
         return found;
