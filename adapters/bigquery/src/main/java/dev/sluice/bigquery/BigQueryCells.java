@@ -56,7 +56,7 @@ final class BigQueryCells {
         }
     }
 
-    /** The client gives NULL as an object of no other class. */
+    /** A record's value at an index. For NULL, Google's client gives an object that is no text, list or map. */
     private static @Nullable Object member(@Nullable Object record, int index) {
         return record instanceof Map<?, ?> map && map.get("f") instanceof List<?> cells
                 ? ((Map<?, ?>) cells.get(index)).get("v")

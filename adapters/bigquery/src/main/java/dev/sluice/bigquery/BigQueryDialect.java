@@ -83,7 +83,7 @@ final class BigQueryDialect extends SqlDialect {
         return adapt.apply(text(pattern.escapedWith('\\')));
     }
 
-    /** In Sluice, NaN is the highest number. */
+    /** NaN is the highest number in Sluice and fails every comparison in BigQuery, so it is always fetched. */
     @Override
     public Optional<String> wider(StoredColumn column, Filter.Leaf leaf) {
         if (!column.type().kind().isFloatingPoint()) {
@@ -115,7 +115,7 @@ final class BigQueryDialect extends SqlDialect {
         return "CAST(" + sql + " AS " + (type.kind().isText() ? "STRING" : BigQueryTypes.unsized(typeName(type))) + ")";
     }
 
-    /** Text with no collation goes by code point. */
+    /** An empty collation makes BigQuery compare text by code point, as Sluice does. */
     @Override
     protected String uncollated(StoredColumn column) throws Declined {
         return "COLLATE(" + super.uncollated(column) + ", '')";

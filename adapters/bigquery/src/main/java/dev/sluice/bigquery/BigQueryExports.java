@@ -43,7 +43,7 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
     private static final String FOLDER = Warehouse.RESERVED + "_export_";
     private static final Duration ABANDONED_AFTER = Duration.ofDays(2);
 
-    /** Types with no exact form in Avro are left to the pages. */
+    /** Whether a result is worth exporting. One with a type that has no exact form in Avro is read by pages. */
     boolean suits(BigQueryResult result) {
         return result.size() >= fewestRows
                 && result.table().isPresent()
@@ -78,7 +78,7 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
                 + " FROM " + GOOGLE_SQL.from(name);
     }
 
-    /** In the form that the pages have, so that nothing depends on Avro's logical types. */
+    /** Selects a column in the form that the pages have, so that nothing depends on Avro's logical types. */
     private static String exported(StoredColumn column) {
         String name = GOOGLE_SQL.quote(column.name());
         return switch (column.type().kind()) {

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A query's result, which BigQuery keeps for a day. It can be read many times, a page at a time. */
 final class BigQueryResult {
-    /** The client makes several objects of each value. */
+    /** Pages are kept small, since Google's client makes several objects for each value in one. */
     private static final long VALUES_A_PAGE = 50_000;
 
-    /** Few, since the first page is fetched before the width of a row is known. */
+    /** The first page has few rows, since it is fetched before the width of a row is known. */
     private static final long FIRST_PAGE_ROWS = 200;
 
     private final BigQueryJobs jobs;

@@ -42,7 +42,7 @@ final class BigQueryWarehouse extends Warehouse {
     private static final String CLUSTER_BY = "cluster_by";
     private static final int MOST_CLUSTERED = 4;
 
-    /** Under the 16 MB of an Avro block. */
+    /** A value must fit in one block of an Avro file, of which BigQuery takes up to 16 MB. */
     private static final int MAX_VALUE_BYTES = 15_000_000;
 
     private static final Pattern RESERVED_PREFIX =
@@ -198,7 +198,7 @@ final class BigQueryWarehouse extends Warehouse {
         return Optional.empty();
     }
 
-    /** JSON's own null has the same text as SQL's. */
+    /** TO_JSON_STRING writes SQL's NULL as it does JSON's null, so the two are kept apart here. */
     @Override
     protected String asText(String expression, StoredColumn column) {
         return column.type().kind() == Kind.JSON

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 
 /** Stages rows as Avro in a table that expires, and publishes them with a script. */
 final class BigQueryWorkspace implements Workspace {
-    /** Several heartbeats. */
+    /** How long a hold lasts unless it is renewed. It outlives several missed heartbeats. */
     private static final Duration HOLD_LIFE = Duration.ofMinutes(30);
 
     private static final Duration STAGING_LIFE = Duration.ofDays(7);

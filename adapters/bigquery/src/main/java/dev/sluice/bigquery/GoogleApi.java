@@ -51,7 +51,7 @@ final class GoogleApi {
     private final Storage storage;
     private @Nullable GoogleCredentials credentials;
 
-    /** Until a request has succeeded, silence means a wrong address, which is not worth retrying. */
+    /** Whether any request has succeeded. Until one has, no reply means a wrong address, and is not retried. */
     private volatile boolean reached;
 
     GoogleApi(Settings settings) {

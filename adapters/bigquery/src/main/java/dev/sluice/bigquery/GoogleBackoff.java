@@ -4,7 +4,7 @@ import dev.sluice.spi.Execution;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Pauses that grow, at random so that two loads in conflict fall out of step. */
+/** The growing pauses between tries. They vary at random, so that two loads in conflict do not retry together. */
 final class GoogleBackoff {
     private static final long FIRST_MILLIS = 20;
     private static final long LONGEST_MILLIS = 5_000;

@@ -34,7 +34,7 @@ record Diagnosis(HttpClient client, HttpRequest request, Credentials credentials
     private static final Pattern HTML = Pattern.compile("(?i)<!doctype\\s+html|<(html|head|body)[\\s>]");
     private static final Pattern SIGN_IN = Pattern.compile("(?i)sign.?(in|on)|log.?(in|on)|password|saml|anmeld");
 
-    /** Services echo these headers, which hold secrets in forms that no setting has. */
+    /** Masks a request's Authorization and Cookie values from now on, since a service may echo them in an error. */
     void signedWith(Request signed) {
         Stream.concat(signed.headers("Authorization").stream(), signed.headers("Cookie").stream())
                 .flatMap(header -> SIGNATURE.matcher(header).results())
@@ -65,7 +65,7 @@ record Diagnosis(HttpClient client, HttpRequest request, Credentials credentials
         return client.quote(text == null ? failure.getClass().getSimpleName() : text.replaceAll(", from `[^`]*`", ""));
     }
 
-    /** A certificate will not mend itself, and an address that has never answered is most likely wrong. */
+    /** Whether another try could succeed: not after a bad certificate, nor at an address that has never answered. */
     boolean mayPass(IOException failure) {
         return client.answered ? !(failure instanceof SSLPeerUnverifiedException) : !isWrongAddress(failure);
     }
@@ -136,7 +136,7 @@ record Diagnosis(HttpClient client, HttpRequest request, Credentials credentials
                 : unspoken(refusal, "WWW-Authenticate", "service", " " + credentials.advice());
     }
 
-    /** Names the schemes on offer that Sluice lacks, and keeps the usual advice unless there are no others. */
+    /** Advice that names the sign-in schemes on offer which Sluice lacks. If it has one too, the usual advice comes first. */
     private String unspoken(Refusal refusal, String header, String who, String usual) {
         List<String> offered = refusal.headers().values(header).stream()
                 .flatMap(value ->

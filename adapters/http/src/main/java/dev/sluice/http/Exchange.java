@@ -215,7 +215,7 @@ final class Exchange {
         throw diagnosis.refused(current.url, refusal, tries());
     }
 
-    /** Requests side by side can outrun a new token, so one refusal of it is not the last word. */
+    /** Whether to send again after a 401. It allows several renewals, since a parallel request may replace a new token. */
     private boolean renew() {
         if (signed == null || !client.isHome(current.url) || renewals++ >= MAX_RENEWALS) {
             return false;
@@ -270,7 +270,7 @@ final class Exchange {
         return true;
     }
 
-    /** Being told to slow down is no sign of a broken service, so it has an allowance of its own. */
+    /** Waits after being told to slow down, and says whether to try again. These tries are counted apart from failures. */
     private boolean waitOutThrottle(Optional<Duration> asked) {
         client.throttlings.incrementAndGet();
         if (!original.repeatable || throttles >= 2 * client.settings.get(HttpSettings.MAX_RETRIES)) {

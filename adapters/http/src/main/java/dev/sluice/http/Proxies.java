@@ -78,7 +78,7 @@ final class Proxies {
         });
     }
 
-    /** " through the proxy host:port", or empty text. */
+    /** Words for an error, such as " through the proxy host:port". They are empty if there is no proxy. */
     static String route(Settings settings) {
         return settings.find(HttpSettings.PROXY)
                 .map(proxy -> (InetSocketAddress) proxy.address())

@@ -49,7 +49,7 @@ final class Throttle {
         }
     }
 
-    /** Counts the request as started if the answer is zero. */
+    /** How long the rate limit makes a request wait. If it need not, the request is counted as started. */
     private synchronized long nanosUntilAllowed() {
         if (limit == null) {
             return 0;

@@ -109,13 +109,13 @@ final class MySqlDialect extends GenericDialect {
         statement.setFetchSize(isMariaDbDriver(statement) ? rows : Integer.MIN_VALUE);
     }
 
-    /** Either driver reads all that is left of a result in order to close it. */
+    /** Cancels the query, since either driver would read all that is left of a result in order to close it. */
     @Override
     protected void abandon(Connection connection, Statement statement) throws SQLException {
         cancel(connection, statement);
     }
 
-    /** MySQL's driver ignores a cancel once rows are streaming, so it is done as that driver would do it earlier. */
+    /** MySQL's driver ignores a cancel once rows are streaming, so the query is killed from another connection. */
     @Override
     protected void cancel(Connection connection, Statement statement) throws SQLException {
         if (isMariaDbDriver(statement)) {
@@ -186,7 +186,7 @@ final class MySqlDialect extends GenericDialect {
         return value instanceof Temporal ? Values.toSql(value) : super.literal(value);
     }
 
-    /** Here a backslash is an escape unless another is named. */
+    /** MySQL's LIKE takes a backslash for an escape unless another is named, so one always is. */
     @Override
     public String pattern(LikePattern pattern, UnaryOperator<String> adapt) {
         return adapt.apply(text(pattern.escapedWith('!'))) + " ESCAPE '!'";
@@ -239,7 +239,7 @@ final class MySqlDialect extends GenericDialect {
                 DataType.varchar(column.type().precision()));
     }
 
-    /** Text that the column's character set lacks would be an error. The zero date is below every other. */
+    /** Only ASCII is sent as it stands, since text that a column's character set lacks is an error. IS NULL also takes the zero date. */
     @Override
     public Optional<String> wider(StoredColumn column, Filter.Leaf leaf) {
         String name = quote(column.name());

@@ -51,7 +51,7 @@ record MetadataLoader(HttpClient http, Settings settings) {
      */
     record Metadata(HttpUrl root, ServiceModel model, String etag, long readAt) {}
 
-    /** What another connection has just read, or else what is there now. */
+    /** The metadata that another connection has read within metadataCache, or else the current metadata. */
     Metadata recent(Execution execution) {
         Metadata cached = cached();
         return cached != null
@@ -61,7 +61,7 @@ record MetadataLoader(HttpClient http, Settings settings) {
                 : current(execution);
     }
 
-    /** What is there now. */
+    /** Reads the metadata afresh, unless the service says that the cached copy is unchanged. */
     Metadata current(Execution execution) {
         Path file = settings.find(ODataSourceType.METADATA_FILE).orElse(null);
         if (file != null) {

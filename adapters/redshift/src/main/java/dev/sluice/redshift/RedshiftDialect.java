@@ -93,7 +93,7 @@ final class RedshiftDialect extends PostgresFamilyDialect {
         return Optional.of(new com.amazon.redshift.Driver());
     }
 
-    /** The ring buffer would hold up to a gigabyte of a result. */
+    /** Turns off the driver's ring buffer, which would hold up to a gigabyte of a result. */
     @Override
     protected Map<String, String> driverOptions() {
         Map<String, String> options = new HashMap<>(super.driverOptions());
@@ -135,7 +135,7 @@ final class RedshiftDialect extends PostgresFamilyDialect {
         };
     }
 
-    /** A last character below any other keeps the blanks before it, and keeps the order. */
+    /** Appends CHR(1), so that trailing blanks count in a comparison. It sorts below any other character, so the order stays. */
     @Override
     protected String equatable(SqlTerm term) {
         return term.kind().isText() ? "(" + term + " || CHR(1))" : term.sql();

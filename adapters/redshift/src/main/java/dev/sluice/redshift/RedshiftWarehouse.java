@@ -97,7 +97,7 @@ final class RedshiftWarehouse extends Warehouse {
         return PostgresFamilyDialect.columnName(name, Set.of("oid", "insertxid", "deletexid"));
     }
 
-    /** Queries take memory by the declared size, so it is not the largest; but there is room to grow. */
+    /** Leaves room for longer text. It is not the largest VARCHAR, since a query takes memory by the declared size. */
     @Override
     public DataType textType(int length) {
         int size = 256;

@@ -26,13 +26,13 @@ record IdTimeSpan(PositionRange ids, PositionRange times) {
 
     private static final long ID_EPOCH_MILLIS = 1_288_834_974_657L;
     private static final int ID_TIME_SHIFT = 22;
-    /** Earlier ids were handed out in sequence, and tell nothing. */
+    /** The first id that holds its time. Earlier ones were handed out in sequence. */
     private static final long FIRST_TIMED_ID = 30_000_000_000L;
 
     private static final Instant FIRST_POST = Instant.parse("2006-03-21T00:00:00Z");
     private static final Instant FIRST_TIMELINE_BOUND = Instant.parse("2010-11-06T00:00:01Z");
 
-    /** X refuses a bound just outside what it serves. This keeps clear of both edges, whoever's clock is off. */
+    /** Bounds stay this far inside the times that X serves, since it refuses others and its clock may differ from ours. */
     private static final Duration MARGIN = Duration.ofSeconds(30);
 
     /** Lets "7 days ago" through, though it was worked out a moment before the statement began. */

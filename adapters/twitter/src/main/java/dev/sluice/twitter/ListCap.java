@@ -45,7 +45,7 @@ record ListCap(TwitterScan scan, Newest reach, Object key, Map<String, String> b
         window.ifPresent(recent -> scan.span.requireWithin(recent, execution));
     }
 
-    /** A cap counts from the present, so the items that are newer than the range count too. */
+    /** The cap that cut the list, if one did. It counts from the present, so items that are newer than the range count too. */
     private Optional<Integer> capMet(long fetched, Optional<Map<String, String>> newer) {
         int highest = Collections.max(reach.caps());
         Optional<Long> tally = tally();

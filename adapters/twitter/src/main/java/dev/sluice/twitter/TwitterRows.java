@@ -129,7 +129,7 @@ final class TwitterRows implements RowStream {
             return true;
         }
 
-        /** Pages grow with what has been read in vain, so a filter that few rows pass does not take many requests. */
+        /** Pages grow with the number of rows that the filters have dropped, so that a strict filter does not take many requests. */
         private long pageSize() {
             if (scan.route.binding() == Binding.BATCH) {
                 return part.values().size();

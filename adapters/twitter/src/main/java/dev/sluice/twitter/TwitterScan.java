@@ -143,7 +143,7 @@ final class TwitterScan implements Scan {
         return request.pushdown() != Pushdown.OFF || endpoint.reach() instanceof Archive;
     }
 
-    /** Those that stay the same from page to page. */
+    /** A part's query parameters, other than those that size and turn its pages. */
     Map<String, String> parameters(InputBatch part, Map<String, String> bounds) {
         Map<String, String> parameters = new LinkedHashMap<>();
         String values = part.values().stream().map(Values::toText).collect(Collectors.joining(","));

@@ -48,7 +48,7 @@ record TwitterTable(
                 .toList();
     }
 
-    /** Ranges count as inputs, since one that X cannot reach is an error even with {@code pushdown=off}. */
+    /** The columns of ranges count as inputs, so that a range beyond X's reach is an error even with {@code pushdown=off}. */
     @Override
     public Inputs inputs() {
         Set<Column> columns = new HashSet<>(inputColumns().toList());

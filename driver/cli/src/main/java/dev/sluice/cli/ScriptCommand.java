@@ -46,7 +46,7 @@ abstract class ScriptCommand extends ConnectedCommand {
         return false;
     }
 
-    /** They are not a Map option, since picocli would look for quotes in the values. */
+    /** Splits each --param here, since for a Map option picocli would look for quotes in the values. */
     private Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>();
         for (String pair : pairs) {

@@ -133,7 +133,7 @@ public final class ColumnGuesser {
         return fields.stream();
     }
 
-    /** Such as exchange rates, where one that is whole today has a fraction tomorrow. */
+    /** Whether an object is mostly fractions, as exchange rates are. One that is whole today may have a fraction tomorrow. */
     private static boolean isTableOfMeasures(SeenValues object) {
         List<DataType> types =
                 object.members.values().stream().map(SeenValues::type).toList();

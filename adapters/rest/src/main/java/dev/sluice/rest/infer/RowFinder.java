@@ -85,7 +85,7 @@ public final class RowFinder {
         add(JsonNodes.ROOT, RowShape.ARRAY, array.path(0), 1);
     }
 
-    /** The penalty is for lying inside something that is not an envelope. */
+    /** Adds the choices in an object. Each scores less by the penalty, which is high inside anything but an envelope. */
     private void object(JsonNode object, JsonPointer at, int depth, double penalty) {
         if (isParallel(object)) {
             add(at, RowShape.PARALLEL, object, (depth == 0 ? 5 : -1) + size(object) / 10 - penalty);

@@ -72,7 +72,7 @@ final class SecretForms {
         }
     }
 
-    /** Such a secret counts only as it was written, and not inside a longer word. */
+    /** Marks a secret that looks like a word. It counts only as it was written, and not inside a longer word. */
     private void markWord(UnescapedText reading, BitSet hidden) {
         String text = reading.text();
         for (int at = -1; (at = text.indexOf(secret, at + 1)) >= 0; ) {

@@ -56,7 +56,7 @@ final class XlsxCells {
         }
     }
 
-    /** Inline, since a table of shared strings would hold all of them in memory. */
+    /** Writes text in the cell itself, since a workbook's table of shared strings would hold all of it in memory. */
     void text(int row, int column, String text) {
         String escaped = escape(text);
         if (escaped.strip().equals(escaped) && !escaped.contains("\n")) {
