@@ -153,6 +153,19 @@ class WizardSinceTest extends CommandFixture {
     }
 
     @Test
+    void aGuessThatCrashesTheApiIsSoonGivenUp() {
+        api.on("/t", call -> {
+            if (call.target().contains("_min")) {
+                call.reply(500, "{}".getBytes(UTF_8));
+            } else {
+                call.reply(items(0, 2).replace("}", ", 'updated_at': '2024-01-01T00:00:00Z'}"));
+            }
+        });
+        assertThat(add("/t", "--set", "retryDelay=1ms").text()).contains("Changed since: none found");
+        assertThat(api.targets()).filteredOn(target -> target.contains("_min")).hasSize(2);
+    }
+
+    @Test
     void aNamedParameterThatIsNotProvedWritesNothing() {
         behaviour = "offset created";
         serve("since", "fresh", true);
@@ -164,6 +177,14 @@ class WizardSinceTest extends CommandFixture {
     void noBoundIsProposedWhereNewRowsHaveNoTimeOfChange() {
         api.on("/t", "[{'id': 1, 'date_updated': '2024-01-01T00:00:00Z'}, {'id': 2, 'date_updated': null}]");
         assertThat(add("/t").text()).contains("Some rows have no date_updated");
+        api.on(
+                "/t",
+                items(0, 2)
+                        .replace(
+                                "}",
+                                ", 'date_created': '2024-01-01T00:00:00Z', 'date_updated': '2024-02-01T00:00:00Z'}"));
+        assertThat(sluiceProfile("add", "v", api.url() + "/t", "-p", profile()).text())
+                .contains("a new one may have no date_updated");
         api.on(
                 "/t",
                 "[{'id': 1, 'date_updated': '2024-01-01T00:00:00Z', 'updated_at': '2024-01-01T00:00:00Z'}, {'id': 2, 'updated_at': '2024-01-01T00:00:00Z'}]");

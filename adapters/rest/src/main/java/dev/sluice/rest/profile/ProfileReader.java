@@ -67,7 +67,7 @@ final class ProfileReader {
                 .required("none, basic, bearer, apiKey, oauth2, ntlm or session")
                 .parse(AuthScheme::parse)
                 .orElse(null);
-        SessionDefaults session = scheme == AuthScheme.SESSION ? session(node) : SessionDefaults.NONE;
+        SessionDefaults session = scheme == AuthScheme.SESSION || scheme == null ? session(node) : SessionDefaults.NONE;
         Stream.of("loginBody", "sessionToken", "sessionPrefix")
                 .map(node::get)
                 .filter(field -> field.isGiven() && scheme != null && scheme != AuthScheme.SESSION)

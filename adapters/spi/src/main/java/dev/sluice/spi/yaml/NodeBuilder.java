@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -41,6 +42,9 @@ final class NodeBuilder {
             Map.entry("simple key", "Each line needs the form name: value."),
             Map.entry("mapping values", "Check the indentation, and quote any value that holds a colon and a space."));
 
+    /** In a line's indentation, or after its key. */
+    private static final Pattern ODD_SPACE = Pattern.compile(" *+(?:[\\w-]++:)?[\\p{Zs}&&[^ ]]");
+
     private final Mistakes mistakes;
     private int nodes;
 
@@ -64,6 +68,7 @@ final class NodeBuilder {
         try {
             return new Composer(new ParserImpl(reader, options), new Resolver(), options).getSingleNode();
         } catch (MarkedYAMLException e) {
+            refusePastedMarks(text, e.getProblemMark().getLine() + 1);
             throw mistakes.fatal(lineOf(e), "", "This is not valid YAML. " + adviceFor(e));
         } catch (ReaderException e) {
             int offset = Math.max(0, text.indexOf(e.getCodePoint()));
@@ -72,6 +77,23 @@ final class NodeBuilder {
         } catch (YAMLException | NumberFormatException e) {
             boolean deep = String.valueOf(e.getMessage()).contains("Nesting");
             throw mistakes.fatal(reader.getLine() + 1, "", deep ? TOO_DEEP : "This is not valid YAML.");
+        }
+    }
+
+    /** Text that is copied from a web page brings marks which the parser's own complaint would never lead anybody to. */
+    private void refusePastedMarks(String text, int lastLine) {
+        List<String> lines = text.lines().limit(lastLine).toList();
+        for (int i = 0; i < lines.size(); i++) {
+            if (lines.get(i).startsWith("```")) {
+                throw mistakes.fatal(
+                        i + 1, "", "This is Markdown's fence around the YAML. Remove the lines of backticks.");
+            }
+            if (ODD_SPACE.matcher(lines.get(i)).lookingAt()) {
+                throw mistakes.fatal(
+                        i + 1,
+                        "",
+                        "This line has a no-break or wide space where YAML needs a plain one. Type it again.");
+            }
         }
     }
 

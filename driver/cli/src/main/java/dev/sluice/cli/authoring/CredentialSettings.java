@@ -30,6 +30,8 @@ public final class CredentialSettings {
     private final Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     CredentialSettings(Map<String, String> given) {
+        // Many APIs answer a wrong guess with 500, and to wait out each would take minutes.
+        settings.put("maxRetries", "1");
         settings.putAll(given);
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.cli.authoring;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.http.RefusalException;
 import dev.sluice.rest.fetch.PageRequest;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
@@ -41,6 +42,10 @@ final class SinceProof {
         if (!changed.isInAll(reading.records())) {
             return Proposal.none(
                     "Some rows have no " + changed.field().name() + ", and a bound on it would hide them.");
+        }
+        if (changed.mayStartEmpty(times, reading.records())) {
+            return Proposal.none("Every row has been edited, so a new one may have no "
+                    + changed.field().name() + ", and a bound would hide it.");
         }
         return new SinceProof(calls, endpoint, new KnownRows(endpoint, reading, changed, times))
                 .find(SinceGuess.all(endpoint, changed, name));
@@ -88,13 +93,14 @@ final class SinceProof {
                 + " An incremental load is right without it, but reads every page.");
     }
 
-    /** Whether the API gives no rows, or an error, for a bound that is after them all. */
+    /** Whether the API gives no rows for a bound that is after them all, or refuses it. A crash is no sign of a parameter. */
     private boolean reactsTo(SinceGuess guess) {
-        return calls.page(
-                        endpoint,
-                        request(guess, guess.formats(known.changed()).get(0).write(future())))
-                .records()
-                .isEmpty();
+        TrialCalls.Reading reply = calls.page(
+                endpoint, request(guess, guess.formats(known.changed()).get(0).write(future())));
+        return reply.records().isEmpty()
+                && reply.failure()
+                        .filter(failure -> failure instanceof RefusalException refusal && refusal.status() >= 500)
+                        .isEmpty();
     }
 
     private Instant future() {

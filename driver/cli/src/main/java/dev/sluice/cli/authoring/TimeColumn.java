@@ -71,6 +71,15 @@ record TimeColumn(RecordField field, Optional<TimeFormat> epoch) {
         return records.stream().allMatch(record -> in(record).isPresent());
     }
 
+    /** Directus leaves date_updated empty until the first edit. Only a record that has it from its creation shows otherwise. */
+    boolean mayStartEmpty(List<TimeColumn> times, List<JsonNode> records) {
+        return key().equals("date_updated")
+                && times.stream()
+                        .filter(TimeColumn::isCreation)
+                        .noneMatch(made ->
+                                records.stream().anyMatch(record -> in(record).equals(made.in(record))));
+    }
+
     /** The field's name in the API. */
     String key() {
         return JsonNodes.lastKey(field.path());

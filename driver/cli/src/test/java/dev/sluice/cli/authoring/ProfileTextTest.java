@@ -80,6 +80,14 @@ class ProfileTextTest {
     }
 
     @Test
+    void namesWhatPastingFromAWebPageBringsIn() {
+        assertThatThrownBy(() -> Profile.parse("p", "version:\u00a01\nendpoints:\n"))
+                .hasMessageContaining("p:1: This line has a no-break");
+        assertThatThrownBy(() -> Profile.parse("p", "```yaml\nendpoints:\n```\n"))
+                .hasMessageContaining("p:1: This is Markdown's fence");
+    }
+
+    @Test
     void refusesToAppendInsideBraces() {
         String text = "endpoints: {a: {path: /a}}\n";
         Endpoint added =
