@@ -39,6 +39,9 @@ public final class Execution {
         /** The statement is about to do nothing for a while, or at most that long. */
         default void waiting(Duration duration, String reason) {}
 
+        /** This many more bytes of rows have gone to disk, for lack of memory. */
+        default void spilled(long bytes) {}
+
         /** A table has been loaded. */
         default void loaded(LoadReport report) {}
 

@@ -4,6 +4,7 @@ import dev.sluice.tests.benchmark.OrdersService.Workload;
 import dev.sluice.tests.benchmark.Race.Result;
 import dev.sluice.tests.benchmark.Race.Target;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -27,6 +28,8 @@ public final class Benchmark implements Callable<Integer> {
         TABLES,
         COLUMNS,
         SERVE,
+        SPILL,
+        BETWEEN,
         START,
         HEAP
     }
@@ -78,6 +81,8 @@ public final class Benchmark implements Callable<Integer> {
                     case TABLES -> tables();
                     case COLUMNS -> columns();
                     case SERVE -> serve();
+                    case SPILL -> spill();
+                    case BETWEEN -> between();
                     case START -> start();
                     case HEAP -> heap();
                 }
@@ -181,6 +186,22 @@ public final class Benchmark implements Callable<Integer> {
         double embedded = sluiceReading().seconds();
         double served = show("serve", "pgjdbc, with the server in 128 MB", race.served(ODATA, table));
         must("serve", "its own embedded driver", embedded / served, 0.5);
+    }
+
+    private void spill() throws Exception {
+        for (OperatorQuery query : EnumSet.range(OperatorQuery.SORT, OperatorQuery.WINDOW)) {
+            String name = query.name().toLowerCase(Locale.ROOT);
+            double large = show("spill", "a " + name + " in 4 GB", race.query(query, 2 * rows, "-Xmx4g"));
+            double small = show("spill", "the same in 128 MB", race.query(query, 2 * rows, "-Xmx128m"));
+            must("spill", "its own " + name + " in a large heap", large / small, 0.25);
+            aim("spill", "its own " + name + " in a large heap", large / small, 0.5);
+        }
+    }
+
+    private void between() throws Exception {
+        double equal = show("between", "a join by `=`", race.query(OperatorQuery.EQUAL, rows / 50));
+        double between = show("between", "a join by BETWEEN", race.query(OperatorQuery.BETWEEN, rows / 50));
+        must("between", "its own join by `=`", equal / between, 0.3);
     }
 
     private void start() throws Exception {

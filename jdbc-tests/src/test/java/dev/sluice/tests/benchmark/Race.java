@@ -115,6 +115,16 @@ final class Race {
                 service.checksumAfter(runs, workload));
     }
 
+    /** One of Sluice's own operators, whose rows must be DuckDB's. */
+    Result query(OperatorQuery query, int rows, String... options) throws Exception {
+        return time(
+                java("Query", options),
+                query.sql(Math.min(rows, 2 * WARM_UP_ROWS)),
+                query.sql(rows),
+                "",
+                QueryContender.checksum(Targets.DUCKDB, query.sql(rows)));
+    }
+
     private String configure(String source, Workload workload, String database) throws IOException {
         Files.writeString(scratch.resolve("profile.yaml"), """
                 version: 1
@@ -209,12 +219,12 @@ final class Race {
                 new ArrayList<>(List.of(BUILT.resolve("classes").toString()));
         classPath.add(
                 switch (contender) {
-                    case "Sluice", "Night" -> JAR;
+                    case "Sluice", "Night", "Query" -> JAR;
                     case "Olingo" -> Files.readString(BUILT.resolve("olingo.txt"));
                     case "Teiid" -> Files.readString(BUILT.resolve("teiid.txt"));
                     default -> jarOf(JsonFactory.class);
                 });
-        if (!List.of("Sluice", "Night").contains(contender)) {
+        if (!List.of("Sluice", "Night", "Query").contains(contender)) {
             classPath.addAll(List.of(jarOf(DuckDBDriver.class), jarOf(org.postgresql.Driver.class)));
         }
         List<String> command = new ArrayList<>(List.of(JAVA, "-Duser.timezone=UTC"));

@@ -72,7 +72,7 @@ class ConfigurationTest {
             odata: => url is missing
             odatta:url=http://host => There is no source type odatta
             config=missing.yaml => There is no file
-            config=x.yaml;password=hunter2 => a URL takes only pushdown, timeout, warehouse
+            config=x.yaml;password=hunter2 => a URL takes only pushdown, timeout, warehouse, queryMemory, spillLimit
             """)
     void aBadUrlIsRefusedWithoutRepeatingIt(String url, String message) {
         assertThatThrownBy(() -> DriverManager.getConnection("jdbc:sluice:" + url))

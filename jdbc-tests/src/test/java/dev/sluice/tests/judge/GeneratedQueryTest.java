@@ -7,6 +7,7 @@ import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.tests.odata.ODataTestService;
+import dev.sluice.tests.sql.SpillCounter;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,8 +19,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Random queries get PostgreSQL's answers: over an OData service with pushdown off and on, and with PostgreSQL itself
- * running what it can. {@code -Dsluice.queries} and {@code -Dsluice.seed} choose which.
+ * Random queries get PostgreSQL's answers: over an OData service with pushdown off and on, with no memory so that
+ * everything spills, and with PostgreSQL itself running what it can.
+ * {@code -Dsluice.queries} and {@code -Dsluice.seed} choose which.
  */
 class GeneratedQueryTest {
     private static final int QUERIES = Integer.getInteger("sluice.queries", 300);
@@ -31,6 +33,9 @@ class GeneratedQueryTest {
         try (PostgresJudge judge = new PostgresJudge(QueryGrammar.TABLES).withPushdown();
                 ODataTestService service = ODataTestService.v4(catalog(judge))) {
             judge.add("OData", service.connect()).add("OData, pushdown=off", service.connect("pushdown=off"));
+            SpillCounter spills = new SpillCounter();
+            judge.add("spilling", spills.watch(service.connect("pushdown=off", "queryMemory=0")));
+            int spilled = 0;
             List<String> faults = new ArrayList<>();
             int invalid = 0;
             int withRows = 0;
@@ -47,11 +52,15 @@ class GeneratedQueryTest {
                     faults.add("seed " + seed + ": "
                             + shrink(judge, choices, fault.get()).details());
                 }
+                spilled += spills.take() > 0 ? 1 : 0;
                 service.clear();
             }
-            System.out.printf("%d queries: %d gave rows, and PostgreSQL refused %d%n", QUERIES, withRows, invalid);
+            System.out.printf(
+                    "%d queries: %d gave rows, %d spilled, and PostgreSQL refused %d%n",
+                    QUERIES, withRows, spilled, invalid);
             assertThat(String.join("\n\n", faults)).isEmpty();
             assertThat(withRows).isGreaterThan(QUERIES / 2);
+            assertThat(spilled).isGreaterThan(QUERIES / 2);
         }
     }
 
@@ -69,7 +78,8 @@ class GeneratedQueryTest {
 
     /** Each statement on PostgreSQL opens connections of its own, which takes longer than all of the rest. */
     private static Stream<String> contenders(long seed) {
-        return Stream.of("OData, pushdown=off", "OData", "pushdown=safe").limit(seed % 4 == 0 ? 3 : 2);
+        return Stream.of("OData, pushdown=off", "OData", "spilling", "pushdown=safe")
+                .limit(seed % 4 == 0 ? 4 : 3);
     }
 
     private static boolean isOrdered(String sql) {

@@ -36,6 +36,11 @@ final class PostgresJudge implements AutoCloseable {
         return add("pushdown=safe", DriverManager.getConnection(url));
     }
 
+    /** Another connection that does all of the work itself, with one more setting. */
+    Connection local(String setting) throws SQLException {
+        return DriverManager.getConnection(url + ";pushdown=off;" + setting);
+    }
+
     PostgresJudge add(String name, Connection sluice) {
         contenders.put(name, sluice);
         return this;

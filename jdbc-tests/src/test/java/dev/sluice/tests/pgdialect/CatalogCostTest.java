@@ -27,6 +27,7 @@ import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.run.StatementLimits;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -46,8 +47,11 @@ class CatalogCostTest {
     private final List<String> described = new ArrayList<>();
     private final List<String> listed = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
-    private final Session session = new Session(
-            new Configuration(List.of(source("big"), source("small"), source("down")), List.of(), Map.of()));
+    private final Session session = new Session(new Configuration(
+            List.of(source("big"), source("small"), source("down")),
+            List.of(),
+            Map.of(),
+            new StatementLimits(Long.MAX_VALUE, 0)));
     private final PgQueries queries = PgQueries.open(session, new FixedSettings());
 
     private Configuration.Entry<SourceType> source(String name) {

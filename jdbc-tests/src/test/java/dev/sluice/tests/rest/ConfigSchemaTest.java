@@ -13,6 +13,7 @@ import dev.sluice.http.Json;
 import dev.sluice.jdbc.config.Registry;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Written;
+import dev.sluice.spi.run.StatementLimits;
 import dev.sluice.tests.Shipped;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +37,8 @@ class ConfigSchemaTest {
                "version": {"const": 1},
                "sources": {"description": "Each is a schema; the first is the default", "type": "object"},
                "warehouses": {"description": "Each is a schema, and a target for LOAD INTO", "type": "object"},
-               "params": {"description": "Values for a script's named parameters", "type": "object"}},
+               "params": {"description": "Values for a script's named parameters", "type": "object"},
+               "limits": {"description": "What each statement may hold", "type": "object", "additionalProperties": false}},
              "definitions": {"value": {"type": ["string", "number", "boolean"]}, "pairs": {"type": ["string", "object"]}}}
             """;
 
@@ -52,6 +54,8 @@ class ConfigSchemaTest {
         ObjectNode schema = (ObjectNode) Json.tree(FRAME);
         describe(sources, schema.withObject("/properties/sources/additionalProperties"));
         describe(warehouses, schema.withObject("/properties/warehouses/additionalProperties"));
+        StatementLimits.SETTINGS.forEach(setting -> schema.withObject("/properties/limits/properties/" + setting.name())
+                .put("description", setting.description()));
         if (Boolean.getBoolean("sluice.writeSchemas")) {
             DefaultPrettyPrinter printer = new DefaultPrettyPrinter(
                             Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))

@@ -66,6 +66,28 @@ class DifferentialTest {
         assertThat(String.join("\n\n", differences)).isEmpty();
     }
 
+    /** These tables have a column of every type, so each goes to disk and back. */
+    @Test
+    void withNoMemoryDuckDbStillAgrees() throws SQLException {
+        int count = Integer.getInteger("sluice.queries", 1_000) / 5;
+        long first = Long.getLong("sluice.seed", 1);
+        SpillCounter spills = new SpillCounter();
+        int spilled = 0;
+        try (ODataTestService service = ODataTestService.v4(Samples.CATALOG);
+                Connection connection = spills.watch(service.connect("pushdown=off", "queryMemory=0", warehouse()))) {
+            for (long seed = first; seed < first + count; seed++) {
+                Query query = new QueryGenerator(seed).next();
+                Answer actual = Answer.of(connection, query.limitedSql(), query.parameters());
+                assertThat(query.difference(actual, expected(query)))
+                        .as("seed %d: %s", seed, query.limitedSql())
+                        .isEmpty();
+                spilled += spills.take() > 0 ? 1 : 0;
+                service.clear();
+            }
+        }
+        assertThat(spilled).isGreaterThan(count / 2);
+    }
+
     /** {@code trust} is {@code safe} without the local check, so this shows that the comparison can fail. */
     @Test
     void withoutTheLocalCheckAMisbehavingServiceIsCaught() throws SQLException {

@@ -15,8 +15,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Millions of rows from a service, through a JVM with a 128 MB heap. */
 class MemoryTest {
@@ -83,15 +81,24 @@ class MemoryTest {
         assertThat(result.out()).isEqualTo("name,seen\nrow 999999,2026-01-01 00:00:00.999999\n");
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "SELECT name FROM large ORDER BY name",
-                "SELECT name, COUNT(*), AVG(id) FROM large GROUP BY name",
-                "SELECT MAX(x.name) FROM large x JOIN million y ON x.id = y.id"
-            })
-    void whatCannotFitFailsBeforeTheJvmDoes(String sql) throws Exception {
-        Cli result = run(sql);
+    /** Each of these would hold several times the heap. */
+    @Test
+    void whatDoesNotFitSpills() throws Exception {
+        String rows = "(SELECT g, g * 7 % 700001 AS h, 'row ' || g AS name FROM generate_series(1, 700000) g)";
+        Cli result = run("SELECT g FROM " + rows + " x ORDER BY h DESC, name OFFSET 699999;"
+                + "SELECT COUNT(*), SUM(n) FROM (SELECT name, COUNT(*) AS n FROM " + rows + " x GROUP BY name) y;"
+                + "SELECT COUNT(*), MAX(x.name || y.name) FROM " + rows + " x JOIN " + rows + " y ON x.g = y.h;"
+                + "SELECT SUM(r), MAX(name) FROM (SELECT name, RANK() OVER (ORDER BY h) AS r FROM " + rows + " x) y");
+
+        assertThat(result.err()).isEmpty();
+        assertThat(result.out().lines().filter(line -> Character.isDigit(line.charAt(0))))
+                .containsExactly("600001", "700000,700000", "700000,row 9row 500002", "245000350000,row 99999");
+    }
+
+    @Test
+    void oneValueThatCannotFitFailsBeforeTheJvmDoes() throws Exception {
+        Cli result = run("SELECT STRING_AGG(REPEAT('x', 1000), '') FROM generate_series(1, 200000)");
+
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).contains("needs more memory", "LOAD INTO").hasLineCount(1);
     }

@@ -73,6 +73,17 @@ class FullDiskTest {
                 .doesNotContain("\tat ");
     }
 
+    @Test
+    void aSortCannotSpill() throws Exception {
+        String url = configure(300, "type: duckdb, path: wh.duckdb") + ";queryMemory=1MB";
+
+        Cli outcome = withSmallFiles(url, false, WIDE.substring(WIDE.indexOf("SELECT")) + " ORDER BY 2");
+
+        assertThat(outcome.err())
+                .contains("This sort does not fit in memory", "File too large", folder.toString())
+                .hasLineCount(1);
+    }
+
     private void assertFailsAndRecovers(String url) throws Exception {
         try (Connection connection = DriverManager.getConnection(url)) {
             Sql.update(connection, "LOAD INTO target SELECT CAST(1 AS BIGINT) AS id, 'old' AS name");
@@ -122,6 +133,10 @@ class FullDiskTest {
     }
 
     private Cli withSmallFiles(String url, boolean duckDbFirst) throws Exception {
+        return withSmallFiles(url, duckDbFirst, WIDE);
+    }
+
+    private Cli withSmallFiles(String url, boolean duckDbFirst, String sql) throws Exception {
         Process process = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -130,14 +145,15 @@ class FullDiskTest {
                         System.getProperty("java.class.path"),
                         FullDiskTest.class.getName(),
                         url,
-                        String.valueOf(duckDbFirst))
+                        String.valueOf(duckDbFirst),
+                        sql)
                 .redirectErrorStream(true)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         return new Cli(process.waitFor(), "", output);
     }
 
-    /** Runs the load once no file can pass 2 MB. DuckDB's library is larger, and may be unpacked first. */
+    /** Runs a statement once no file can pass 2 MB. DuckDB's library is larger, and may be unpacked first. */
     public static void main(String[] arguments) throws Exception {
         if (Boolean.parseBoolean(arguments[1])) {
             DriverManager.getConnection("jdbc:duckdb:").close();
@@ -146,7 +162,7 @@ class FullDiskTest {
                 .inheritIO()
                 .start()
                 .waitFor();
-        Cli outcome = Cli.run("sql", "-u", arguments[0], WIDE);
+        Cli outcome = Cli.run("sql", "-u", arguments[0], arguments[2]);
         System.out.print(outcome.err());
         System.exit(outcome.status());
     }

@@ -5,6 +5,7 @@ import dev.sluice.spi.Values;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelFieldCollation.NullDirection;
 import org.apache.calcite.rel.type.RelDataType;
@@ -84,6 +85,57 @@ public final class Ordering {
             Object value = values[i];
             keys[i] = value == null ? null : keyOf(value);
         }
-        return Arrays.asList(keys);
+        return new CompositeKey(keys);
+    }
+
+    /** A well-spread hash of some values, which is the same for those that compare as equal. */
+    public static int hash(@Nullable Object[] values, int from, int to) {
+        long hash = 0;
+        for (int i = from; i < to; i++) {
+            Object value = values[i];
+            hash = mix(hash, value == null ? null : keyOf(value));
+        }
+        return (int) hash;
+    }
+
+    public static int hash(@Nullable Object[] values) {
+        return hash(values, 0, values.length);
+    }
+
+    /** Compares some fields of two rows, each as {@link #compare(Object, Object)} does. */
+    public static int compareFields(@Nullable Object[] left, @Nullable Object[] right, int from, int to) {
+        int order = 0;
+        for (int i = from; order == 0 && i < to; i++) {
+            order = compare(left[i], right[i]);
+        }
+        return order;
+    }
+
+    private static long mix(long hash, @Nullable Object key) {
+        long mixed = (hash + 1 + (key instanceof Long number ? number : Objects.hashCode(key))) * 0x9E3779B97F4A7C15L;
+        return mixed ^ (mixed >>> 32);
+    }
+
+    /** Not a list, whose hash gives pairs of small numbers so few values that a table of them is searched row by row. */
+    private static final class CompositeKey {
+        private final @Nullable Object[] keys;
+
+        CompositeKey(@Nullable Object[] keys) {
+            this.keys = keys;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof CompositeKey key && Arrays.equals(keys, key.keys);
+        }
+
+        @Override
+        public int hashCode() {
+            long hash = 0;
+            for (Object key : keys) {
+                hash = mix(hash, key);
+            }
+            return (int) hash;
+        }
     }
 }

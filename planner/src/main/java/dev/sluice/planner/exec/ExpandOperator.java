@@ -3,6 +3,7 @@ package dev.sluice.planner.exec;
 import dev.sluice.planner.algebra.Expansion;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.eval.Expr;
+import dev.sluice.planner.exec.spill.HeldRows;
 import dev.sluice.spi.RowStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,15 +41,25 @@ public final class ExpandOperator extends SingleInputOperator {
     public RowStream open(PlanRun run) {
         return RowStreams.flatMap(input.open(run), row -> {
             List<Iterator<?>> members = new ArrayList<>();
-            arrays.forEach(array -> members.add(
-                    array.value().eval(row) instanceof Iterable<?> all ? all.iterator() : Collections.emptyIterator()));
+            List<PlanRun.Resource> used = new ArrayList<>(0);
+            for (Members array : arrays) {
+                Object value = array.value().eval(row);
+                members.add(value instanceof Iterable<?> all ? all.iterator() : Collections.emptyIterator());
+                if (value instanceof HeldRows rows) {
+                    used.add(rows.use());
+                }
+            }
             long[] position = {0};
-            return RowStreams.of(() -> {
-                run.execution().checkRunning();
-                boolean more = members.stream().anyMatch(Iterator::hasNext);
-                position[0]++;
-                return more || (outer && position[0] == 1) ? next(row, members, more ? position[0] : null) : null;
-            });
+            return RowStreams.of(
+                    () -> {
+                        run.execution().checkRunning();
+                        boolean more = members.stream().anyMatch(Iterator::hasNext);
+                        position[0]++;
+                        return more || (outer && position[0] == 1)
+                                ? next(row, members, more ? position[0] : null)
+                                : null;
+                    },
+                    () -> used.forEach(PlanRun.Resource::close));
         });
     }
 

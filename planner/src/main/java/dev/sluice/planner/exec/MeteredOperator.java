@@ -1,5 +1,6 @@
 package dev.sluice.planner.exec;
 
+import dev.sluice.planner.exec.spill.SpillFile;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RequestRecord;
 import dev.sluice.spi.RowStream;
@@ -10,9 +11,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** For EXPLAIN ANALYZE: counts another operator's rows, and the requests and the time that it and its inputs take. */
+/** For EXPLAIN ANALYZE: counts another operator's rows, and the requests, time and spilling that it and its inputs take. */
 public final class MeteredOperator extends SingleInputOperator {
     private final AtomicLong requests = new AtomicLong();
+    private final AtomicLong spilled = new AtomicLong();
     private @Nullable Execution counting;
     private long runs;
     private long rows;
@@ -41,13 +43,20 @@ public final class MeteredOperator extends SingleInputOperator {
 
     private Execution counting(PlanRun run) {
         if (counting == null) {
-            counting = run.execution().child(new Counter(run.execution().listener(), requests));
+            counting = run.execution().child(new Counter(run.execution().listener(), requests, spilled));
             run.hold(counting::close);
         }
         return counting;
     }
 
-    private record Counter(Execution.Listener next, AtomicLong requests) implements Execution.Listener {
+    private record Counter(Execution.Listener next, AtomicLong requests, AtomicLong spilled)
+            implements Execution.Listener {
+        @Override
+        public void spilled(long bytes) {
+            spilled.addAndGet(bytes);
+            next.spilled(bytes);
+        }
+
         @Override
         public void request(RequestRecord request) {
             requests.incrementAndGet();
@@ -73,7 +82,8 @@ public final class MeteredOperator extends SingleInputOperator {
     @Override
     public Explanation explain(PlanRun run) {
         String figures = (runs == 1 ? "" : count(runs, "run") + ", ") + count(rows, "row") + ", "
-                + count(requests.get(), "request") + String.format(Locale.ROOT, ", %.1f ms", nanos / 1e6);
+                + count(requests.get(), "request") + String.format(Locale.ROOT, ", %.1f ms", nanos / 1e6)
+                + (spilled.get() == 0 ? "" : ", " + SpillFile.describe(spilled.get()) + " spilled");
         return input.explain(run).measured(runs == 0 ? "never ran" : figures);
     }
 

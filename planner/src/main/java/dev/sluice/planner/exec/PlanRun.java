@@ -1,13 +1,15 @@
 package dev.sluice.planner.exec;
 
+import dev.sluice.planner.exec.spill.SpillFile;
+import dev.sluice.planner.exec.spill.SpillSpace;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator is opened with: the execution, the keys that joins above it have sent, and what must be released. */
 public final class PlanRun {
@@ -22,19 +24,28 @@ public final class PlanRun {
     /** The operators reserve memory under this child, so closing it gives back all that they hold. */
     private final Execution memoryScope;
 
+    private final SpillFile file;
     private final Map<TableRead, List<JoinKeys>> keys;
     private final Set<Resource> resources;
+    private final @Nullable SpillSpace lasting;
 
     public PlanRun(Execution execution) {
-        this(execution, execution.child(), Map.of(), ConcurrentHashMap.newKeySet());
+        this.execution = execution;
+        this.memoryScope = execution.child();
+        this.file = new SpillFile(memoryScope);
+        this.keys = Map.of();
+        this.resources = ConcurrentHashMap.newKeySet();
+        this.lasting = null;
     }
 
     private PlanRun(
-            Execution execution, Execution memoryScope, Map<TableRead, List<JoinKeys>> keys, Set<Resource> resources) {
+            PlanRun same, Execution execution, Map<TableRead, List<JoinKeys>> keys, @Nullable SpillSpace lasting) {
         this.execution = execution;
-        this.memoryScope = memoryScope;
+        this.memoryScope = same.memoryScope;
+        this.file = same.file;
         this.keys = keys;
-        this.resources = resources;
+        this.resources = same.resources;
+        this.lasting = lasting;
     }
 
     public Execution execution() {
@@ -50,7 +61,7 @@ public final class PlanRun {
         all.add(sent);
         Map<TableRead, List<JoinKeys>> extended = new HashMap<>(keys);
         extended.put(read, all);
-        return new PlanRun(execution, memoryScope, extended, resources);
+        return new PlanRun(this, execution, extended, lasting);
     }
 
     boolean hasKeys() {
@@ -59,11 +70,11 @@ public final class PlanRun {
 
     /** The same run, with a child of its execution in that one's place. */
     PlanRun under(Execution child) {
-        return new PlanRun(child, memoryScope, keys, resources);
+        return new PlanRun(this, child, keys, lasting);
     }
 
     PlanRun withoutKeys() {
-        return new PlanRun(execution, memoryScope, Map.of(), resources);
+        return new PlanRun(this, execution, Map.of(), lasting);
     }
 
     /** Makes sure that a resource is closed when the query ends, so that no operator has to clean up after a failure. */
@@ -76,9 +87,23 @@ public final class PlanRun {
         };
     }
 
-    /** Opens a reservation that ends with the query, if its operator has not closed it by then. */
-    public MemoryReservation reserve(String purpose) {
-        return memoryScope.reserve(purpose);
+    /**
+     * Opens a space for rows, which ends with the query if its operator has not closed it by then.
+     *
+     * @param purpose a name for errors, such as "sort"
+     */
+    public SpillSpace space(String purpose) {
+        return new SpillSpace(memoryScope, execution, file, purpose);
+    }
+
+    /** A space for rows that others go on reading after their operator is closed. It ends as {@link #within} has said. */
+    public SpillSpace lastingSpace() {
+        return lasting == null ? space("subquery") : lasting.child();
+    }
+
+    /** The same run, for a part of the plan whose rows are all done with once this space is closed. */
+    public PlanRun within(SpillSpace space) {
+        return new PlanRun(this, execution, keys, space);
     }
 
     public void release() {

@@ -1,11 +1,12 @@
 package dev.sluice.planner.exec;
 
+import dev.sluice.planner.exec.index.RowSet;
+import dev.sluice.planner.exec.spill.HeldRows;
+import dev.sluice.planner.exec.spill.RowStore;
+import dev.sluice.planner.exec.spill.SpillSpace;
 import dev.sluice.spi.RowStream;
-import dev.sluice.spi.run.MemoryReservation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,27 +18,47 @@ public record RecursionOperator(Operator seed, Operator step, Consumer<HeldRows>
         implements Operator {
     @Override
     public RowStream open(PlanRun run) {
-        MemoryReservation seen = run.reserve("recursive query");
-        MemoryReservation round = run.reserve("recursive query");
-        Predicate<@Nullable Object[]> isNew = keepsRepeats ? row -> true : DistinctOperator.firstSight(seen);
-        List<@Nullable Object[]> found = new ArrayList<>();
-        Predicate<@Nullable Object[]> keep = isNew.and(row -> {
-            round.hold(row);
-            return found.add(row);
-        });
-        RowStream first = RowStreams.filter(seed.open(run), keep);
-        RowStream rest = RowStreams.concat(() -> {
+        Rounds rounds = new Rounds(run);
+        return RowStreams.andThen(rounds.keeping(seed.open(run)), () -> RowStreams.concat(rounds::next), rounds.space);
+    }
+
+    private final class Rounds {
+        private final PlanRun run;
+        private final SpillSpace space;
+        private final @Nullable RowSet seen;
+        private RowStore found;
+        private PlanRun.Resource finished = () -> {};
+
+        Rounds(PlanRun run) {
+            this.run = run;
+            this.space = run.space("recursive query");
+            this.seen = keepsRepeats ? null : new RowSet(space.child());
+            this.found = new RowStore(space);
+        }
+
+        /** The rows that are new, which the next round will read. */
+        RowStream keeping(RowStream rows) {
+            return RowStreams.filter(
+                    rows, row -> (seen == null || seen.add(row)) && found.rows().add(row));
+        }
+
+        @Nullable
+        RowStream next() {
             run.execution().checkRunning();
-            HeldRows rows = new HeldRows();
-            rows.rows().addAll(found);
-            lastRound.accept(rows);
-            round.clear();
-            found.forEach(round::hold);
-            found.clear();
-            return rows.rows().isEmpty() ? null : RowStreams.filter(step.open(run), keep);
-        });
-        RowStream rows = RowStreams.concat(List.of(first, rest), part -> part);
-        return RowStreams.of(rows::next, first::close, rest::close, seen::close, round::close);
+            finished.close();
+            RowStore last = found;
+            if (last.rows().isEmpty()) {
+                return null;
+            }
+            SpillSpace round = space.child();
+            finished = () -> {
+                last.close();
+                round.close();
+            };
+            found = new RowStore(space);
+            lastRound.accept(last.since(0));
+            return keeping(step.open(run.within(round)));
+        }
     }
 
     @Override

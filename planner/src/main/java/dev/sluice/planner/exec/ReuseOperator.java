@@ -1,93 +1,97 @@
 package dev.sluice.planner.exec;
 
 import dev.sluice.planner.eval.Expr;
-import dev.sluice.planner.eval.Ordering;
+import dev.sluice.planner.exec.spill.HeldRows;
+import dev.sluice.planner.exec.spill.SpillSpace;
 import dev.sluice.spi.RowStream;
-import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the rows of a step that a subquery or a recursion would otherwise read again and again. While the source can be
- * asked for just the rows that one run needs, the first runs do ask. If the rows do not fit in memory, every run does.
+ * asked for just the rows that one run needs, the first runs do ask.
  */
 public final class ReuseOperator implements Operator {
     private static final int NARROW_RUNS = 25;
 
+    /** All that any run needs. */
+    public interface KeptRows extends PlanRun.Resource {
+        /** The rows of the present run, or null if it must find them for itself. */
+        @Nullable
+        RowStream open();
+    }
+
     /**
-     * How a run picks its own rows from all of them.
+     * What to keep, and how.
      *
-     * @param rowKeys expressions of a row, each of which must equal one of the {@code wantedKeys}
-     * @param wantedKeys expressions of the outer values
-     * @param rest the other conditions
+     * @param allRuns gives the rows from which every run can choose
+     * @param keeper reads those rows
+     * @param fetched gives the {@link HeldRows} that they are made from, if they are not the same for all runs
+     * @param narrows whether one run costs less than reading them all
      */
-    public record Choice(List<Expr> rowKeys, List<Expr> wantedKeys, List<CompiledCondition> rest) {}
+    public record Keeping(
+            Operator allRuns,
+            BiFunction<SpillSpace, RowStream, KeptRows> keeper,
+            Optional<Expr> fetched,
+            boolean narrows) {}
 
     private final Operator oneRun;
-    private final Operator allRuns;
-    private final Choice choice;
-    private final boolean narrows;
-    private @Nullable Map<Object, List<@Nullable Object[]>> held;
-    private boolean tooLarge;
+    private final Keeping keeping;
+    private final String description;
+    private @Nullable KeptRows kept;
+    private boolean hasRead;
     private int runs;
 
     /**
      * Makes one.
      *
      * @param oneRun gives the rows of the present run
-     * @param allRuns gives the rows from which every run can choose
-     * @param narrows whether {@code oneRun} asks its source for less than {@code allRuns} does
+     * @param description what is done with the rows once they are read, for EXPLAIN
      */
-    public ReuseOperator(Operator oneRun, Operator allRuns, Choice choice, boolean narrows) {
+    public ReuseOperator(Operator oneRun, Keeping keeping, String description) {
         this.oneRun = oneRun;
-        this.allRuns = allRuns;
-        this.choice = choice;
-        this.narrows = narrows;
+        this.keeping = keeping;
+        this.description = description;
     }
 
     @Override
     public RowStream open(PlanRun run) {
-        if (held == null && !tooLarge && (!(narrows || run.hasKeys()) || ++runs > NARROW_RUNS)) {
-            held = readAll(run.withoutKeys());
-            tooLarge = held == null;
-        }
-        if (held == null) {
-            return oneRun.open(run);
-        }
-        @Nullable Object[] wanted = Expr.evalAll(choice.wantedKeys(), Expr.NO_ROW);
-        List<@Nullable Object[]> rows =
-                Arrays.asList(wanted).contains(null) ? List.of() : held.getOrDefault(Ordering.key(wanted), List.of());
-        return RowStreams.filter(RowStream.of(rows), row -> CompiledCondition.allTrue(choice.rest(), row));
+        KeptRows all = keptFor(run);
+        RowStream rows = all == null ? null : all.open();
+        return rows == null ? oneRun.open(run) : rows;
     }
 
-    private @Nullable Map<Object, List<@Nullable Object[]>> readAll(PlanRun run) {
-        MemoryReservation memory = run.reserve("subquery");
-        Map<Object, List<@Nullable Object[]>> byKey = new HashMap<>();
-        try (RowStream rows = allRuns.open(run)) {
-            for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
-                if (!memory.tryGrow(MemoryReservation.costOf(row))) {
-                    memory.close();
-                    return null;
-                }
-                byKey.computeIfAbsent(Ordering.key(Expr.evalAll(choice.rowKeys(), row)), key -> new ArrayList<>())
-                        .add(row);
-            }
+    private @Nullable KeptRows keptFor(PlanRun run) {
+        if (keeping.fetched().isPresent()) {
+            return keeping.fetched().get().eval(Expr.NO_ROW) instanceof HeldRows rows && rows.size() > HeldRows.FEW
+                    ? rows.derive(this, KeptRows.class, space -> readAll(space, run))
+                    : null;
         }
-        return byKey;
+        if (kept == null && (!(keeping.narrows() || run.hasKeys()) || ++runs > NARROW_RUNS)) {
+            kept = readAll(run.space("subquery"), run);
+        }
+        return kept;
+    }
+
+    private KeptRows readAll(SpillSpace space, PlanRun run) {
+        hasRead = true;
+        return keeping.keeper()
+                .apply(space, keeping.allRuns().open(run.withoutKeys().within(space)));
     }
 
     @Override
     public Explanation explain(PlanRun run) {
-        String when = narrows || run.hasKeys() ? "after " + NARROW_RUNS + " runs" : "on the first run";
+        String when = keeping.fetched().isPresent()
+                ? "wherever over " + HeldRows.FEW + " rows were fetched"
+                : keeping.narrows() || run.hasKeys() ? "after " + NARROW_RUNS + " runs" : "on the first run";
         List<Explanation> inputs = new ArrayList<>(List.of(oneRun.explain(run)));
-        if (held != null && !oneRun.equals(allRuns)) {
-            inputs.add(allRuns.explain(run.withoutKeys()));
+        if (hasRead && !oneRun.equals(keeping.allRuns())) {
+            inputs.add(keeping.allRuns().explain(run.withoutKeys()));
         }
-        return new Explanation("Read all that any run needs " + when + ", and keep it", List.of(), inputs);
+        return new Explanation("Read all that any run needs " + when + ", and " + description, List.of(), inputs);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.sluice.spi.RowStream;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -95,6 +96,13 @@ public final class RowStreams {
         return concat(() -> remaining.hasNext() ? opener.apply(remaining.next()) : null);
     }
 
+    /** Some rows, and then those of a stream that is opened only once they have ended. */
+    public static RowStream andThen(RowStream first, Supplier<RowStream> second, PlanRun.Resource... held) {
+        RowStream both = concat(List.<Supplier<RowStream>>of(() -> first, second), Supplier::get);
+        return of(
+                both::next, first::close, both::close, () -> Arrays.stream(held).forEach(PlanRun.Resource::close));
+    }
+
     /** For each row, the rows that a function makes of it. */
     public static RowStream flatMap(RowStream rows, Function<@Nullable Object[], RowStream> function) {
         return concat(
@@ -112,6 +120,16 @@ public final class RowStreams {
                 consumer.accept(row);
             }
         }
+    }
+
+    /** A number that an operator has put in a row of its own making. */
+    public static int intAt(@Nullable Object[] row, int field) {
+        return (Integer) Objects.requireNonNull(row[field]);
+    }
+
+    /** A row that an operator has put in a row of its own making. */
+    public static @Nullable Object[] rowAt(@Nullable Object[] row, int field) {
+        return (@Nullable Object[]) Objects.requireNonNull(row[field]);
     }
 
     public static @Nullable Object[] joined(@Nullable Object[] left, @Nullable Object[] right) {

@@ -14,13 +14,11 @@ import dev.sluice.planner.catalog.SourceTable;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
-import dev.sluice.planner.exec.CompiledAggregate;
 import dev.sluice.planner.exec.CountOperator;
 import dev.sluice.planner.exec.DistinctOperator;
 import dev.sluice.planner.exec.ExpandOperator;
 import dev.sluice.planner.exec.Explanation;
 import dev.sluice.planner.exec.FilterOperator;
-import dev.sluice.planner.exec.GroupOperator;
 import dev.sluice.planner.exec.LimitOperator;
 import dev.sluice.planner.exec.Operator;
 import dev.sluice.planner.exec.OverlapOperator;
@@ -30,6 +28,8 @@ import dev.sluice.planner.exec.SortOperator;
 import dev.sluice.planner.exec.TableRead;
 import dev.sluice.planner.exec.UnionAllOperator;
 import dev.sluice.planner.exec.ValuesOperator;
+import dev.sluice.planner.exec.group.CompiledAggregate;
+import dev.sluice.planner.exec.group.GroupOperator;
 import dev.sluice.planner.exec.join.JoinBuilder;
 import dev.sluice.planner.exec.window.WindowFunction;
 import dev.sluice.planner.exec.window.WindowOperator;
@@ -102,7 +102,8 @@ final class PlanBuilder {
                 .orElse(local);
     }
 
-    private PlanStep local(RelNode rel, RowDemand demand) {
+    /** The rel's own step, neither kept between runs nor sent to a database. */
+    PlanStep local(RelNode rel, RowDemand demand) {
         if (rel instanceof SourceScan scan) {
             return scan(scan, List.of(), demand);
         } else if (rel instanceof Filter filter) {
@@ -352,6 +353,10 @@ final class PlanBuilder {
 
     PlanStep step(Operator operator, List<String> names) {
         return new PlanStep(context.metered(operator), names);
+    }
+
+    Compiler compiler() {
+        return compiler;
     }
 
     Describer describer(PlanStep step) {

@@ -53,9 +53,14 @@ final class SubqueryCompiler implements Compiler.Extension {
         VariableCell cell = new VariableCell(variable);
         VariableCell hidden = cells.put(variable, cell);
         Expr body = compiler.compile(call.getOperands().get(1));
+        Optional<DecidingMembers> deciding = BindingFunction.ANY.isCall(call)
+                ? DecidingMembers.of(call.getOperands().get(1), variable, cell, compiler)
+                : Optional.empty();
         cells.compute(variable, (unused, own) -> hidden);
         if (BindingFunction.ANY.isCall(call)) {
-            return row -> first.eval(row) instanceof Iterable<?> members ? any(members, cell, body, row) : null;
+            return row -> first.eval(row) instanceof Iterable<?> members
+                    ? any(deciding.isEmpty() ? members : deciding.get().among(members, row), cell, body, row)
+                    : null;
         }
         return row -> {
             cell.set(first.eval(row));

@@ -219,9 +219,7 @@ final class SubqueryJoins {
     }
 
     private static RexNode orOfNoRows(AggregateCall call, RexNode value) {
-        Object empty = Aggregates.of(call.getAggregation(), call.getType(), false)
-                .start(held -> {})
-                .result();
+        Object empty = Aggregates.ofNoRows(call.getAggregation(), call.getType());
         return empty == null ? value : RexTrees.call("COALESCE", value, Calls.constant(empty, call.getType()));
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Values;
+import dev.sluice.spi.run.RowSize;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A JSONB value: JSON without its spacing, its repeated keys or the order of its keys. The tree is never changed. */
-public record Jsonb(JsonNode node) implements Comparable<Jsonb> {
+public record Jsonb(JsonNode node) implements Comparable<Jsonb>, RowSize.Sized {
     private static final Comparator<String> KEY_ORDER = Comparator.<String>comparingInt(
                     key -> key.getBytes(StandardCharsets.UTF_8).length)
             .thenComparing(Values::compare);
@@ -86,6 +87,19 @@ public record Jsonb(JsonNode node) implements Comparable<Jsonb> {
             hash = (node.isArray() ? 31 * hash : hash) + hash(part);
         }
         return hash;
+    }
+
+    @Override
+    public long heapBytes() {
+        return heapBytes(node);
+    }
+
+    private static long heapBytes(JsonNode node) {
+        long bytes = 96 + RowSize.ofValue(node.textValue());
+        for (JsonNode part : node) {
+            bytes += heapBytes(part);
+        }
+        return bytes;
     }
 
     @Override

@@ -4,12 +4,10 @@ import dev.sluice.http.Reply;
 import dev.sluice.rest.reply.ChunkedInput;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.disk.TemporaryFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -18,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import okio.ByteString;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the replies that a load has read, so that it can read them again without asking twice. The first few megabytes
@@ -38,10 +35,8 @@ public final class ReplySpool implements AutoCloseable {
     private final RestApi api;
     private final Map<ByteString, KeptReply> replies = new ConcurrentHashMap<>();
     private final Set<ByteString> sentOnce = ConcurrentHashMap.newKeySet();
+    private final TemporaryFile file = new TemporaryFile();
     private long inMemory;
-    private @Nullable Path path;
-    private @Nullable RandomAccessFile file;
-    private boolean closed;
 
     public ReplySpool(RestApi api) {
         this.api = api;
@@ -110,38 +105,20 @@ public final class ReplySpool implements AutoCloseable {
             return () -> bytes;
         }
         try {
-            long position = file().length();
             int length = bytes.length;
-            file().seek(position);
-            file().write(bytes);
+            long position = file.append(bytes, length);
             return () -> load(position, length);
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    private synchronized byte[] load(long position, int length) {
+    private byte[] load(long position, int length) {
         try {
-            byte[] bytes = new byte[length];
-            file().seek(position);
-            file().readFully(bytes);
-            return bytes;
+            return file.read(position, length);
         } catch (IOException e) {
             throw failure(e);
         }
-    }
-
-    private RandomAccessFile file() throws IOException {
-        if (closed) {
-            throw new IOException("the load has ended");
-        }
-        if (file == null) {
-            Path made = Files.createTempFile("sluice-replies", null);
-            file = new RandomAccessFile(made.toFile(), "rw");
-            // Where an open file can be deleted, not even a killed process leaves it behind.
-            path = made.toFile().delete() ? null : made;
-        }
-        return file;
     }
 
     private static SluiceException failure(IOException cause) {
@@ -152,18 +129,8 @@ public final class ReplySpool implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
+    public void close() {
         replies.clear();
-        try {
-            if (file != null) {
-                file.close();
-            }
-            if (path != null) {
-                Files.delete(path);
-            }
-        } catch (IOException e) {
-            // The load's outcome does not depend on a temporary file.
-        }
+        file.close();
     }
 }

@@ -29,6 +29,7 @@ public record Setting<T>(
         boolean required,
         List<String> choices) {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9})\\s*(ms|s|m|h|)");
+    private static final Pattern SIZE = Pattern.compile("0|(\\d{1,6}(?:\\.\\d{1,3})?)\\s*([kmgt])(?:i?b)?");
     private static final Pattern PAIR = Pattern.compile("\\s*([^:=\\s]+)\\s*[:=]\\s*(.*?)\\s*");
 
     /** Declaring this lets settings that are not declared pass unread. */
@@ -80,6 +81,19 @@ public record Setting<T>(
                 case "h" -> Duration.ofHours(amount);
                 default -> Duration.ofSeconds(amount);
             };
+        });
+    }
+
+    /** Bytes, as 0 or as a number with a unit: {@code 64KB}, {@code 500MB}, {@code 1.5GB}. Each unit is 1,024 of the last. */
+    public static Setting<Long> size(String name, String description) {
+        return of(name, description, text -> {
+            Matcher matcher = SIZE.matcher(Names.fold(text));
+            if (!matcher.matches()) {
+                throw new IllegalArgumentException("must be 0, or a size such as 64KB, 500MB or 10GB");
+            }
+            return matcher.group(1) == null
+                    ? 0
+                    : (long) Math.scalb(Double.parseDouble(matcher.group(1)), 10 * " kmgt".indexOf(matcher.group(2)));
         });
     }
 

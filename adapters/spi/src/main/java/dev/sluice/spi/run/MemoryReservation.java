@@ -5,9 +5,9 @@ import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
 
 /**
- * The memory that one operator or channel holds, by estimate. A holder that can wait or spill calls {@link #tryGrow}, and
- * one that cannot calls {@link #grow}. One thread uses it at a time. It is given back when it is closed, or when its
- * execution stops.
+ * The memory that one operator or channel holds, by estimate. A holder that can spill calls {@link #tryShare}, one that can
+ * wait or do without calls {@link #tryGrow}, and any other calls {@link #grow}. One thread uses it at a time. It is given
+ * back when it is closed, or when its execution stops.
  */
 public final class MemoryReservation implements AutoCloseable {
     /** The pool is drawn on in steps, so that most rows touch nothing that threads share. */
@@ -30,7 +30,7 @@ public final class MemoryReservation implements AutoCloseable {
         this.execution = execution;
         this.pool = execution.memory();
         this.purpose = purpose;
-        this.step = Math.min(MAX_STEP, pool.limit() / 64);
+        this.step = Math.min(MAX_STEP, pool.workingLimit() / 64);
         this.onStop = execution.onStop(this::end);
     }
 
@@ -50,7 +50,7 @@ public final class MemoryReservation implements AutoCloseable {
 
     /** Counts more bytes, or fails the statement. */
     public void grow(long bytes) {
-        if (!tryGrow(bytes)) {
+        if (!tryShare(bytes) && !tryGrow(bytes)) {
             execution.checkRunning();
             throw new SluiceException(
                     ErrorCode.OUT_OF_MEMORY,
@@ -68,6 +68,22 @@ public final class MemoryReservation implements AutoCloseable {
         }
         used += bytes;
         return true;
+    }
+
+    /** Counts more bytes if they are within this holder's fair share of the pool. A refusal changes nothing. */
+    public boolean tryShare(long bytes) {
+        if (used + bytes > reserved && !reserveShare(used + bytes)) {
+            return false;
+        }
+        used += bytes;
+        return true;
+    }
+
+    private synchronized boolean reserveShare(long total) {
+        long least = total - reserved;
+        long taken = closed ? 0 : pool.takeShare(reserved, least, Math.max(least, Math.min(step, total)));
+        reserved += taken;
+        return taken > 0;
     }
 
     private synchronized boolean reserve(long total) {

@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The one estimate of how much heap a row or a value takes, for bounding buffers and reserving memory. */
 public final class RowSize {
+    /** A record of another module whose size varies. */
+    public interface Sized {
+        long heapBytes();
+    }
+
     private RowSize() {}
 
     /** The bytes of a row and of its values. */
@@ -37,6 +42,9 @@ public final class RowSize {
         if (value instanceof AbstractCollection<?> list) {
             return of(list.toArray());
         }
-        return 48;
+        if (value instanceof int[] numbers) {
+            return 16 + 4L * numbers.length;
+        }
+        return value instanceof Record && value instanceof Sized sized ? sized.heapBytes() : 48;
     }
 }

@@ -1,24 +1,15 @@
 package dev.sluice.spi.run;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
+import dev.sluice.spi.disk.OtherValues;
+import dev.sluice.spi.disk.RowPacker;
+import dev.sluice.spi.disk.RowUnpacker;
+import dev.sluice.spi.disk.TemporaryFile;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class RowSpool {
     private static final int BATCH_BYTES = 1 << 20;
 
-    private final List<Long> batchStarts = new ArrayList<>();
-    private final List<@Nullable Object[]> last = new ArrayList<>();
-    private @Nullable FileChannel file;
+    private record Batch(long position, int length) {}
+
+    private final TemporaryFile file = new TemporaryFile();
+    private final List<Batch> written = new ArrayList<>();
+    private final RowPacker last = new RowPacker(OtherValues.NONE);
     private long size;
-    private long bytes;
 
     public void addAll(RowStream rows) {
         for (@Nullable Object[] row = rows.next(); row != null; row = rows.next()) {
@@ -42,12 +34,15 @@ public final class RowSpool {
     }
 
     public void add(@Nullable Object[] row) {
-        if (bytes > BATCH_BYTES) {
-            writeBatch();
-            bytes = 0;
+        if (last.size() > BATCH_BYTES) {
+            try {
+                written.add(new Batch(file.append(last.bytes(), last.size()), last.size()));
+            } catch (IOException e) {
+                throw failure(e);
+            }
+            last.clear();
         }
-        last.add(row);
-        bytes += RowSize.of(row);
+        last.writeRow(row);
         size++;
     }
 
@@ -57,16 +52,15 @@ public final class RowSpool {
 
     public RowStream rows() {
         return new RowStream() {
-            private Iterator<@Nullable Object[]> batch = Collections.emptyIterator();
+            private RowUnpacker batch = new RowUnpacker(new byte[0], OtherValues.NONE);
             private int next;
 
             @Override
             public @Nullable Object @Nullable [] next() {
-                if (!batch.hasNext() && next <= batchStarts.size()) {
-                    batch = (next < batchStarts.size() ? readBatch(batchStarts.get(next)) : last).iterator();
-                    next++;
+                if (!batch.hasMore() && next <= written.size()) {
+                    batch = new RowUnpacker(read(next++), OtherValues.NONE);
                 }
-                return batch.hasNext() ? batch.next() : null;
+                return batch.hasMore() ? batch.readRow() : null;
             }
 
             @Override
@@ -74,36 +68,18 @@ public final class RowSpool {
         };
     }
 
-    private void writeBatch() {
+    private byte[] read(int batch) {
         try {
-            batchStarts.add(file().position());
-            ObjectOutputStream out = new ObjectOutputStream(new BufferedOutputStream(Channels.newOutputStream(file())));
-            out.writeObject(last.toArray(new Object[0][]));
-            out.flush();
-            last.clear();
+            return batch == written.size()
+                    ? Arrays.copyOf(last.bytes(), last.size())
+                    : file.read(
+                            written.get(batch).position(), written.get(batch).length());
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    private synchronized List<@Nullable Object[]> readBatch(long start) {
-        try {
-            ObjectInputStream in =
-                    new ObjectInputStream(new BufferedInputStream(Channels.newInputStream(file().position(start))));
-            return Arrays.<@Nullable Object[]>asList((@Nullable Object[][]) in.readObject());
-        } catch (IOException | ClassNotFoundException e) {
-            throw failure(e);
-        }
-    }
-
-    private FileChannel file() throws IOException {
-        if (file == null) {
-            file = FileChannel.open(Files.createTempFile("sluice", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
-        }
-        return file;
-    }
-
-    private static SluiceException failure(Exception e) {
+    private static SluiceException failure(IOException e) {
         return new SluiceException(ErrorCode.IO, "Cannot keep the result in a temporary file (" + e + ").", e);
     }
 }

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MemoryPoolTest {
@@ -26,6 +29,40 @@ class MemoryPoolTest {
         assertThat(join.tryGrow(30_000)).isTrue();
         assertThat(sort.tryGrow(34_000)).isTrue();
         assertThat(sort.tryGrow(1)).isFalse();
+    }
+
+    @Test
+    void holdersThatKeepSpillingSettleAtEqualSharesAndLeaveRoomForOthers() {
+        List<MemoryReservation> sorts =
+                Stream.generate(() -> execution.reserve("sort")).limit(4).toList();
+        while (sorts.get(0).tryShare(100)) {
+            assertThat(pool.reserved()).isLessThan(50_000);
+        }
+        long[] spills = new long[sorts.size()];
+
+        for (int row = 0; row < 100_000; row++) {
+            MemoryReservation sort = sorts.get(row % sorts.size());
+            if (!sort.tryShare(100)) {
+                spills[row % sorts.size()]++;
+                sort.clear();
+            }
+            assertThat(pool.reserved()).isLessThan(58_000);
+        }
+
+        LongSummaryStatistics counts = Arrays.stream(spills).summaryStatistics();
+        assertThat(counts.getMax()).isLessThan(2 * counts.getMin());
+    }
+
+    @Test
+    void aStatementsOwnLimitMakesItSpillButNotFail() {
+        Execution limited =
+                new Execution(new Execution.Listener() {}, pool.forStatement(new StatementLimits(8_000, 0)));
+
+        assertThat(limited.reserve("sort").tryShare(6_000)).isTrue();
+        assertThat(limited.reserve("join").tryShare(6_000)).isFalse();
+        assertThat(execution.reserve("join").tryShare(6_000)).isTrue();
+        limited.reserve("subquery").grow(30_000);
+        assertThat(pool.reserved()).isEqualTo(42_000);
     }
 
     @Test

@@ -5,7 +5,9 @@ import dev.sluice.loader.WarehouseType;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.SourceType;
 import dev.sluice.spi.config.Setting;
+import dev.sluice.spi.config.Settings;
 import dev.sluice.spi.config.Written;
+import dev.sluice.spi.run.StatementLimits;
 import dev.sluice.spi.yaml.YamlFile;
 import dev.sluice.spi.yaml.YamlNode;
 import java.nio.file.Path;
@@ -42,7 +44,7 @@ final class ConfigFile {
 
     Configuration read() {
         file.version(VERSION);
-        YamlNode root = file.root().allowing("version", "sources", "warehouses", "params");
+        YamlNode root = file.root().allowing("version", "sources", "warehouses", "params", "limits");
         List<Entry<SourceType>> sources =
                 entries(root.get("sources"), Registry.SOURCES, SourceType::name, SourceType::settings);
         List<Entry<WarehouseType>> warehouses =
@@ -59,8 +61,14 @@ final class ConfigFile {
             root.get("warehouses").mistake("The file has its own warehouses, so the URL cannot give one too.");
         }
         Map<String, String> parameters = pairs(root.get("params"));
+        YamlNode limits = root.get("limits");
+        Settings checked = Settings.parse(
+                StatementLimits.SETTINGS,
+                written(limits, StatementLimits.SETTINGS),
+                folder,
+                (setting, sentence) -> limits.get(setting).mistake(sentence));
         file.check();
-        return new Configuration(sources, warehouses, parameters);
+        return new Configuration(sources, warehouses, parameters, StatementLimits.of(checked));
     }
 
     private <T> List<Entry<T>> entries(

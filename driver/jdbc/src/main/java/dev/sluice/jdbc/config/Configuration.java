@@ -7,6 +7,7 @@ import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import dev.sluice.spi.config.Written;
+import dev.sluice.spi.run.StatementLimits;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,10 @@ import java.util.stream.Stream;
  * @param parameters the defaults of scripts' named parameters
  */
 public record Configuration(
-        List<Entry<SourceType>> sources, List<Entry<WarehouseType>> warehouses, Map<String, String> parameters) {
+        List<Entry<SourceType>> sources,
+        List<Entry<WarehouseType>> warehouses,
+        Map<String, String> parameters,
+        StatementLimits limits) {
     static final String DEFAULT_WAREHOUSE = "warehouse";
 
     /** Settings that change how rows are fetched, and never which. */

@@ -10,6 +10,7 @@ import dev.sluice.spi.SourceType;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import dev.sluice.spi.config.Written;
+import dev.sluice.spi.run.StatementLimits;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** {@code jdbc:sluice:TYPE:name=value;...} for one source, or {@code jdbc:sluice:config=FILE}. */
 public final class ConnectionUrl {
@@ -122,6 +124,7 @@ public final class ConnectionUrl {
         List<Setting<?>> settings = new ArrayList<>(type.map(found -> Registry.withCommon(found.settings()))
                 .orElse(List.of(CONFIG, Pushdown.SETTING, TIMEOUT)));
         settings.add(WAREHOUSE);
+        settings.addAll(StatementLimits.SETTINGS);
         return settings;
     }
 
@@ -156,7 +159,8 @@ public final class ConnectionUrl {
         if (!mistakes.isEmpty()) {
             throw mistake(String.join(" ", mistakes)
                     + (type.isEmpty()
-                            ? " Beside config, a URL takes only " + String.join(", ", names().subList(1, 4)) + "."
+                            ? " Beside config, a URL takes only "
+                                    + String.join(", ", names().subList(1, names().size())) + "."
                             : ""));
         }
         if (type.isEmpty()) {
@@ -164,9 +168,10 @@ public final class ConnectionUrl {
         }
         SourceType source = type.get();
         Entry<WarehouseType> warehouse = Configuration.defaultWarehouse(written, folder, note);
-        written.keySet().removeIf(WAREHOUSE.name()::equalsIgnoreCase);
+        Stream.concat(Stream.of(WAREHOUSE), StatementLimits.SETTINGS.stream())
+                .forEach(setting -> written.keySet().removeIf(setting.name()::equalsIgnoreCase));
         Entry<SourceType> only = Entry.parse(source.name(), source, source.settings(), written, folder, note);
-        return new Configuration(List.of(only), List.of(warehouse), Map.of());
+        return new Configuration(List.of(only), List.of(warehouse), Map.of(), StatementLimits.of(checked));
     }
 
     private static SluiceException mistake(String message) {

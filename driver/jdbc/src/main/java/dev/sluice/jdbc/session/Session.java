@@ -12,6 +12,7 @@ import dev.sluice.spi.RequestRecord;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.config.SecretMasker;
+import dev.sluice.spi.run.MemoryPool;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -154,7 +155,7 @@ public final class Session implements AutoCloseable {
 
     /** Starts a run of a statement, whose requests go to {@code sys.requests}. */
     public Execution newExecution(Consumer<String> warnings) {
-        return new Execution(new Execution.Listener() {
+        Execution.Listener reports = new Execution.Listener() {
             @Override
             public void warning(String message) {
                 String shown = mask(message);
@@ -188,7 +189,13 @@ public final class Session implements AutoCloseable {
             public void waiting(Duration duration, String reason) {
                 listeners.forEach(listener -> listener.waiting(duration, reason));
             }
-        });
+
+            @Override
+            public void spilled(long bytes) {
+                listeners.forEach(listener -> listener.spilled(bytes));
+            }
+        };
+        return new Execution(reports, MemoryPool.SHARED.forStatement(configuration.limits()));
     }
 
     /** Hides the secrets of every source and warehouse. All text passes through here on its way out, but for rows. */

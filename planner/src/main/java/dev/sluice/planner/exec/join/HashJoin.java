@@ -6,12 +6,15 @@ import dev.sluice.planner.exec.Explanation;
 import dev.sluice.planner.exec.Operator;
 import dev.sluice.planner.exec.PlanRun;
 import dev.sluice.planner.exec.RowStreams;
+import dev.sluice.planner.exec.index.RowIndex;
 import dev.sluice.planner.exec.join.KeyLookup.Need;
+import dev.sluice.planner.exec.spill.SpillSpace;
 import dev.sluice.spi.RowStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -22,13 +25,18 @@ import java.util.stream.Stream;
  *   <li>Else a side that looks small gets a head start. If it ends with few enough keys, they are sent.
  *   <li>Else both are read in turn until one ends. That one is held, so memory is about twice the smaller side.
  * </ol>
+ *
+ * <p>The held side goes in a {@link RowIndex} instead if neither side fits in memory, or if its keys leave many candidates that
+ * an inequality or an OR could tell apart.
  */
 final class HashJoin implements Operator {
     private static final int HEAD_START_ROWS = 10_000;
     private static final int SAMPLE_ROWS = 100;
+    private static final int FEW_CANDIDATES = 16;
 
     private final JoinSide left;
     private final JoinSide right;
+    private final List<CompiledCondition> conditions;
     private final List<CompiledCondition> residual;
     private final long wanted;
     private final String description;
@@ -37,12 +45,19 @@ final class HashJoin implements Operator {
     /**
      * Makes a join of any of the four kinds, as the sides say.
      *
-     * @param residual the conditions that are not equalities of keys
+     * @param residual those of the conditions that are not equalities of keys
      * @param wanted about how many rows will be read from it
      */
-    HashJoin(JoinSide left, JoinSide right, List<CompiledCondition> residual, long wanted, String description) {
+    HashJoin(
+            JoinSide left,
+            JoinSide right,
+            List<CompiledCondition> conditions,
+            List<CompiledCondition> residual,
+            long wanted,
+            String description) {
         this.left = left;
         this.right = right;
+        this.conditions = conditions;
         this.residual = residual;
         this.wanted = wanted;
         this.description = description;
@@ -60,12 +75,28 @@ final class HashJoin implements Operator {
         JoinBuffer second = new JoinBuffer(right, run);
         JoinBuffer held = findSmaller(first, second, run);
         JoinBuffer streamed = held == first ? second : first;
-        RowStream rows =
-                new JoinProbe(held, streamed.side, rowsToMatch(streamed, held, run), residual, run.execution());
+        RowStream rows = held.ended()
+                ? probe(held, streamed.side, rowsToMatch(streamed, held, run), run)
+                : probeIndex(held.side, held.replay(), streamed.side, streamed::replay, run);
         return RowStreams.of(rows::next, rows::close, first, second);
     }
 
-    /** When few rows are wanted, takes the driving side in growing parts, so that the rest may never be paid for. */
+    private RowStream probe(JoinBuffer held, JoinSide side, RowStream rows, PlanRun run) {
+        return held.side.comparesMoreThanKeys() && held.largestBucket() > FEW_CANDIDATES
+                ? probeIndex(held.side, held.depart(), side, () -> rows, run)
+                : new JoinProbe(held.asTable(residual), side, rows, run.execution());
+    }
+
+    private RowStream probeIndex(
+            JoinSide held, RowStream heldRows, JoinSide side, Supplier<RowStream> rows, PlanRun run) {
+        SpillSpace space = run.space("join");
+        RowIndex index = new RowIndex(space, held.matches(), heldRows, false);
+        RowStream joined = new JoinProbe(
+                new IndexedJoinTable(held, conditions, index), side, index.inSearchOrder(rows.get()), run.execution());
+        return RowStreams.of(joined::next, joined::close, space);
+    }
+
+    /** Takes the driving side in parts: as large as memory allows, or when few rows are wanted, small at first. */
     private RowStream feed(JoinBuffer driving, JoinSide side, PlanRun run) {
         long[] partSize = {wanted};
         return RowStreams.concat(
@@ -76,11 +107,12 @@ final class HashJoin implements Operator {
                     driving.forget();
                     driving.fill(partSize[0], Long.MAX_VALUE);
                     partSize[0] = LongMath.saturatedMultiply(partSize[0], 4);
-                    return new JoinProbe(driving, side, lookUp(side, driving, run), residual, run.execution());
+                    return probe(driving, side, lookUp(side, driving, run), run);
                 },
                 driving);
     }
 
+    /** The side that has ended, or either if both have filled their memory first. */
     private JoinBuffer findSmaller(JoinBuffer first, JoinBuffer second, PlanRun run) {
         for (JoinSide side : headStarts(run)) {
             JoinBuffer buffer = side.isLeft() ? first : second;
@@ -90,7 +122,10 @@ final class HashJoin implements Operator {
         }
         while (true) {
             JoinBuffer behind = first.entries().size() <= second.entries().size() ? first : second;
-            if (!behind.pull()) {
+            if (behind.isFull()) {
+                behind = behind == first ? second : first;
+            }
+            if (behind.isFull() || !behind.pull()) {
                 return behind;
             }
         }

@@ -1,8 +1,11 @@
 package dev.sluice.planner.exec.join;
 
 import dev.sluice.planner.eval.Ordering;
+import dev.sluice.planner.exec.CompiledCondition;
 import dev.sluice.planner.exec.PlanRun;
 import dev.sluice.planner.exec.RowStreams;
+import dev.sluice.planner.exec.spill.DepartingRows;
+import dev.sluice.planner.exec.spill.SpillSpace;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.run.MemoryReservation;
 import java.util.ArrayList;
@@ -13,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One side of a join, read a row at a time into a hash table while it might still prove the smaller. */
+/** One side of a join, read a row at a time into a hash table while it might still prove the smaller, and memory lasts. */
 final class JoinBuffer implements PlanRun.Resource {
     /** A row that is held, and whether it has found a partner. */
     static final class Entry {
@@ -29,16 +32,18 @@ final class JoinBuffer implements PlanRun.Resource {
 
     final JoinSide side;
     private final PlanRun run;
-    private final MemoryReservation memory;
+    private final SpillSpace space;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<Object, List<Entry>> buckets = new LinkedHashMap<>();
     private @Nullable RowStream rows;
     private boolean ended;
+    private boolean full;
+    private int largestBucket;
 
     JoinBuffer(JoinSide side, PlanRun run) {
         this.side = side;
         this.run = run;
-        this.memory = run.reserve("join");
+        this.space = run.space("join");
     }
 
     /** Reads one more row, opening the side if need be. False once there are no more. */
@@ -50,27 +55,37 @@ final class JoinBuffer implements PlanRun.Resource {
             rows.close();
             return false;
         }
-        memory.hold(row);
+        long cost = MemoryReservation.costOf(row);
         Entry entry = new Entry(row);
         entries.add(entry);
         @Nullable Object[] key = side.key(row);
         if (key != null) {
-            buckets.computeIfAbsent(Ordering.key(key), unused -> {
-                        memory.grow(BUCKET_SIZE);
-                        return new ArrayList<>(1);
-                    })
-                    .add(entry);
+            List<Entry> bucket = buckets.computeIfAbsent(Ordering.key(key), unused -> new ArrayList<>(1));
+            cost += bucket.isEmpty() ? BUCKET_SIZE : 0;
+            bucket.add(entry);
+            largestBucket = Math.max(largestBucket, bucket.size());
         }
+        full = !space.memory().tryShare(cost);
         return true;
     }
 
-    /** Reads until the side ends, or passes either bound. True if it ended. */
+    /** Reads until the side ends, fills its memory or passes either bound. True if it ended. */
     boolean fill(long maxRows, long maxKeys) {
         boolean more = !ended;
-        while (more && entries.size() < maxRows && buckets.size() <= maxKeys) {
+        while (more && !full && entries.size() < maxRows && buckets.size() <= maxKeys) {
             more = pull();
         }
         return ended;
+    }
+
+    /** Whether there was no memory for the latest row, so that no more should be read. */
+    boolean isFull() {
+        return full;
+    }
+
+    /** The most rows that share a key. */
+    int largestBucket() {
+        return largestBucket;
     }
 
     boolean started() {
@@ -99,27 +114,76 @@ final class JoinBuffer implements PlanRun.Resource {
         return key == null ? List.of() : buckets.getOrDefault(Ordering.key(key), List.of());
     }
 
-    /** The side's rows from the start: those held, which are let go once given, then the rest. */
-    RowStream replay() {
+    /** The rows so far as a table, whose candidates have equal keys and must still meet these conditions. */
+    JoinTable asTable(List<CompiledCondition> residual) {
+        return new JoinTable() {
+            private List<Entry> candidates = List.of();
+            private int next;
+
+            @Override
+            public JoinSide side() {
+                return side;
+            }
+
+            @Override
+            public List<CompiledCondition> conditions() {
+                return residual;
+            }
+
+            @Override
+            public void seek(JoinSide streamed, @Nullable Object[] row) {
+                candidates = matching(streamed.key(row));
+                next = 0;
+            }
+
+            @Override
+            public @Nullable Object @Nullable [] nextCandidate() {
+                return next < candidates.size() ? candidates.get(next++).row : null;
+            }
+
+            @Override
+            public void markMatched() {
+                candidates.get(next - 1).matched = true;
+            }
+
+            @Override
+            public RowStream unmatched() {
+                return RowStreams.of(entries.stream()
+                        .filter(entry -> !entry.matched)
+                        .<@Nullable Object[]>map(entry -> entry.row)
+                        .iterator());
+            }
+        };
+    }
+
+    /** The rows so far, which are let go as they are given. */
+    RowStream depart() {
+        List<@Nullable Object[]> held = new ArrayList<>(entries.size());
+        entries.forEach(entry -> held.add(entry.row));
+        entries.clear();
         buckets.clear();
-        RowStream held = RowStreams.of(
-                entries.stream().<@Nullable Object[]>map(entry -> entry.row).iterator(), this::forget);
+        return RowStreams.of(new DepartingRows(held, space));
+    }
+
+    /** The side's rows from the start: those held, then the rest. */
+    RowStream replay() {
         RowStream rest = ended ? RowStreams.NONE : rows == null ? side.input().open(run) : rows;
-        RowStream all = RowStreams.concat(List.of(held, rest), part -> part);
-        return RowStreams.of(all::next, rest::close, this);
+        return RowStreams.andThen(depart(), () -> rest, rest::close, this);
     }
 
     /** Lets go of the rows so far. Reading can go on. */
     void forget() {
         entries.clear();
         buckets.clear();
-        memory.clear();
+        space.memory().clear();
+        full = false;
+        largestBucket = 0;
     }
 
     @Override
     public void close() {
         forget();
-        memory.close();
+        space.close();
         if (rows != null) {
             rows.close();
         }

@@ -6,10 +6,12 @@ import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.exec.CompiledCondition;
 import dev.sluice.planner.exec.Operator;
+import dev.sluice.planner.exec.index.MatchFinder;
+import dev.sluice.planner.exec.index.RowMatch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
@@ -44,17 +46,11 @@ public final class JoinBuilder {
     }
 
     private boolean addKey(RexCall equality, int leftOperand) {
-        RexNode left = equality.getOperands().get(leftOperand);
-        RexNode right = equality.getOperands().get(1 - leftOperand);
-        ImmutableBitSet leftFields = RelOptUtil.InputFinder.bits(left);
-
-        if (leftFields.isEmpty()
-                || leftFields.length() > leftWidth
-                || RelOptUtil.InputFinder.bits(right).nextSetBit(0) < leftWidth) {
-            return false;
-        }
-        return equalities.add(
-                new Equality(left, RexUtil.shift(right, -leftWidth), equality.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
+        Optional<RexNode> left = over(equality.getOperands().get(leftOperand), true);
+        Optional<RexNode> right = over(equality.getOperands().get(1 - leftOperand), false);
+        return left.isPresent()
+                && right.isPresent()
+                && equalities.add(new Equality(left.get(), right.get(), equality.isA(SqlKind.IS_NOT_DISTINCT_FROM)));
     }
 
     public Operator build(
@@ -67,15 +63,14 @@ public final class JoinBuilder {
             case FULL -> "Full join";
             default -> throw Compiler.unsupported("A join of type " + type);
         };
+        List<CompiledCondition> all = conditions.apply(RexTrees.conjuncts(join.getCondition()));
         String condition = join.getCondition().isAlwaysTrue()
                 ? ", every row with every row"
-                : " on "
-                        + conditions.apply(RexTrees.conjuncts(join.getCondition())).stream()
-                                .map(CompiledCondition::text)
-                                .collect(joining(" AND "));
+                : " on " + all.stream().map(CompiledCondition::text).collect(joining(" AND "));
         return new HashJoin(
                 side(left, true, type.generatesNullsOnRight()),
                 side(right, false, type.generatesNullsOnLeft()),
+                all,
                 conditions.apply(residual),
                 wanted,
                 name + " locally" + condition);
@@ -91,7 +86,24 @@ public final class JoinBuilder {
                     compiler.compile(nodes.get(i)), equalities.get(i).matchesNull()));
         }
         int width = isLeft ? leftWidth : join.getRight().getRowType().getFieldCount();
+        List<RowMatch> matches = new MatchFinder(compiler, node -> over(node, isLeft), node -> over(node, !isLeft))
+                .alternatives(RexTrees.conjuncts(join.getCondition()));
         return new JoinSide(
-                input, width, isLeft, preserved, keys, preserved ? KeyLookup.NONE : KeyLookup.of(nodes, input));
+                input,
+                width,
+                isLeft,
+                preserved,
+                keys,
+                preserved ? KeyLookup.NONE : KeyLookup.of(nodes, input),
+                matches);
+    }
+
+    /** An expression over one side's own fields, if it reads that side and not the other. */
+    private Optional<RexNode> over(RexNode node, boolean isLeft) {
+        ImmutableBitSet fields = RexTrees.fields(node);
+        if (fields.isEmpty() || (isLeft ? fields.length() > leftWidth : fields.nextSetBit(0) < leftWidth)) {
+            return Optional.empty();
+        }
+        return Optional.of(isLeft ? node : RexUtil.shift(node, -leftWidth));
     }
 }

@@ -1,34 +1,30 @@
 package dev.sluice.planner.exec.join;
 
 import dev.sluice.planner.exec.CompiledCondition;
-import dev.sluice.planner.exec.join.JoinBuffer.Entry;
+import dev.sluice.planner.exec.RowStreams;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A hash join's output: one side's rows stream past the other's, which are held. */
+/** A join's output: one side's rows stream past the other's, which are held. */
 final class JoinProbe implements RowStream {
-    private final JoinBuffer held;
+    private final JoinTable held;
     private final JoinSide side;
     private final RowStream rows;
-    private final List<CompiledCondition> residual;
+    private final List<CompiledCondition> conditions;
     private final Execution execution;
-
     private @Nullable Object @Nullable [] current;
     private boolean currentMatched;
-    private Iterator<Entry> candidates = Collections.emptyIterator();
 
     /** Set once the streamed side has ended. */
-    private @Nullable Iterator<Entry> leftovers;
+    private @Nullable RowStream leftovers;
 
-    JoinProbe(JoinBuffer held, JoinSide side, RowStream rows, List<CompiledCondition> residual, Execution execution) {
+    JoinProbe(JoinTable held, JoinSide side, RowStream rows, Execution execution) {
         this.held = held;
         this.side = side;
         this.rows = rows;
-        this.residual = residual;
+        this.conditions = held.conditions();
         this.execution = execution;
     }
 
@@ -46,34 +42,28 @@ final class JoinProbe implements RowStream {
             currentMatched = false;
             if (current == null) {
                 rows.close();
-                leftovers = held.side.preserved() ? held.entries().iterator() : Collections.emptyIterator();
+                leftovers = held.side().preserved() ? held.unmatched() : RowStreams.NONE;
             } else {
-                candidates = held.matching(side.key(current)).iterator();
+                held.seek(side, current);
             }
         }
-        while (leftovers.hasNext()) {
-            Entry entry = leftovers.next();
-            if (!entry.matched) {
-                return held.side.join(entry.row, new @Nullable Object[side.width()]);
-            }
-        }
-        return null;
+        @Nullable Object[] alone = leftovers.next();
+        return alone == null ? null : held.side().join(alone, new @Nullable Object[side.width()]);
     }
 
     /** The streamed row with its next partner; or with NULLs, once, if it is preserved and has had none. */
     private @Nullable Object @Nullable [] nextFor(@Nullable Object[] row) {
-        while (candidates.hasNext()) {
-            Entry entry = candidates.next();
-            @Nullable Object[] joined = side.join(row, entry.row);
-            if (CompiledCondition.allTrue(residual, joined)) {
-                entry.matched = true;
+        for (@Nullable Object[] other = held.nextCandidate(); other != null; other = held.nextCandidate()) {
+            @Nullable Object[] joined = side.join(row, other);
+            if (CompiledCondition.allTrue(conditions, joined)) {
+                held.markMatched();
                 currentMatched = true;
                 return joined;
             }
         }
         boolean alone = side.preserved() && !currentMatched;
         currentMatched = true;
-        return alone ? side.join(row, new @Nullable Object[held.side.width()]) : null;
+        return alone ? side.join(row, new @Nullable Object[held.side().width()]) : null;
     }
 
     @Override

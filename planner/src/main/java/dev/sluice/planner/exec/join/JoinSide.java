@@ -3,6 +3,7 @@ package dev.sluice.planner.exec.join;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.exec.Operator;
 import dev.sluice.planner.exec.RowStreams;
+import dev.sluice.planner.exec.index.RowMatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,16 @@ import org.jspecify.annotations.Nullable;
  * One input of a join.
  *
  * @param preserved whether its rows appear even without a match, in which case it cannot be sent keys
+ * @param matches how an index of its rows is searched with the other side's
  */
-record JoinSide(Operator input, int width, boolean isLeft, boolean preserved, List<Key> keys, KeyLookup lookup) {
+record JoinSide(
+        Operator input,
+        int width,
+        boolean isLeft,
+        boolean preserved,
+        List<Key> keys,
+        KeyLookup lookup,
+        List<RowMatch> matches) {
     /** This side's half of an equality, which with {@code matchesNull} is IS NOT DISTINCT FROM. */
     record Key(Expr value, boolean matchesNull) {}
 
@@ -32,6 +41,11 @@ record JoinSide(Operator input, int width, boolean isLeft, boolean preserved, Li
     @Nullable
     Object[] join(@Nullable Object[] own, @Nullable Object[] other) {
         return isLeft ? RowStreams.joined(own, other) : RowStreams.joined(other, own);
+    }
+
+    /** Whether an index would leave fewer candidates than the keys alone do. */
+    boolean comparesMoreThanKeys() {
+        return matches.get(0).width() > keys.size();
     }
 
     String ordinal() {

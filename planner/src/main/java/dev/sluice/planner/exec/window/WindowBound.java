@@ -5,6 +5,7 @@ import dev.sluice.planner.algebra.WindowedFunction;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
+import dev.sluice.planner.exec.index.Bisection;
 import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
@@ -77,22 +78,17 @@ interface WindowBound {
         RexNode moved = RexTrees.call(preceding != direction.direction.isDescending() ? "-" : "+", key, offset);
         Expr edges = compiler.compile(moved);
         Expr keys = compiler.compile(key, moved.getType());
+        int[] last = {0};
         return (partition, index) -> {
             Object edge = edges.eval(partition.row(index));
             if (edge == null) {
                 return peers.at(partition, index);
             }
-            int low = 0;
-            int high = partition.size();
-            while (low < high) {
-                int middle = (low + high) >>> 1;
-                if (Ordering.compare(keys.eval(partition.row(middle)), edge, direction) < (isEnd ? 1 : 0)) {
-                    low = middle + 1;
-                } else {
-                    high = middle;
-                }
-            }
-            return low;
+            last[0] = Bisection.firstNear(
+                    last[0],
+                    partition.size(),
+                    other -> Ordering.compare(keys.eval(partition.row(other)), edge, direction) >= (isEnd ? 1 : 0));
+            return last[0];
         };
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.planner.exec.window;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.planner.algebra.WindowedFunction;
@@ -7,20 +8,20 @@ import dev.sluice.planner.eval.Accumulator;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
-import dev.sluice.planner.exec.PlanRun;
+import dev.sluice.planner.exec.group.AggregateStorage;
+import dev.sluice.planner.exec.group.RangeTotals;
+import dev.sluice.planner.exec.spill.IntColumn;
+import dev.sluice.planner.exec.spill.RowBuffer;
 import dev.sluice.planner.exec.window.WindowFrame.Span;
 import dev.sluice.planner.function.aggregate.Aggregates;
+import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.run.MemoryReservation;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexFieldCollation;
@@ -28,13 +29,14 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** One call with OVER. */
 public final class WindowFunction {
-    /** The aggregates whose result does not depend on the order of their rows. */
-    private static final Set<String> UNORDERED = Set.of("COUNT", "SUM", "AVG", "MIN", "MAX", "BOOL_AND", "BOOL_OR");
+    /** Up to this many rows, a frame that has dropped some is summed afresh. */
+    private static final int NARROW_FRAME = 24;
 
     private final RexOver over;
     private final List<Expr> arguments;
@@ -43,6 +45,8 @@ public final class WindowFunction {
     private final List<Expr> orderKeys;
     private final Comparator<@Nullable Object[]> order;
     private final WindowFrame frame;
+    private final Supplier<Accumulator.Factory> aggregate;
+    private final Supplier<Boolean> merges;
 
     public WindowFunction(RexOver over, Compiler compiler) {
         RexWindow window = over.getWindow();
@@ -60,36 +64,41 @@ public final class WindowFunction {
                         .toList(),
                 RexUtil.createStructType(Types.FACTORY, keys));
         this.frame = WindowFrame.of(over, compiler);
+        SqlAggFunction function = WindowedFunction.of(over).function();
+        this.aggregate = Suppliers.memoize(() -> Aggregates.of(function, over.getType(), over.isDistinct()));
+        this.merges = Suppliers.memoize(() -> Aggregates.merges(function, over.getType(), over.isDistinct()));
     }
 
     static RelFieldCollation collation(RexFieldCollation key, int field) {
         return new RelFieldCollation(field, key.getDirection(), key.getNullDirection());
     }
 
-    /** Sets one field of every row to the function's value. */
-    void fill(List<@Nullable Object[]> rows, int field, PlanRun run) {
-        Map<Object, List<@Nullable Object[]>> partitions = new LinkedHashMap<>();
-        rows.forEach(row -> partitions
-                .computeIfAbsent(Ordering.key(Expr.evalAll(partitionKeys, row)), key -> new ArrayList<>(1))
-                .add(row));
-        // A frame that runs to the end grows, and so need not be summed afresh, when the rows are taken backwards.
-        boolean backwards = over.getWindow().getUpperBound().isUnboundedFollowing()
-                && UNORDERED.contains(over.getOperator().getName());
-        try (MemoryReservation memory = run.reserve("window function")) {
-            for (List<@Nullable Object[]> members : partitions.values()) {
-                WindowPartition partition = new WindowPartition(members, orderKeys, order);
-                IntFunction<@Nullable Object> values = values(partition, backwards, memory);
-                for (int i = 0; i < partition.size(); i++) {
-                    run.execution().checkRunning();
-                    int index = backwards ? partition.size() - 1 - i : i;
-                    partition.row(index)[field] = values.apply(index);
-                }
-            }
-        }
+    /** Equal for the functions that need their rows in the same partitions and order. */
+    Object sorting() {
+        return List.of(over.getWindow().partitionKeys, over.getWindow().orderKeys);
     }
 
-    private IntFunction<@Nullable Object> values(
-            WindowPartition partition, boolean backwards, MemoryReservation memory) {
+    List<Expr> partitionKeys() {
+        return partitionKeys;
+    }
+
+    List<Expr> orderKeys() {
+        return orderKeys;
+    }
+
+    /** Compares arrays that start with the values of the {@link #orderKeys}. */
+    Comparator<@Nullable Object[]> order() {
+        return order;
+    }
+
+    /** Whether a value may be as large as its whole frame. */
+    boolean gathers() {
+        TypeKind result = TypeKind.of(over);
+        return result.isString() || result.isJson() || result.isComposite() || result == TypeKind.BINARY;
+    }
+
+    /** The function's value for each row of a partition, to be asked for in their order. */
+    IntFunction<@Nullable Object> values(WindowPartition partition) {
         int size = partition.size();
         return switch (over.getKind()) {
             case ROW_NUMBER -> index -> index + 1L;
@@ -99,7 +108,7 @@ public final class WindowFunction {
             case CUME_DIST -> index -> partition.afterPeers(index) / (double) size;
             case NTILE -> index -> tile(index, size, positive(partition.row(0), 0));
             case LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE -> new OtherRowValue(partition);
-            default -> new RunningAggregate(partition, backwards, memory);
+            default -> new RunningAggregate(partition);
         };
     }
 
@@ -132,21 +141,24 @@ public final class WindowFunction {
     /** The functions that give another row's value. Places are counted among the rows that IGNORE NULLS leaves. */
     private final class OtherRowValue implements IntFunction<@Nullable Object> {
         private final WindowPartition partition;
-        private final List<@Nullable Object> candidates = new ArrayList<>();
+        private final RowBuffer candidates;
 
         /** For each index, how many candidates come before it. */
-        private final int[] before;
+        private final IntColumn before;
 
         OtherRowValue(WindowPartition partition) {
             this.partition = partition;
-            this.before = new int[partition.size() + 1];
+            this.candidates = partition.own(new RowBuffer(partition.space()));
+            this.before = partition.own(new IntColumn(partition.space()));
+            before.add(0);
             for (int i = 0; i < partition.size(); i++) {
                 Object value = arguments.get(0).eval(partition.row(i));
                 if (value != null || !over.ignoreNulls()) {
-                    candidates.add(value);
+                    candidates.add(new @Nullable Object[] {value});
                 }
-                before[i + 1] = candidates.size();
+                before.add(candidates.size());
             }
+            candidates.flush();
         }
 
         @Override
@@ -163,9 +175,9 @@ public final class WindowFunction {
             if (step == 0) {
                 return arguments.get(0).eval(partition.row(index));
             }
-            long place = step < 0 ? before[index] + step : before[index + 1] + step - 1;
+            long place = step < 0 ? before.get(index) + step : before.get(index + 1) + step - 1;
             if (place >= 0 && place < candidates.size()) {
-                return candidates.get((int) place);
+                return candidates.get((int) place)[0];
             }
             return arguments.size() > 2 ? arguments.get(2).eval(partition.row(index)) : null;
         }
@@ -175,9 +187,9 @@ public final class WindowFunction {
             List<Span> spans = frame.spans(partition, index);
             long left = skipped;
             for (Span span : last ? Lists.reverse(spans) : spans) {
-                int count = before[span.to()] - before[span.from()];
+                int count = before.get(span.to()) - before.get(span.from());
                 if (left < count) {
-                    return candidates.get(last ? before[span.to()] - 1 : before[span.from()] + (int) left);
+                    return candidates.get(last ? before.get(span.to()) - 1 : before.get(span.from()) + (int) left)[0];
                 }
                 left -= count;
             }
@@ -185,22 +197,22 @@ public final class WindowFunction {
         }
     }
 
-    /** An aggregate over each frame in turn. It starts afresh only when a frame drops a row of the one before, or has a gap. */
+    /**
+     * An aggregate over each frame in turn. A frame that only grows adds its new rows. A wide one that drops rows, or has a gap,
+     * is put together from the totals of its parts, if the function allows.
+     */
     private final class RunningAggregate implements IntFunction<@Nullable Object> {
-        private final Accumulator.Factory factory =
-                Aggregates.of(WindowedFunction.of(over).function(), over.getType(), over.isDistinct());
         private final WindowPartition partition;
-        private final boolean backwards;
-        private final MemoryReservation memory;
-        private Accumulator accumulator;
+        private final AggregateStorage storage;
+        private @Nullable RangeTotals totals;
+        private @Nullable Accumulator accumulator;
         private List<Span> covered = List.of();
         private @Nullable Object result;
 
-        RunningAggregate(WindowPartition partition, boolean backwards, MemoryReservation memory) {
+        RunningAggregate(WindowPartition partition) {
             this.partition = partition;
-            this.backwards = backwards;
-            this.memory = memory;
-            this.accumulator = factory.start(memory::hold);
+            this.storage = new AggregateStorage(partition.space());
+            partition.own(storage::clear);
         }
 
         @Override
@@ -211,26 +223,45 @@ public final class WindowFunction {
             }
             Span now = spans.get(0);
             Span old = covered.size() == 1 ? covered.get(0) : null;
-            if (old != null
-                    && now.to() >= old.to()
-                    && (backwards ? now.from() <= old.from() : now.from() == old.from())) {
-                add(new Span(now.from(), old.from()));
-                add(new Span(old.to(), now.to()));
+            if (accumulator != null && old != null && now.to() >= old.to() && now.from() == old.from()) {
+                addRows(accumulator, old.to(), now.to());
             } else {
-                memory.clear();
-                accumulator = factory.start(memory::hold);
-                spans.forEach(this::add);
+                storage.clear();
+                accumulator = start();
+                for (Span span : spans) {
+                    if (span.to() - span.from() > NARROW_FRAME && !covered.isEmpty() && merges.get()) {
+                        totals().addTo(accumulator, span.from(), span.to());
+                    } else {
+                        addRows(accumulator, span.from(), span.to());
+                    }
+                }
             }
             covered = spans;
             result = accumulator.result();
             return result;
         }
 
-        private void add(Span span) {
-            for (int i = span.from(); i < span.to(); i++) {
-                if (filter.isTrue(partition.row(i))) {
-                    accumulator.add(Expr.evalAll(arguments, partition.row(i)));
-                }
+        private Accumulator start() {
+            return aggregate.get().start(storage);
+        }
+
+        private RangeTotals totals() {
+            if (totals == null) {
+                totals = partition.own(new RangeTotals(partition.size(), this::start, this::add, partition.space()));
+            }
+            return totals;
+        }
+
+        private void addRows(Accumulator total, int from, int to) {
+            for (int i = from; i < to; i++) {
+                add(total, i);
+            }
+        }
+
+        private void add(Accumulator total, int index) {
+            @Nullable Object[] row = partition.row(index);
+            if (filter.isTrue(row)) {
+                total.add(Expr.evalAll(arguments, row));
             }
         }
     }

@@ -1,35 +1,44 @@
 package dev.sluice.planner.exec.window;
 
-import dev.sluice.planner.eval.Expr;
+import dev.sluice.planner.exec.PlanRun;
+import dev.sluice.planner.exec.spill.IntColumn;
+import dev.sluice.planner.exec.spill.SpillSpace;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one partition in the window's order. Peers are rows that the order does not tell apart, and make a group. */
-final class WindowPartition {
-    private final List<@Nullable Object[]> rows = new ArrayList<>();
-    private final int[] groups;
-    private final int[] groupStarts;
+final class WindowPartition implements PlanRun.Resource {
+    private final List<@Nullable Object[]> rows;
+    private final SpillSpace space;
+    private final IntColumn groups;
+    private final IntColumn groupStarts;
+    private final List<PlanRun.Resource> owned = new ArrayList<>(0);
 
-    WindowPartition(List<@Nullable Object[]> unsorted, List<Expr> keys, Comparator<@Nullable Object[]> order) {
-        int size = unsorted.size();
-        List<@Nullable Object[]> values = new ArrayList<>();
-        unsorted.forEach(row -> values.add(Expr.evalAll(keys, row)));
-        Integer[] places = new Integer[size];
-        Arrays.setAll(places, i -> i);
-        Arrays.sort(places, (left, right) -> order.compare(values.get(left), values.get(right)));
-        groups = new int[size];
-        groupStarts = new int[size + 1];
-        Arrays.fill(groupStarts, 1, size + 1, size);
-        for (int i = 1; i < size; i++) {
-            groups[i] = groups[i - 1];
-            if (order.compare(values.get(places[i - 1]), values.get(places[i])) != 0) {
-                groupStarts[++groups[i]] = i;
-            }
+    /** @param rows an empty list to keep the rows in */
+    WindowPartition(List<@Nullable Object[]> rows, SpillSpace space) {
+        this.rows = rows;
+        this.space = space;
+        this.groups = new IntColumn(space);
+        this.groupStarts = new IntColumn(space);
+    }
+
+    void add(@Nullable Object[] row, boolean startsGroup) {
+        if (startsGroup) {
+            groupStarts.add(rows.size());
         }
-        Arrays.stream(places).forEach(place -> rows.add(unsorted.get(place)));
+        groups.add(groupStarts.size() - 1);
+        rows.add(row);
+    }
+
+    SpillSpace space() {
+        return space;
+    }
+
+    /** Closes something together with the partition. */
+    <T extends PlanRun.Resource> T own(T resource) {
+        owned.add(resource);
+        return resource;
     }
 
     int size() {
@@ -43,19 +52,26 @@ final class WindowPartition {
 
     /** The number of a row's group, from 0. */
     int group(int index) {
-        return groups[index];
+        return groups.get(index);
     }
 
     /** A group past the last starts at the partition's end. */
     int startOfGroup(int group) {
-        return groupStarts[group];
+        return group < groupStarts.size() ? groupStarts.get(group) : size();
     }
 
     int firstPeer(int index) {
-        return groupStarts[groups[index]];
+        return startOfGroup(group(index));
     }
 
     int afterPeers(int index) {
-        return groupStarts[groups[index] + 1];
+        return startOfGroup(group(index) + 1);
+    }
+
+    @Override
+    public void close() {
+        groups.close();
+        groupStarts.close();
+        owned.forEach(PlanRun.Resource::close);
     }
 }

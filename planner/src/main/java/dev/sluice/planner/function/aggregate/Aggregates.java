@@ -3,14 +3,12 @@ package dev.sluice.planner.function.aggregate;
 import com.google.common.collect.Sets;
 import dev.sluice.planner.eval.Accumulator;
 import dev.sluice.planner.eval.Compiler;
-import dev.sluice.planner.eval.Ordering;
 import dev.sluice.planner.function.overload.Overloads;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -57,7 +55,23 @@ public final class Aggregates {
     /** The function is one of Sluice's, or one of the few that Calcite's rules add to a plan. */
     public static Accumulator.Factory of(SqlAggFunction function, RelDataType type, boolean distinct) {
         Accumulator.Factory factory = function instanceof AggregateFunction own ? own.factory() : standard(function);
-        return distinct ? holding -> new Unrepeated(factory.start(holding), holding) : factory;
+        return distinct ? storage -> new Unrepeated(factory.start(storage), storage.newSet()) : factory;
+    }
+
+    /** A function's value over no rows. */
+    public static @Nullable Object ofNoRows(SqlAggFunction function, RelDataType type) {
+        Accumulator.Factory factory = of(function, type, false);
+        return factory.gathers()
+                ? null
+                : factory.start(Accumulator.Storage.NONE).result();
+    }
+
+    /** Whether a function's accumulators are {@link Accumulator.Mergeable}. */
+    public static boolean merges(SqlAggFunction function, RelDataType type, boolean distinct) {
+        Accumulator.Factory factory = of(function, type, false);
+        return !distinct
+                && !factory.gathers()
+                && factory.start(Accumulator.Storage.NONE) instanceof Accumulator.Mergeable;
     }
 
     private static Accumulator.Factory standard(SqlAggFunction function) {
@@ -66,7 +80,7 @@ public final class Aggregates {
             case MIN -> Totals.extreme(-1);
             case MAX -> Totals.extreme(1);
             case ANY_VALUE -> Totals.fold((kept, next) -> kept);
-            case SINGLE_VALUE -> holding -> new Single();
+            case SINGLE_VALUE -> storage -> new Single();
             default -> throw Compiler.unsupported(function.getName());
         };
     }
@@ -92,20 +106,10 @@ public final class Aggregates {
         }
     }
 
-    private static final class Unrepeated implements Accumulator {
-        private final Accumulator inner;
-        private final Consumer<Object> holding;
-        private final Set<Object> seen = new HashSet<>();
-
-        Unrepeated(Accumulator inner, Consumer<Object> holding) {
-            this.inner = inner;
-            this.holding = holding;
-        }
-
+    private record Unrepeated(Accumulator inner, Predicate<@Nullable Object[]> isNew) implements Accumulator {
         @Override
         public void add(@Nullable Object[] arguments) {
-            if (seen.add(Ordering.key(arguments))) {
-                holding.accept(arguments);
+            if (isNew.test(arguments)) {
                 inner.add(arguments);
             }
         }

@@ -35,27 +35,24 @@ final class Quantiles {
                 "PERCENTILE_CONT(" + EXACT + ", double) decimal", (arguments, result) -> of(Quantiles::between, false));
         ordered.define("PERCENTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, false));
         ordered.define("PERCENTILE_DISC(any, double[]) $1[]", (arguments, result) -> of(Quantiles::nearest, false));
-        ordered.define(
-                "MODE(any) $1", (arguments, result) -> Gathered.present(rows -> commonest(Gathered.values(rows))));
-        plain.define("MODE(any) $1", (arguments, result) -> Gathered.present(rows -> commonest(sorted(rows))));
+        ordered.define("MODE(any) $1", (arguments, result) -> mode(false));
+        plain.define("MODE(any) $1", (arguments, result) -> mode(true));
         plain.define("QUANTILE_CONT(double|interval, double) $1", (arguments, result) -> of(Quantiles::between, true));
         plain.define("QUANTILE_DISC(any, double) $1", (arguments, result) -> of(Quantiles::nearest, true));
-        plain.define(
-                "MEDIAN(" + EXACT + ") decimal",
-                (arguments, result) -> Gathered.present(rows -> between(sorted(rows), 0.5)));
-        plain.define(
-                "MEDIAN(double|interval) $1",
-                (arguments, result) -> Gathered.present(rows -> between(sorted(rows), 0.5)));
+        plain.define("MEDIAN(" + EXACT + ") decimal", (arguments, result) -> median());
+        plain.define("MEDIAN(double|interval) $1", (arguments, result) -> median());
     }
 
-    private static List<@Nullable Object> sorted(List<@Nullable Object[]> rows) {
-        List<@Nullable Object> values = Gathered.values(rows);
-        values.sort(Ordering::compare);
-        return values;
+    private static Accumulator.Factory mode(boolean sorts) {
+        return Gathered.ranked(sorts, rows -> commonest(Gathered.firstArguments(rows)));
+    }
+
+    private static Accumulator.Factory median() {
+        return Gathered.ranked(true, rows -> between(Gathered.firstArguments(rows), 0.5));
     }
 
     private static Accumulator.Factory of(Quantile quantile, boolean sorts) {
-        return Gathered.present(rows -> at(quantile, sorts ? sorted(rows) : Gathered.values(rows), rows.get(0)[1]));
+        return Gathered.ranked(sorts, rows -> at(quantile, Gathered.firstArguments(rows), rows.get(0)[1]));
     }
 
     /** An array of fractions gives an array of values. */

@@ -43,19 +43,19 @@ final class Statistics {
     private static void spread(AggregateLibrary library, String names, int less, boolean root) {
         library.define(
                 names + "(double|real) double",
-                (arguments, result) -> holding -> new Moments(m -> {
+                (arguments, result) -> storage -> new Moments(m -> {
                     double variance = m.xx / (m.count - less);
                     return m.count == less ? null : Double.valueOf(root ? Math.sqrt(variance) : variance);
                 }));
         library.define(
                 names + "(decimal|integer|bigint|smallint) double",
-                (arguments, result) -> holding -> new ExactSpread(less, (dividend, divisor) -> {
+                (arguments, result) -> storage -> new ExactSpread(less, (dividend, divisor) -> {
                     BigDecimal variance = dividend.divide(divisor, MathContext.DECIMAL128);
                     return Casts.cast(root ? variance.sqrt(MathContext.DECIMAL128) : variance, DataType.DOUBLE);
                 }));
         library.define(
                 names.replaceAll("\\w+", "NUMERIC_$0") + "(decimal) decimal",
-                (arguments, result) -> holding -> new ExactSpread(less, (dividend, divisor) -> {
+                (arguments, result) -> storage -> new ExactSpread(less, (dividend, divisor) -> {
                     BigDecimal variance = dividend.signum() == 0
                             ? BigDecimal.ZERO
                             : Decimals.divideToSixteenDigits(dividend, divisor);
@@ -64,11 +64,11 @@ final class Statistics {
     }
 
     private static void pairs(AggregateLibrary library, String name, Formula formula) {
-        library.define(name + "(double, double) double", (arguments, result) -> holding -> new Moments(formula));
+        library.define(name + "(double, double) double", (arguments, result) -> storage -> new Moments(formula));
     }
 
     /** Youngs and Cramer's running sums of squared deviations, which stay accurate when the mean is large. */
-    private static final class Moments implements Accumulator {
+    private static final class Moments implements Accumulator.Mergeable {
         private final Formula formula;
         private double count;
         private double x;
@@ -94,9 +94,33 @@ final class Statistics {
                 xx += dx * dx * scale;
                 yy += dy * dy * scale;
                 xy += dx * dy * scale;
-                if (Double.isInfinite(xx) || Double.isInfinite(yy)) {
-                    throw new SluiceException(ErrorCode.OUT_OF_RANGE, "A sum of squares does not fit in DOUBLE.");
-                }
+                checkRange();
+            }
+        }
+
+        @Override
+        public void merge(Accumulator later) {
+            Moments other = (Moments) later;
+            if (count > 0 && other.count > 0) {
+                double dx = x / count - other.x / other.count;
+                double dy = y / count - other.y / other.count;
+                double scale = count * other.count / (count + other.count);
+                xx += dx * dx * scale;
+                yy += dy * dy * scale;
+                xy += dx * dy * scale;
+            }
+            count += other.count;
+            x += other.x;
+            y += other.y;
+            xx += other.xx;
+            yy += other.yy;
+            xy += other.xy;
+            checkRange();
+        }
+
+        private void checkRange() {
+            if (Double.isInfinite(xx) || Double.isInfinite(yy)) {
+                throw new SluiceException(ErrorCode.OUT_OF_RANGE, "A sum of squares does not fit in DOUBLE.");
             }
         }
 
@@ -106,7 +130,7 @@ final class Statistics {
         }
     }
 
-    private static final class ExactSpread implements Accumulator {
+    private static final class ExactSpread implements Accumulator.Mergeable {
         private final int less;
         private final BiFunction<BigDecimal, BigDecimal, Object> quotient;
         private long count;
@@ -126,6 +150,14 @@ final class Statistics {
                 sum = sum.add(value);
                 squares = squares.add(value.multiply(value));
             }
+        }
+
+        @Override
+        public void merge(Accumulator later) {
+            ExactSpread other = (ExactSpread) later;
+            count += other.count;
+            sum = sum.add(other.sum);
+            squares = squares.add(other.squares);
         }
 
         @Override

@@ -25,7 +25,7 @@ final class Totals {
         library.define("REGR_COUNT(double, double) bigint", (arguments, result) -> count());
         library.define(
                 "COUNTIF|COUNT_IF(boolean) bigint",
-                (arguments, result) -> holding -> new Count(values -> Boolean.TRUE.equals(values[0])));
+                (arguments, result) -> storage -> new Count(values -> Boolean.TRUE.equals(values[0])));
         library.define("SUM(integer|smallint) bigint", (arguments, result) -> sum(result));
         library.define(
                 "SUM(decimal|bigint) decimal", a -> sumType(a.get(0).getType()), (arguments, result) -> sum(result));
@@ -39,8 +39,8 @@ final class Totals {
         library.define("ANY_VALUE(any) $1", (arguments, result) -> fold((kept, next) -> kept));
         library.define("BOOL_AND|EVERY(boolean) boolean", (arguments, result) -> extreme(-1));
         library.define("BOOL_OR|SOME(boolean) boolean", (arguments, result) -> extreme(1));
-        library.define("MIN_BY|ARG_MIN(any, any) $1", (arguments, result) -> holding -> new Best(-1));
-        library.define("MAX_BY|ARG_MAX(any, any) $1", (arguments, result) -> holding -> new Best(1));
+        library.define("MIN_BY|ARG_MIN(any, any) $1", (arguments, result) -> storage -> new Best(-1));
+        library.define("MAX_BY|ARG_MAX(any, any) $1", (arguments, result) -> storage -> new Best(1));
         String integers = "(integer|bigint|smallint) $1";
         library.define("BIT_AND" + integers, (arguments, result) -> bits(result, (left, right) -> left & right));
         library.define("BIT_OR" + integers, (arguments, result) -> bits(result, (left, right) -> left | right));
@@ -54,11 +54,11 @@ final class Totals {
     }
 
     static Accumulator.Factory count() {
-        return holding -> new Count(values -> !Arrays.asList(values).contains(null));
+        return storage -> new Count(values -> !Arrays.asList(values).contains(null));
     }
 
     static Accumulator.Factory fold(BinaryOperator<Object> step) {
-        return holding -> new Fold(value -> value, step);
+        return storage -> new Fold(value -> value, step);
     }
 
     /** Of two equal values, such as 1.0 and 1.00, PostgreSQL keeps the later. */
@@ -79,7 +79,7 @@ final class Totals {
         }
         DataType number = Types.of(type);
         BinaryOperator<Object> plus = NumberOperators.operator('+', type);
-        return holding -> new Fold(value -> Casts.cast(value, number), plus);
+        return storage -> new Fold(value -> Casts.cast(value, number), plus);
     }
 
     private static Accumulator.Factory mean(RelDataType type) {
@@ -87,10 +87,17 @@ final class Totals {
         BinaryOperator<Object> divide = type.equals(Types.INTERVAL)
                 ? (total, count) -> ((Interval) total).dividedBy((double) (Long) count)
                 : NumberOperators.operator('/', type);
-        return holding -> new Mean(sum.start(holding), count().start(holding), divide);
+        return storage -> new Mean(sum.start(storage), count().start(storage), divide);
     }
 
-    private record Mean(Accumulator sum, Accumulator count, BinaryOperator<Object> divide) implements Accumulator {
+    private record Mean(Accumulator sum, Accumulator count, BinaryOperator<Object> divide)
+            implements Accumulator.Mergeable {
+        @Override
+        public void merge(Accumulator later) {
+            ((Mergeable) sum).merge(((Mean) later).sum);
+            ((Mergeable) count).merge(((Mean) later).count);
+        }
+
         @Override
         public void add(@Nullable Object[] arguments) {
             sum.add(arguments);
@@ -104,7 +111,7 @@ final class Totals {
         }
     }
 
-    private static final class Count implements Accumulator {
+    private static final class Count implements Accumulator.Mergeable {
         private final Predicate<@Nullable Object[]> counted;
         private long count;
 
@@ -120,12 +127,17 @@ final class Totals {
         }
 
         @Override
+        public void merge(Accumulator later) {
+            count += ((Count) later).count;
+        }
+
+        @Override
         public Object result() {
             return count;
         }
     }
 
-    private static final class Fold implements Accumulator {
+    private static final class Fold implements Accumulator.Mergeable {
         private final UnaryOperator<Object> first;
         private final BinaryOperator<Object> step;
         private @Nullable Object value;
@@ -144,13 +156,18 @@ final class Totals {
         }
 
         @Override
+        public void merge(Accumulator later) {
+            add(new @Nullable Object[] {later.result()});
+        }
+
+        @Override
         public @Nullable Object result() {
             return value;
         }
     }
 
     /** The first argument of the row whose second is lowest or highest. */
-    private static final class Best implements Accumulator {
+    private static final class Best implements Accumulator.Mergeable {
         private final int direction;
         private @Nullable Object best;
         private @Nullable Object value;
@@ -166,6 +183,11 @@ final class Totals {
                 best = rank;
                 value = arguments[0];
             }
+        }
+
+        @Override
+        public void merge(Accumulator later) {
+            add(new @Nullable Object[] {((Best) later).value, ((Best) later).best});
         }
 
         @Override
