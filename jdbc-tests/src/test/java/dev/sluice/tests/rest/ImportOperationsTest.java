@@ -124,6 +124,19 @@ class ImportOperationsTest extends CommandFixture {
         assertThat(rows("SELECT id FROM t")).isEqualTo(ids(3));
     }
 
+    @ParameterizedTest
+    @CsvSource({"page, 1", "offset, 0"})
+    void aRequiredPositionIsSentFromTheFirstPageOn(String name, int first) throws Exception {
+        api.on("/t", call -> {
+            int at = Integer.parseInt(call.query(name)) - first;
+            call.reply("{'data': " + items(at, Math.min(at + 2, 2)) + "}");
+        });
+        importGet(
+                "parameters: [{name: " + name + ", in: query, required: true, schema: {type: integer}}],",
+                "{properties: {" + LIST + "}}");
+        assertThat(rows("SELECT id FROM t LIMIT 2")).isEqualTo(ids(2));
+    }
+
     @Test
     void anOptionalArrayThatIsAbsentMeansNoRows() throws Exception {
         api.on("/t", "{'size': 0}");

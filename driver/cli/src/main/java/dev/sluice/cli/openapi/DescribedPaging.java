@@ -8,7 +8,11 @@ import dev.sluice.rest.paging.PagingGuesses;
 import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
+import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
+import dev.sluice.spi.DataType;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -39,7 +43,15 @@ final class DescribedPaging {
                 .forEach(name -> headers.add(name, "<" + ANYWHERE + ">; rel=next"));
         JsonNode envelope = reply.isArray() ? JsonNodes.FACTORY.missingNode() : reply;
         ReplySummary summary = new ReplySummary(new ReplyHead(200, ANYWHERE, headers.build()), envelope, 1, true);
-        PagingGuesses guesses = new PagingGuesses(endpoint, new PagingHints(endpoint, summary));
+        // Paging fills in a page or an offset even where the document requires one.
+        List<Param> params = endpoint.request().params().stream()
+                .map(param -> param.slot().in() == RequestPart.QUERY
+                                && param.slot().name().matches("(?i)page|offset")
+                        ? Param.variable(param.name(), param.slot(), false, DataType.BIGINT, Optional.empty())
+                        : param)
+                .toList();
+        PagingGuesses guesses = new PagingGuesses(
+                endpoint.with(endpoint.request().withParams(params)), new PagingHints(endpoint, summary));
         return guesses.suggested().stream()
                 .filter(guesses::isDeclared)
                 .flatMap(guess -> asDescribed(guess, parameters).stream())

@@ -53,7 +53,8 @@ public final class OpenApiImport {
                         .endpoint(name)
                         .ifPresentOrElse(
                                 endpoints::add,
-                                () -> notes.add(operation + " is left out, since it returns no records."));
+                                () -> notes.add(
+                                        operation + " is left out, since the document describes no records for it."));
             } else {
                 notes.add(operation + " is left out, since another server has it.");
             }
