@@ -122,6 +122,7 @@ class WizardSinceTest extends CommandFixture {
             since            | offset created  | fresh  | false |
             updated_since    | +03:00 created  | fixed  | true  |
             updated_since    | -08:00 created  | edited | true  |
+            updated_since    | offset created  | fixed  | false |
             """)
     void aBoundIsWrittenOnlyWhereItLosesNothing(
             String param, String how, String history, boolean showsCreation, String written) throws Exception {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The rows that an endpoint gave with no bound, each with its time of change. A bound is judged by which of them it gives. */
 final class KnownRows {
@@ -102,8 +103,13 @@ final class KnownRows {
                 Comparator.<Row>comparingLong(row -> Math.abs(lead(row, rival))).thenComparing(Row::time));
     }
 
-    boolean hasNumberedIds() {
-        return rows.stream().allMatch(row -> id(row.record).isPresent());
+    /** Whether the ids seem to count the rows as they were made: most rise with time, where half of random ones would. */
+    boolean hasSerialIds() {
+        List<Long> ids = rows.stream().flatMap(row -> id(row.record).stream()).toList();
+        long rising = IntStream.range(1, ids.size())
+                .filter(i -> ids.get(i) > ids.get(i - 1))
+                .count();
+        return ids.size() == rows.size() && rising * 3 >= (ids.size() - 1) * 2L;
     }
 
     Optional<Long> id(JsonNode record) {

@@ -124,8 +124,8 @@ final class SinceTrial {
         // Where the rows do not say when they were made, their ids may, and at last the parameter's name.
         boolean sure = known.mostOutOfIdOrder().stream().allMatch(row -> covers(row, fit))
                 && (known.rivals().stream().anyMatch(TimeColumn::isCreation)
-                        || guess.speaksOfChange()
-                        || (known.hasNumberedIds() && isOutOfOrder(known::id)));
+                        || (fit == Fit.EXACT && guess.speaksOfChange())
+                        || (known.hasSerialIds() && isOutOfOrder(known::id)));
         if (!sure) {
             doubt = Optional.of(name + " bounds the rows, but may do so by the time when they were made.");
         }
