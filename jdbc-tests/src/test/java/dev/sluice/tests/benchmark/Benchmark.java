@@ -25,6 +25,8 @@ public final class Benchmark implements Callable<Integer> {
         POSTGRES,
         NIGHT,
         LATENCY,
+        GUIDS,
+        OFFSETS,
         TABLES,
         COLUMNS,
         SERVE,
@@ -78,6 +80,9 @@ public final class Benchmark implements Callable<Integer> {
                     case POSTGRES -> postgres();
                     case NIGHT -> night();
                     case LATENCY -> latency();
+                    case GUIDS -> sideBySide("guids", ODATA, true, "following the links");
+                    case OFFSETS ->
+                        sideBySide("offsets", "type: rest, profile: offsets.yaml", false, "one page at a time");
                     case TABLES -> tables();
                     case COLUMNS -> columns();
                     case SERVE -> serve();
@@ -164,6 +169,13 @@ public final class Benchmark implements Callable<Integer> {
             must("latency", "the faster of Teiid and Olingo", peer / sluice, 3);
         }
         aim("latency", "its own with half the `parallelism`", sluice / doubled, 1.5);
+    }
+
+    private void sideBySide(String work, String source, boolean guids, String inTurn) throws Exception {
+        Workload slow = new Workload(rows / 10, 1_000, 100, guids);
+        double one = show(work, "Sluice, `parallelism=1`", race.sluice(source + ", parallelism: 1", slow, Target.NONE));
+        double sluice = show(work, "Sluice", race.sluice(source, slow, Target.NONE));
+        goals(work, "its own, " + inTurn, one / sluice, 3, 3.7);
     }
 
     private void tables() throws Exception {

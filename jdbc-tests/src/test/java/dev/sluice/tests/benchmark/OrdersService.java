@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
@@ -35,10 +36,10 @@ final class OrdersService implements AutoCloseable {
     /** Each night changes every hundredth row, starting from its own number. */
     private static final int NIGHTS = 100;
 
-    private static final int MAX_ROW_BYTES = 420;
+    private static final int MAX_ROW_BYTES = 450;
     private static final Map<String, String> HEADERS =
             Map.of("Content-Type", "application/json;odata.metadata=minimal", "OData-Version", "4.0");
-    private static final Pattern BOUND = Pattern.compile("OrderID (ge|le) (\\d+)");
+    private static final Pattern BOUND = Pattern.compile("OrderID (ge|le|lt) ([-\\w]+)");
     private static final List<String> NAMES = List.of(
             "Vins et alcools Chevalier", "Toms Spezialitäten", "Hanari Carnes", "Suprêmes délices", "Ernst Handel");
     private static final List<String> STREETS =
@@ -54,11 +55,23 @@ final class OrdersService implements AutoCloseable {
             </Schema></edmx:DataServices></edmx:Edmx>""".formatted(
                     Orders.list("", column -> "<Property Name=\"" + column.name() + "\" " + column.kind().edm + "/>"));
 
-    /** One of the services at this server. */
-    record Workload(int rows, int pageSize, int delayMillis) {}
+    /** Dataverse counts no further. */
+    private static final int MAX_GUID_COUNT = 5_000;
+
+    /**
+     * One of the services at this server.
+     *
+     * @param guids whether it is like Dataverse: its keys are GUIDs, it refuses {@code $skip}, and its count has a cap
+     */
+    record Workload(int rows, int pageSize, int delayMillis, boolean guids) {
+        Workload(int rows, int pageSize, int delayMillis) {
+            this(rows, pageSize, delayMillis, false);
+        }
+    }
 
     private final Object[][] values = new Object[DISTINCT_ROWS][];
     private final byte[][] rendered = new byte[DISTINCT_ROWS][];
+    private final Map<Integer, OrderGuids> guidsByRows = new ConcurrentHashMap<>();
     private final ThreadLocal<ByteBuffer> buffers = ThreadLocal.withInitial(() -> ByteBuffer.allocate(0));
     private final LoopbackServer server = LoopbackServer.start(this::answer);
 
@@ -103,7 +116,12 @@ final class OrdersService implements AutoCloseable {
 
     /** The service root. */
     String url(Workload workload) {
-        return server.origin() + "/" + workload.rows + "/" + workload.pageSize + "/" + workload.delayMillis + "/";
+        return server.origin() + "/" + workload.rows + "/" + workload.pageSize + "/" + workload.delayMillis + "/"
+                + workload.guids + "/";
+    }
+
+    private OrderGuids guids(Workload workload) {
+        return guidsByRows.computeIfAbsent(workload.rows, OrderGuids::new);
     }
 
     private Object[] row(int index) {
@@ -120,6 +138,7 @@ final class OrdersService implements AutoCloseable {
         Orders.Checksum checksum = new Orders.Checksum();
         for (int index = 0; index < workload.rows; index++) {
             Object[] row = row(index);
+            row[0] = workload.guids ? guids(workload).get(index) : row[0];
             if (index % NIGHTS < nights) {
                 if (isDeleted(index)) {
                     continue;
@@ -142,7 +161,8 @@ final class OrdersService implements AutoCloseable {
             }
         }
         for (int first = 0; first < workload.rows; first += workload.pageSize) {
-            ByteBuffer page = page("{\"value\":[", first, Math.min(workload.pageSize, workload.rows - first), 1, "]}");
+            ByteBuffer page =
+                    page(workload, "{\"value\":[", first, Math.min(workload.pageSize, workload.rows - first), 1, "]}");
             byte[] bytes = new byte[page.remaining()];
             page.get(bytes);
             Files.write(folder.resolve(first + ".json"), bytes);
@@ -150,18 +170,28 @@ final class OrdersService implements AutoCloseable {
     }
 
     private LoopbackReply answer(LoopbackRequest request) {
-        String[] path = request.path().split("/", 5);
-        Workload workload =
-                new Workload(Integer.parseInt(path[1]), Integer.parseInt(path[2]), Integer.parseInt(path[3]));
-        if (path[4].equals("$metadata")) {
-            return LoopbackReply.of(200, "application/xml", METADATA);
+        String[] path = request.path().split("/", 6);
+        Workload workload = new Workload(
+                Integer.parseInt(path[1]),
+                Integer.parseInt(path[2]),
+                Integer.parseInt(path[3]),
+                Boolean.parseBoolean(path[4]));
+        if (path[5].equals("$metadata")) {
+            return LoopbackReply.of(
+                    200, "application/xml", workload.guids ? METADATA.replaceFirst("Edm.Int32", "Edm.Guid") : METADATA);
         }
         // The first reading of a feed is never timed.
         boolean startsFeed = request.header("Prefer").contains("odata.track-changes")
                 && request.parameter("$deltatoken").isEmpty();
         long due = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(startsFeed ? 0 : workload.delayMillis);
-        LoopbackReply reply =
-                path[4].equals("Orders") ? orders(workload, request) : LoopbackReply.of(404, "text/plain", "");
+        LoopbackReply reply;
+        if (path[5].equals("Orders/$count")
+                && workload.guids
+                && request.parameters().isEmpty()) {
+            reply = LoopbackReply.of(200, "text/plain", String.valueOf(Math.min(workload.rows, MAX_GUID_COUNT)));
+        } else {
+            reply = path[5].equals("Orders") ? orders(workload, request) : LoopbackReply.of(404, "text/plain", "");
+        }
         while (System.nanoTime() < due) {
             LockSupport.parkNanos(due - System.nanoTime());
         }
@@ -175,14 +205,25 @@ final class OrdersService implements AutoCloseable {
         boolean tracked = request.header("Prefer").contains("odata.track-changes");
         long first = 0;
         long last = workload.rows - 1L;
-        for (String term : request.parameter("$filter").orElse("OrderID ge 0").split(" and ", -1)) {
+        for (String term : request.parameter("$filter")
+                .map(filter -> List.of(filter.split(" and ", -1)))
+                .orElse(List.of())) {
             Matcher bound = BOUND.matcher(term);
             if (!bound.matches()) {
                 return LoopbackReply.of(501, "text/plain", "Unknown filter");
             }
-            long index = Long.parseLong(bound.group(2)) - Orders.FIRST_KEY;
-            first = bound.group(1).equals("ge") ? Math.max(first, index) : first;
-            last = bound.group(1).equals("le") ? Math.min(last, index) : last;
+            boolean orEqual = bound.group(1).equals("le");
+            long below = workload.guids
+                    ? guids(workload).countBelow(bound.group(2), orEqual)
+                    : Long.parseLong(bound.group(2)) - Orders.FIRST_KEY + (orEqual ? 1 : 0);
+            if (bound.group(1).equals("ge")) {
+                first = Math.max(first, below);
+            } else {
+                last = Math.min(last, below - 1);
+            }
+        }
+        if (workload.guids && request.parameter("$skip").isPresent()) {
+            return LoopbackReply.of(400, "text/plain", "Skip Clause is not supported");
         }
         long skip = number(request, "$skip", 0);
         long done = number(request, "$skiptoken", 0);
@@ -191,6 +232,7 @@ final class OrdersService implements AutoCloseable {
         boolean descending = request.parameter("$orderby").orElse("").endsWith(" desc");
         String next = request.with("$skiptoken", String.valueOf(done + rows)).target();
         ByteBuffer body = page(
+                workload,
                 "{\"@odata.context\":\"" + url(workload) + "$metadata#Orders\",\"value\":[",
                 (int) (descending ? last - skip - done : first + skip + done),
                 rows,
@@ -238,10 +280,21 @@ final class OrdersService implements AutoCloseable {
     }
 
     /** Valid until this thread makes the next page. */
-    private ByteBuffer page(String start, int first, int rows, int step, String end) {
+    private ByteBuffer page(Workload workload, String start, int first, int rows, int step, String end) {
         ByteBuffer page = buffer(rows).put(start.getBytes(UTF_8));
+        OrderGuids guids = workload.guids ? guids(workload) : null;
         for (int i = 0; i < rows; i++) {
-            putRow(i == 0 ? page : page.put((byte) ','), first + i * step);
+            int index = first + i * step;
+            if (i > 0) {
+                page.put((byte) ',');
+            }
+            if (guids == null) {
+                putRow(page, index);
+            } else {
+                byte[] row = rendered[index % DISTINCT_ROWS];
+                page.put(("{\"OrderID\":\"" + guids.get(index) + '"').getBytes(UTF_8))
+                        .put(row, KEY_END, row.length - KEY_END);
+            }
         }
         return page.put(end.getBytes(UTF_8)).flip();
     }

@@ -126,17 +126,8 @@ final class Race {
     }
 
     private String configure(String source, Workload workload, String database) throws IOException {
-        Files.writeString(scratch.resolve("profile.yaml"), """
-                version: 1
-                baseUrl: %s
-                endpoints:
-                  Orders:
-                    path: /Orders
-                    rows: /value
-                    paging: {scheme: fullPath, next: /@odata.nextLink}
-                    columns: {%s}
-                """.formatted(
-                service.url(workload), Orders.list(", ", column -> column.name() + ": '" + column.kind().sql + "'")));
+        writeProfile("profile.yaml", "scheme: fullPath, next: /@odata.nextLink", workload);
+        writeProfile("offsets.yaml", "scheme: offset, param: $skip", workload);
         String warehouse = database.startsWith(Targets.DUCKDB)
                 ? "{type: duckdb, path: '" + database.substring(Targets.DUCKDB.length()) + "'}"
                 : "{type: postgres, user: postgres, url: '" + database.replaceFirst("\\?.*", "") + "'}";
@@ -145,8 +136,24 @@ final class Race {
         return "jdbc:sluice:config=" + Files.writeString(Files.createTempFile(scratch, "sluice", ".yaml"), yaml);
     }
 
+    private void writeProfile(String name, String paging, Workload workload) throws IOException {
+        Files.writeString(scratch.resolve(name), """
+                version: 1
+                baseUrl: %s
+                endpoints:
+                  Orders:
+                    path: /Orders
+                    rows: /value
+                    paging: {%s}
+                    columns: {%s}
+                """.formatted(
+                        service.url(workload),
+                        paging,
+                        Orders.list(", ", column -> column.name() + ": '" + column.kind().sql + "'")));
+    }
+
     private static Workload warmUp(Workload workload) {
-        return new Workload(Math.min(workload.rows(), WARM_UP_ROWS), workload.pageSize(), 0);
+        return new Workload(Math.min(workload.rows(), WARM_UP_ROWS), workload.pageSize(), 0, workload.guids());
     }
 
     /** The JDBC URL of a new database. */
