@@ -25,6 +25,22 @@
         <NavigationProperty Name="Customer" Relationship="Shop.CustomerOrders" FromRole="Order" ToRole="Customer"/>
         <NavigationProperty Name="Lines" Relationship="Shop.OrderLines" FromRole="Order" ToRole="Line"/>
       </EntityType>
+      <EntityType Name="Part">
+        <Key><PropertyRef Name="Code"/></Key>
+        <Property Name="Code" Type="Edm.String" Nullable="false"/>
+        <Property Name="N" Type="Edm.Int32"/>
+      </EntityType>
+      <EntityType Name="Ticket">
+        <Key><PropertyRef Name="Id"/></Key>
+        <Property Name="Id" Type="Edm.Guid" Nullable="false"/>
+        <Property Name="N" Type="Edm.Int32"/>
+      </EntityType>
+      <EntityType Name="Holding">
+        <Key><PropertyRef Name="Site"/><PropertyRef Name="Item"/></Key>
+        <Property Name="Site" Type="Edm.String" Nullable="false"/>
+        <Property Name="Item" Type="Edm.Int32" Nullable="false"/>
+        <Property Name="N" Type="Edm.Int32"/>
+      </EntityType>
       <EntityType Name="Line">
         <Key><PropertyRef Name="OrderId"/><PropertyRef Name="Pos"/></Key>
         <Property Name="OrderId" Type="Edm.Int32" Nullable="false"/>
@@ -51,6 +67,9 @@
       <EntityContainer Name="Container" m:IsDefaultEntityContainer="true">
         <EntitySet Name="Customers" EntityType="Shop.Customer"/>
         <EntitySet Name="Orders" EntityType="Shop.Order"/>
+        <EntitySet Name="Parts" EntityType="Shop.Part"/>
+        <EntitySet Name="Tickets" EntityType="Shop.Ticket"/>
+        <EntitySet Name="Stock" EntityType="Shop.Holding"/>
         <EntitySet Name="Lines" EntityType="Shop.Line"/>
         <AssociationSet Name="CustomerOrdersSet" Association="Shop.CustomerOrders">
           <End EntitySet="Customers" Role="Customer"/>

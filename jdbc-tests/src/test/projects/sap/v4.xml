@@ -26,6 +26,22 @@
         </NavigationProperty>
         <NavigationProperty Name="Lines" Type="Collection(Shop.Line)" Partner="Parent"/>
       </EntityType>
+      <EntityType Name="Part">
+        <Key><PropertyRef Name="Code"/></Key>
+        <Property Name="Code" Type="Edm.String" Nullable="false"/>
+        <Property Name="N" Type="Edm.Int32"/>
+      </EntityType>
+      <EntityType Name="Ticket">
+        <Key><PropertyRef Name="Id"/></Key>
+        <Property Name="Id" Type="Edm.Guid" Nullable="false"/>
+        <Property Name="N" Type="Edm.Int32"/>
+      </EntityType>
+      <EntityType Name="Holding">
+        <Key><PropertyRef Name="Site"/><PropertyRef Name="Item"/></Key>
+        <Property Name="Site" Type="Edm.String" Nullable="false"/>
+        <Property Name="Item" Type="Edm.Int32" Nullable="false"/>
+        <Property Name="N" Type="Edm.Int32"/>
+      </EntityType>
       <EntityType Name="Line">
         <Key><PropertyRef Name="OrderId"/><PropertyRef Name="Pos"/></Key>
         <Property Name="OrderId" Type="Edm.Int32" Nullable="false"/>
@@ -43,6 +59,9 @@
           <NavigationPropertyBinding Path="Customer" Target="Customers"/>
           <NavigationPropertyBinding Path="Lines" Target="Lines"/>
         </EntitySet>
+        <EntitySet Name="Parts" EntityType="Shop.Part"/>
+        <EntitySet Name="Tickets" EntityType="Shop.Ticket"/>
+        <EntitySet Name="Stock" EntityType="Shop.Holding"/>
         <EntitySet Name="Lines" EntityType="Shop.Line">
           <NavigationPropertyBinding Path="Parent" Target="Orders"/>
         </EntitySet>

@@ -38,6 +38,9 @@ public final class TeiidServer {
             CREATE FOREIGN TABLE Lines (
                 OrderId integer, Pos integer, Quantity integer, PRIMARY KEY (OrderId, Pos),
                 CONSTRAINT Parent FOREIGN KEY (OrderId) REFERENCES Orders (Id));
+            CREATE FOREIGN TABLE Parts (Code string PRIMARY KEY, N integer);
+            CREATE FOREIGN TABLE Tickets (Id string PRIMARY KEY, N integer);
+            CREATE FOREIGN TABLE Stock (Site string, Item integer, N integer, PRIMARY KEY (Site, Item));
             CREATE VIRTUAL PROCEDURE WithNote(wanted string) RETURNS TABLE (Id integer, Total decimal(12, 2))
                 OPTIONS (UPDATECOUNT 0) AS SELECT Id, Total FROM Orders WHERE Note = wanted;
             CREATE VIRTUAL PROCEDURE PlacedAfter(moment timestamp) RETURNS TABLE (Id integer, Total decimal(12, 2))

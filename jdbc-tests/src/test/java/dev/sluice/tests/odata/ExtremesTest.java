@@ -3,11 +3,13 @@ package dev.sluice.tests.odata;
 import static dev.sluice.tests.Sql.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.demo.server.EntityCatalog;
 import dev.sluice.demo.server.EntitySet;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -105,6 +107,29 @@ class ExtremesTest {
     void anyOtherTotalReadsTheTableOnce(String total, String answer) throws SQLException {
         assertThat(query("SELECT " + total)).containsExactly(answer);
         assertThat(service.rowsSent()).isEqualTo(ROWS);
+    }
+
+    /** SAP's mock server sorts version 2's times as text, and finds none by a literal. */
+    @Test
+    void timesAreReadWholeFromAServiceThatNeitherSortsNorFindsThem() throws SQLException {
+        EntitySet events = EntitySet.generated(
+                "Events",
+                List.of(new Column("Id", DataType.INTEGER, false), Column.of("Seen", DataType.INSTANT)),
+                List.of("Id"),
+                9,
+                id -> new Object[] {id, Instant.ofEpochSecond(id * 86_400L)});
+        try (ODataTestService older = ODataTestService.v2(EntityCatalog.of(events))
+                        .quirks(Quirk.IGNORES_ORDER)
+                        .intercept((request, reply) ->
+                                request.parameter("$filter").orElse("").contains("datetimeoffset")
+                                        ? CannedService.reply("{'d':{'results':[]}}")
+                                        : reply);
+                Connection connection = older.connect()) {
+            assertThat(rows(connection, "SELECT CAST(MAX(Seen) AS DATE) FROM Events"))
+                    .containsExactly("1970-01-09");
+            assertThat(rows(connection, "SELECT Id FROM Events ORDER BY Seen DESC NULLS LAST LIMIT 1"))
+                    .containsExactly("8");
+        }
     }
 
     @Test

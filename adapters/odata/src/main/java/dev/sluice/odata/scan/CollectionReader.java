@@ -86,10 +86,11 @@ public final class CollectionReader {
     /** Reads one plan, and checks that the service has understood its filters. */
     private @Nullable Setback read(CollectionPlan plan, ODataAddress base, PlanAttempt attempt) {
         FilterProbes probes = new FilterProbes(scan, plan, base);
-        List<Filter> misread = attempt.hasFound() ? List.of() : probes.misreadInPart();
+        boolean foundEarlier = attempt.hasFound();
+        List<Filter> misread = foundEarlier ? List.of() : probes.misreadInPart();
         if (misread.isEmpty()) {
             Setback setback = attempt.read(plan);
-            if (setback != null) {
+            if (setback != null || foundEarlier) {
                 return setback;
             }
             if (attempt.hasFound()) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the plan to try after each {@link Setback} of one read. */
 final class Fallbacks {
     private static final int MAX_SNAPSHOTS = 3;
+    private static final String MISREADS = "The service misreads a filter, and loses rows that pass it.";
 
     private final ScanContext scan;
     private final ODataAddress base;
@@ -47,10 +48,12 @@ final class Fallbacks {
             return afterLack(plan, lacking.properties());
         }
         if (setback instanceof Setback.BeyondTop top) {
-            return plan.where(top.bounds());
+            CollectionPlan bounded = plan.where(top.bounds());
+            List<Filter> misread = new FilterProbes(scan, bounded, base).misreadBounds(top.bounds());
+            return misread.isEmpty() ? bounded : without(bounded, misread, MISREADS);
         }
         if (setback instanceof Setback.Misread misread) {
-            return without(plan, misread.filters(), "The service misreads a filter, and loses rows that pass it.");
+            return without(plan, misread.filters(), MISREADS);
         }
         if (setback instanceof Setback.Unsliceable slices) {
             scan.warn("slices", slices.why() + " Sluice reads on without slices. Set parallelism=1 to do so at once.");

@@ -85,6 +85,16 @@ record FilterProbes(ScanContext scan, CollectionPlan plan, ODataAddress base) {
                 .toList();
     }
 
+    /** Those of a limit's bounds by which the service finds no row. An empty answer to one is usual, so it shows nothing. */
+    List<Filter> misreadBounds(List<Filter> bounds) {
+        return plan.request().pushdown() != Pushdown.SAFE
+                ? List.of()
+                : plan.optionalFilters().stream()
+                        .filter(bounds::contains)
+                        .filter(this::neverMatches)
+                        .toList();
+    }
+
     private boolean neverMatches(Filter term) {
         return FilterKind.doubtfulTests(plan, term).stream()
                 .anyMatch(test -> memory().neverMatches(plan, test, () -> missesKnownRow(test)));

@@ -138,13 +138,14 @@ final class SlicePlan {
                         2 * ODataAddress.encodedLength(" and " + condition(KeyCondition.FROM, bound)));
     }
 
-    /** Some services trim a literal, take an empty one for null, or decode it twice. */
+    /** Some services trim a literal, take an empty one for null, or decode it twice, and SAP's mock server refuses a quote. */
     private static boolean isPlain(List<Object> bound) {
         return bound.stream()
                 .noneMatch(value -> value instanceof String text
                         && (text.isEmpty()
                                 || !text.strip().equals(text)
                                 || text.equals("null")
+                                || text.contains("'")
                                 || FilterKind.isFragile(text)));
     }
 

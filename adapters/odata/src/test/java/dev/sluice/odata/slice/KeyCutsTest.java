@@ -90,11 +90,11 @@ class KeyCutsTest {
 
     @Test
     void textThatServicesMisreadIsTheLastChoiceOfBound() {
-        List<List<Object>> texts = Stream.of("x".repeat(400), "C++", "50%25", "a ", "", "null", "it's")
+        List<List<Object>> texts = Stream.of("x".repeat(400), "C++", "50%25", "a ", "", "null", "it's", "plain")
                 .map(text -> key(text))
                 .toList();
-        assertThat(slices("Name").bestBound(texts)).contains(key("it's"));
-        assertThat(slices("Name").bestBound(texts.subList(0, 6))).contains(key("C++"));
+        assertThat(slices("Name").bestBound(texts)).contains(key("plain"));
+        assertThat(slices("Name").bestBound(texts.subList(0, 7))).contains(key("C++"));
     }
 
     /** The order is that of Microsoft's description of {@code SqlGuid}: the last six bytes weigh most. */

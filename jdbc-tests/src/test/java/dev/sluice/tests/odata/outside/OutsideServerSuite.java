@@ -180,6 +180,46 @@ abstract class OutsideServerSuite {
                 "SELECT Paid, COUNT(*), COUNT(Note), SUM(Total), MAX(Serial) FROM Orders GROUP BY Paid"));
     }
 
+    /** The address at which the server's rows come in linked pages. */
+    String pagedUrl(String url) {
+        return url;
+    }
+
+    @Test
+    void largeTablesAreSlicedWhateverTheirKeys() throws Exception {
+        for (String table : ShopData.LARGE_TABLES) {
+            try (Connection paged = DriverManager.getConnection(
+                            "jdbc:sluice:odata:retryDelay=0ms;pageSize=500;url=" + pagedUrl(url));
+                    Statement statement = paged.createStatement()) {
+                String query = "SELECT * FROM " + table;
+                List<String> rows = Sql.rows(statement.executeQuery(query));
+                String requests = String.join("\n", Sql.rows(paged, "SELECT status, \"rows\", url FROM sys.requests"));
+                assertThat(rows.stream()
+                                .sorted()
+                                .toList()
+                                .equals(Sql.rows(judge, query).stream().sorted().toList()))
+                        .as(requests)
+                        .isTrue();
+                assertThat((Throwable) statement.getWarnings()).as(requests).isNull();
+                assertThat(requests.lines().filter(request -> request.matches(".*filter=.*orderby=[\\w,]+")))
+                        .as(requests)
+                        .hasSizeGreaterThan(15);
+            }
+        }
+    }
+
+    @Test
+    void leastAndGreatest() throws Exception {
+        compare(Stream.of("", " WHERE Paid", " WHERE Id > 1000")
+                .flatMap(condition -> Stream.of(
+                        "SELECT MIN(Id), MAX(Id), MIN(Serial), MAX(Serial), MIN(Total), MAX(Total) FROM Orders"
+                                + condition,
+                        "SELECT MIN(Weight), MAX(Weight), CAST(MIN(Due) AS DATE), CAST(MAX(Due) AS DATE) FROM Orders"
+                                + condition,
+                        "SELECT CAST(CAST(MIN(Placed) AS TIMESTAMP) AS VARCHAR), CAST(CAST(MAX(Placed) AS TIMESTAMP) AS VARCHAR) FROM Orders"
+                                + condition)));
+    }
+
     /** Or else the other tests could pass with nothing sent. */
     @Test
     void theServerDoesTheFiltering() throws Exception {

@@ -6,7 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -45,9 +47,14 @@ final class ShopData {
 
     static final int ORDERS = 130;
 
+    /** The tables that are large enough to be sliced. Each has a column N beside its key. */
+    static final List<String> LARGE_TABLES = List.of("Parts", "Tickets", "Stock");
+
+    static final int LARGE_ROWS = 10_007;
+
     private ShopData() {}
 
-    /** Makes and fills the three tables, in SQL that H2 and DuckDB both take. About one value in six is NULL. */
+    /** Makes and fills the tables, in SQL that H2 and DuckDB both take. About one value in six is NULL. */
     static String script() {
         Random random = new Random(17);
         Function<List<String>, String> any =
@@ -57,7 +64,13 @@ final class ShopData {
                 CREATE TABLE Orders (Id INTEGER PRIMARY KEY, CustomerCode VARCHAR, Note VARCHAR, Paid BOOLEAN, Serial BIGINT,
                     Total DECIMAL(12, 2), Weight DOUBLE PRECISION, Due DATE, Placed TIMESTAMP);
                 CREATE TABLE Lines (OrderId INTEGER, Pos INTEGER, Quantity INTEGER, PRIMARY KEY (OrderId, Pos));
+                CREATE TABLE Parts (Code VARCHAR PRIMARY KEY, N INTEGER);
+                CREATE TABLE Tickets (Id VARCHAR PRIMARY KEY, N INTEGER);
+                CREATE TABLE Stock (Site VARCHAR, Item INTEGER, N INTEGER, PRIMARY KEY (Site, Item));
                 """
+                + large("Parts", n -> CODES.get(n % CODES.size()).replaceFirst("^'", "'" + "aBcD".charAt(n % 4) + n))
+                + large("Tickets", n -> "'" + UUID.nameUUIDFromBytes(new byte[] {(byte) n, (byte) (n >> 8)}) + "'")
+                + large("Stock", n -> (n % 9 == 0 ? "'north', " : "'south', ") + n * 37 % LARGE_ROWS)
                 + insert(
                         "Customers",
                         CODES.stream()
@@ -82,6 +95,10 @@ final class ShopData {
                                         IntStream.rangeClosed(1, order == 1 ? 50 : order % 3)
                                                 .mapToObj(position -> order + ", " + position + ", "
                                                         + any.apply(List.of("0", "1", "5")))));
+    }
+
+    private static String large(String table, IntFunction<String> key) {
+        return insert(table, IntStream.range(0, LARGE_ROWS).mapToObj(n -> key.apply(n) + ", " + n));
     }
 
     private static String insert(String table, Stream<String> rows) {
