@@ -64,11 +64,14 @@ final class KeyCuts {
     List<Slice> split(List<Object> low, Slice slice, Run run, int ways) {
         List<List<Object>> cuts = new ArrayList<>();
         stretch(low, slice).ifPresent(stretch -> {
-            double pageSpan = pageSpan(stretch, run);
-            double pages = Math.ceil(stretch.length.doubleValue() / pageSpan);
+            // Less than a page of keys tells too little of where pages end, so the parts are then merely equal.
+            boolean even = run.rows < run.pageRows;
+            double length = stretch.length.doubleValue();
+            double unit = even ? length / ways : pageSpan(stretch, run);
+            double units = even ? ways : Math.ceil(length / unit);
             BigInteger previous = BigInteger.ZERO;
             for (int i = 1; i < ways; i++) {
-                BigInteger offset = new BigDecimal(Math.ceil(pages * i / ways) * pageSpan).toBigInteger();
+                BigInteger offset = new BigDecimal(Math.ceil(units * i / ways) * unit).toBigInteger();
                 if (offset.compareTo(previous) > 0 && offset.compareTo(stretch.length) < 0) {
                     List<Object> cut = new ArrayList<>(low.subList(0, stretch.part));
                     cut.add(stretch.scale.valueAt(stretch.start.add(offset)));

@@ -44,7 +44,8 @@ public final class SliceReader {
     private boolean decided;
     private long pages;
     private long splits;
-    private int inFlight;
+    private long turns;
+    private long finished;
 
     private SliceReader(ScanContext scan, SlicePlan plan, KeyLedger given) {
         this.scan = scan;
@@ -92,7 +93,8 @@ public final class SliceReader {
             while (!running.isEmpty() || (obstacle == null && !unread.isEmpty())) {
                 while (obstacle == null && !unread.isEmpty() && running.size() < window()) {
                     SlicePage page = new SlicePage(scan, plan, order, given, unread.remove());
-                    running.add(new Running(page, scan.fork(() -> inTurn(() -> page.read(sink)))));
+                    long turn = turns++;
+                    running.add(new Running(page, scan.fork(() -> inTurn(turn, () -> page.read(sink)))));
                 }
                 Running oldest = running.remove();
                 try (ChildTask<Boolean> task = oldest.task) {
@@ -131,22 +133,22 @@ public final class SliceReader {
         return 2 * scan.welcomeRequests();
     }
 
-    private void inTurn(Runnable request) {
+    /** Requests start in the order of their turns, since the oldest page holds up the review of all the others. */
+    private void inTurn(long turn, Runnable request) {
         synchronized (this) {
             try {
-                while (inFlight >= scan.welcomeRequests()) {
+                while (turn >= finished + scan.welcomeRequests()) {
                     wait();
                 }
             } catch (InterruptedException e) {
                 throw Execution.interrupted(e);
             }
-            inFlight++;
         }
         try {
             request.run();
         } finally {
             synchronized (this) {
-                inFlight--;
+                finished++;
                 notifyAll();
             }
         }

@@ -56,7 +56,7 @@ final class EarlyPages implements AutoCloseable {
         }
         inUse = early;
         if (forecast.isPresent() && usedRows >= ROWS_ON_DEMAND) {
-            for (long ahead = ahead(forecast.get()); waiting.size() < ahead; ) {
+            for (long ahead = ahead(forecast.get(), number); waiting.size() < ahead; ) {
                 int pages = waiting.size() + 1;
                 waiting.add(new EarlyPage(forecast.get().after(request, pages), number + pages));
             }
@@ -67,9 +67,9 @@ final class EarlyPages implements AutoCloseable {
     }
 
     /** With no end in sight, a page more is risked for each that was foreseen. Being told to slow down takes one away. */
-    private long ahead(PageForecast forecast) {
+    private long ahead(PageForecast forecast, int number) {
         long welcome = limits.requests() - 1 - (client.throttlings() - earlierThrottlings);
-        long earned = streak > 0 && forecast.knowsEnd() ? welcome : streak;
+        long earned = forecast.knowsEnd() && (streak > 0 || number == 2) ? welcome : streak;
         return Math.min(Math.min(welcome, earned), forecast.pagesWithin(limits.rows()));
     }
 
