@@ -1,6 +1,9 @@
 package dev.sluice.postgres;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,6 +16,7 @@ import dev.sluice.database.warehouse.TableRules.TableTrait;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -65,13 +69,21 @@ final class PostgresTable {
                 .stream()
                 .map(TableTrait::valueOf)
                 .collect(toSet());
-        List<List<String>> keys = TableRules.readKeys(
-                session,
-                "SELECT i.indexrelid, a.attname FROM pg_catalog.pg_index i JOIN pg_catalog.pg_attribute a"
-                        + " ON a.attrelid = i.indrelid AND a.attnum = ANY ((i.indkey::smallint[])[0:i.indnkeyatts - 1]) WHERE i.indrelid = "
-                        + oid
-                        + " AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL ORDER BY NOT i.indisprimary, 1, a.attnum");
-        return new TableRules(traits, keys, columns("attgenerated <> ''"), columns("attidentity = 'a'"), "TRUE");
+        String keyColumns = "SELECT i.indexrelid, a.attname FROM pg_catalog.pg_index i JOIN pg_catalog.pg_attribute a"
+                + " ON a.attrelid = i.indrelid AND a.attnum = ANY ((i.indkey::smallint[])[0:i.indnkeyatts - 1]) WHERE i.indrelid = "
+                + oid
+                + " AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL ORDER BY NOT i.indisprimary, 1, a.attnum";
+        Map<String, List<String>> keys = session.list(keyColumns, List.of(DataType.VARCHAR, DataType.VARCHAR)).stream()
+                .collect(groupingBy(
+                        row -> String.valueOf(row[0]),
+                        LinkedHashMap::new,
+                        mapping(row -> String.valueOf(row[1]), toList())));
+        return new TableRules(
+                traits,
+                List.copyOf(keys.values()),
+                columns("attgenerated <> ''"),
+                columns("attidentity = 'a'"),
+                "TRUE");
     }
 
     /** Whether it is an ordinary, readable table in which nothing reacts to a row, fills a column, or keeps two rows apart. */

@@ -1,11 +1,6 @@
 package dev.sluice.database.warehouse;
 
-import dev.sluice.database.DatabaseSession;
-import dev.sluice.spi.DataType;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -38,14 +33,5 @@ public record TableRules(
 
     public boolean has(TableTrait trait) {
         return traits.contains(trait);
-    }
-
-    /** Runs a query that gives a row for each column of each key, in order: a name for the key, and the column's. */
-    public static List<List<String>> readKeys(DatabaseSession session, String query) {
-        Map<String, List<String>> keys = new LinkedHashMap<>();
-        session.list(query, List.of(DataType.VARCHAR, DataType.VARCHAR))
-                .forEach(row -> keys.computeIfAbsent(String.valueOf(row[0]), any -> new ArrayList<>())
-                        .add(String.valueOf(row[1])));
-        return List.copyOf(keys.values());
     }
 }
