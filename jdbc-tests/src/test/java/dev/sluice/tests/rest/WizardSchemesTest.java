@@ -221,7 +221,7 @@ class WizardSchemesTest extends CommandFixture {
     void rowsThatTheApiHidesAreAskedForUnlessTheUrlChooses() throws Exception {
         api.on("/t", call -> {
             String state = Objects.requireNonNullElse(call.query("state"), "open");
-            call.reply(IntStream.range(0, 7)
+            call.reply(IntStream.range(0, call.number("before", 7))
                     .mapToObj(id -> "{'id': " + id + ", 'state': '" + (id == 5 ? "closed" : "open") + "'}")
                     .filter(row -> state.equals("all") || row.contains(state))
                     .skip(call.number("offset", 0))
@@ -231,6 +231,8 @@ class WizardSchemesTest extends CommandFixture {
         addsWhole("name: state, type: VARCHAR, default: all", "/t");
         Files.delete(profile());
         assertThat(add("/t?state=open").text()).contains("Each of 6 rows").doesNotContain("Hidden rows");
+        Files.delete(profile());
+        assertThat(add("/t?before=5").text()).as("while no row is closed").contains("Hidden rows");
     }
 
     @ParameterizedTest

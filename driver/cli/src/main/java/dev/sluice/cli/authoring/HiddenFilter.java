@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
-import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
@@ -14,8 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Looks for a filter that an API applies unasked, as Redmine and GitHub list only open issues. A row that is closed later
@@ -30,7 +27,7 @@ final class HiddenFilter {
 
     private HiddenFilter() {}
 
-    /** The endpoint with a parameter under which the API gives the rows of this reading, and rows in other states too. */
+    /** The endpoint with a parameter under which the API gives rows in every state. It is wanted even while all rows are in one. */
     static Optional<Proposal> lift(TrialCalls calls, Endpoint endpoint, TrialCalls.Reading reading) {
         RequestSpec request = endpoint.request();
         boolean chosen =
@@ -41,9 +38,9 @@ final class HiddenFilter {
         }
         for (Map.Entry<String, List<String>> lift : LIFTS) {
             RequestSlot slot = new RequestSlot(RequestPart.QUERY, lift.getKey());
-            RecordField column = endpoint.column(lift.getKey()).orElse(null);
+
             // An API that passes over the parameter gives its rows even for a state that there is not.
-            if (column == null
+            if (endpoint.column(lift.getKey()).isEmpty()
                     || !calls.page(
                                     endpoint,
                                     calls.first(endpoint).with(slot, JsonNodes.FACTORY.textNode("sluice_unknown")))
@@ -55,27 +52,20 @@ final class HiddenFilter {
                 JsonNode value = JsonNodes.FACTORY.textNode(text);
                 TrialCalls.Reading lifted =
                         calls.read(endpoint, calls.first(endpoint).with(slot, value));
-                Set<JsonNode> before = states(reading, column);
-                Set<JsonNode> after = states(lifted, column);
                 if (lifted.failure().isEmpty()
-                        && !before.containsAll(after)
+                        && lifted.records().size() >= reading.records().size()
                         && (!lifted.whole() || new HashSet<>(lifted.records()).containsAll(reading.records()))) {
                     List<Param> params = new ArrayList<>(request.params());
                     params.add(Param.variable(slot.name(), slot, false, DataType.VARCHAR, Optional.of(value)));
                     return Optional.of(Proposal.of(
                             endpoint.with(request.withParams(params)),
                             "Without " + slot.name() + "=" + text
-                                    + " the API leaves out some rows. To keep its filter, put " + slot.name()
+                                    + " the API may leave out some rows, such as closed ones. To keep its filter, put "
+                                    + slot.name()
                                     + " in the URL."));
                 }
             }
         }
         return Optional.empty();
-    }
-
-    private static Set<JsonNode> states(TrialCalls.Reading reading, RecordField column) {
-        return reading.records().stream()
-                .map(record -> record.at(column.path()))
-                .collect(Collectors.toSet());
     }
 }

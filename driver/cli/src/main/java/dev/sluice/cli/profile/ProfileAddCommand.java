@@ -213,7 +213,7 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
     private static EndpointReading withHiddenRows(
             EndpointReading reading, DraftView view, Optional<Dialogue> dialogue) {
         Optional<Proposal> wider = reading.hiddenRows();
-        wider.ifPresent(proposal -> view.proposal("Hidden rows", proposal, any -> "found"));
+        wider.ifPresent(proposal -> view.proposal("Hidden rows", proposal, any -> "the API has a filter of its own"));
         return wider.flatMap(proposal -> taken(proposal, "Ask for them too?", dialogue))
                 .map(view.draft()::read)
                 .orElse(reading);
