@@ -187,6 +187,10 @@ public final class Execution {
         return type.cast(shared.computeIfAbsent(key, any -> maker.apply(statement)));
     }
 
+    public boolean sharesAnything() {
+        return !shared.isEmpty();
+    }
+
     /** Closes what is {@link #shared}, once the statement has no more rows to read. */
     public void releaseShared() {
         shared.keySet().forEach(key -> Optional.ofNullable(shared.remove(key)).ifPresent(Registration::close));

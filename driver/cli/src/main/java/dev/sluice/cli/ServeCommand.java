@@ -5,6 +5,7 @@ import dev.sluice.server.MicrosecondHandling;
 import dev.sluice.server.ServerContext;
 import dev.sluice.server.ServerCredentials;
 import dev.sluice.server.ServerPolicy;
+import dev.sluice.server.UnreadResults;
 import dev.sluice.server.avatica.AvaticaServer;
 import dev.sluice.server.postgres.PgServer;
 import dev.sluice.spi.TextFiles;
@@ -85,9 +86,10 @@ final class ServeCommand extends ConnectedCommand {
         ServerPolicy policy = new ServerPolicy(loads, nativeQueries, fineTime, Duration.ofSeconds(idleSeconds));
         // The first connection shows a mistake in the configuration now, and tells the log what to mask.
         try (SluiceConnection first = connect();
-                ActivityLog activity = new ActivityLog(log, first.session()::mask)) {
+                ActivityLog activity = new ActivityLog(log, first.session()::mask);
+                UnreadResults unread = new UnreadResults(Duration.ofSeconds(1))) {
             serve(
-                    new ServerContext(credentials, policy, () -> connect(activity), activity::write),
+                    new ServerContext(credentials, policy, () -> connect(activity), unread, activity::write),
                     String.join(", ", first.session().sources().keySet()));
         }
         return ExitCode.OK;

@@ -50,7 +50,7 @@ public final class StatementRun {
 
     /** Sets the rows that {@link #next} reads and {@link #close} closes. */
     public void own(RowStream result) {
-        rows = result;
+        rows = session.watched(result, execution);
     }
 
     public @Nullable Object @Nullable [] next() throws SQLException {

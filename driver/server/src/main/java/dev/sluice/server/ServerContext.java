@@ -15,7 +15,11 @@ import java.util.function.BiConsumer;
  * @param log takes the kind of an event, and its text
  */
 public record ServerContext(
-        ServerCredentials credentials, ServerPolicy policy, Connector connector, BiConsumer<String, String> log) {
+        ServerCredentials credentials,
+        ServerPolicy policy,
+        Connector connector,
+        UnreadResults unread,
+        BiConsumer<String, String> log) {
     /** How many clients each endpoint serves at once. */
     public static final int MAX_CONNECTIONS = 200;
 
@@ -35,6 +39,7 @@ public record ServerContext(
         SluiceConnection connection = connector.connect();
         connection.setReadOnly(!policy.loads());
         connection.session().setNativeQueries(policy.nativeQueries());
+        connection.session().watchResults(unread::watch);
         return connection;
     }
 

@@ -214,8 +214,8 @@ class SafetyTest {
         SSLContext tls =
                 new HandshakeCertificates.Builder().heldCertificate(key).build().sslContext();
         Path root = Files.writeString(folder.resolve("root.pem"), key.certificatePem());
-        try (ServedSluice secure =
-                new ServedSluice(ServedSluice.warehouseUrl(folder), ServedSluice.READ_ONLY, Optional.of(tls))) {
+        try (ServedSluice secure = new ServedSluice(
+                ServedSluice.warehouseUrl(folder), ServedSluice.READ_ONLY, Optional.of(tls), Duration.ofSeconds(1))) {
             assertThatThrownBy(() -> secure.connect("sslmode=disable")).hasMessageContaining("needs TLS");
             for (String binding : List.of("require", "disable")) {
                 try (Connection connection =

@@ -5,6 +5,7 @@ import dev.sluice.server.MicrosecondHandling;
 import dev.sluice.server.ServerContext;
 import dev.sluice.server.ServerCredentials;
 import dev.sluice.server.ServerPolicy;
+import dev.sluice.server.UnreadResults;
 import dev.sluice.server.postgres.PgServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,14 +33,15 @@ public final class ServedSluice implements AutoCloseable {
 
     /** Serves what a URL of the driver's names. */
     public ServedSluice(String url, ServerPolicy policy) throws IOException {
-        this(url, policy, Optional.empty());
+        this(url, policy, Optional.empty(), Duration.ofSeconds(1));
     }
 
-    ServedSluice(String url, ServerPolicy policy, Optional<SSLContext> tls) throws IOException {
+    ServedSluice(String url, ServerPolicy policy, Optional<SSLContext> tls, Duration sweep) throws IOException {
         context = new ServerContext(
                 new ServerCredentials(PASSWORD, tls),
                 policy,
                 () -> dev.sluice.jdbc.Driver.open(url, null),
+                new UnreadResults(sweep),
                 (kind, text) -> log.add(kind + " " + text));
         server = new PgServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), context);
     }
@@ -82,5 +84,6 @@ public final class ServedSluice implements AutoCloseable {
     @Override
     public void close() {
         server.close();
+        context.unread().close();
     }
 }

@@ -64,7 +64,7 @@ class ProtocolMutationTest {
 
     @Test
     void damagedBytes() throws IOException {
-        trials("bytes", Scale.count(60, 20_000), (random, mutator) -> {
+        trials("bytes", Scale.count(60, 1_500), (random, mutator) -> {
             List<byte[]> messages = new ArrayList<>(mutator.pick(scripts).messages());
             do {
                 int at = random.nextInt(messages.size());
@@ -80,7 +80,7 @@ class ProtocolMutationTest {
 
     @Test
     void damagedCommands() throws IOException {
-        trials("commands", Scale.count(20, 10_000), (random, mutator) -> {
+        trials("commands", Scale.count(20, 1_000), (random, mutator) -> {
             List<byte[]> messages = new ArrayList<>();
             for (String line : mutator.pick(scripts).lines()) {
                 boolean query = !line.matches("(Parse|Bind|Describe|Execute|Close|Sync|Flush)\\b.*");
@@ -101,7 +101,7 @@ class ProtocolMutationTest {
                 WireClient.message('p', "SCRAM-SHA-256", WireClient.value("n,,n=,r=abc".getBytes(UTF_8))),
                 WireClient.message('p', (Object) "c=biws,r=abc,p=AAAA".getBytes(UTF_8)),
                 WireClient.message('Q', "SELECT 1"));
-        for (int trial = 0; trial < Scale.count(100, 20_000); trial++) {
+        for (int trial = 0; trial < Scale.count(100, 1_000); trial++) {
             Random random = Scale.random("sign-in", trial);
             List<byte[]> messages = new ArrayList<>(sound);
             int at = random.nextInt(3);

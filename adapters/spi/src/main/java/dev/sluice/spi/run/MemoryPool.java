@@ -53,6 +53,11 @@ public final class MemoryPool {
         return reserved.get();
     }
 
+    /** By the statement. */
+    public long reservedHere() {
+        return reservedHere.get();
+    }
+
     /** Takes all of the bytes or none. */
     boolean tryTake(long bytes) {
         if (reserved.getAndUpdate(now -> bytes <= limit - now ? now + bytes : now) > limit - bytes) {

@@ -9,6 +9,7 @@ import dev.sluice.spi.LoadReport;
 import dev.sluice.spi.Names;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RequestRecord;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.config.SecretMasker;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -37,6 +39,7 @@ public final class Session implements AutoCloseable {
     private volatile String defaultSchema;
     private volatile boolean readOnly;
     private volatile boolean nativeQueries = true;
+    private volatile BiFunction<RowStream, Execution, RowStream> resultWatcher = (rows, execution) -> rows;
 
     /** Contacts nothing. */
     public Session(Configuration configuration) {
@@ -146,6 +149,16 @@ public final class Session implements AutoCloseable {
             throw new SluiceException(
                     ErrorCode.PERMISSION, "Native queries and EXECUTE ON are not allowed on this connection.");
         }
+    }
+
+    /** Passes the rows of every later result through a function, as a server does to see which are left unread. */
+    public void watchResults(BiFunction<RowStream, Execution, RowStream> watcher) {
+        resultWatcher = watcher;
+    }
+
+    /** A result's rows, as its reader is to have them. */
+    public RowStream watched(RowStream rows, Execution execution) {
+        return resultWatcher.apply(rows, execution);
     }
 
     /** Reports every later statement's progress to a listener too. */

@@ -16,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The values that exist only inside a query, as parts that can be written to disk. */
-final class PlannerValues implements OtherValues {
+public final class PlannerValues implements OtherValues {
     private static final int INTERVAL = 0;
     private static final int JSONB = 1;
     private static final int HELD_ROWS = 2;

@@ -128,7 +128,8 @@ public final class MessageBuffer {
         for (int i = 0; i < length; i++) {
             char next = text.charAt(i);
             if (next >= 0x80) {
-                return encode(text);
+                size += i;
+                return encode(text, i);
             }
             target[start + i] = (byte) next;
         }
@@ -136,9 +137,9 @@ public final class MessageBuffer {
         return this;
     }
 
-    private MessageBuffer encode(String text) {
+    private MessageBuffer encode(String text, int from) {
         reserve((long) text.length() * (int) encoder.maxBytesPerChar());
-        CharBuffer source = CharBuffer.wrap(text.toCharArray());
+        CharBuffer source = CharBuffer.wrap(text.toCharArray()).position(from);
         ByteBuffer target = ByteBuffer.wrap(bytes, size, bytes.length - size);
         if (encoder.reset().encode(source, target, true).isError()) {
             throw PgState.UNTRANSLATABLE_CHARACTER.error(String.format(
@@ -169,6 +170,16 @@ public final class MessageBuffer {
             rest /= 10;
         }
         size += count;
+        return this;
+    }
+
+    /** A mark and then a number below 100 in two digits, as most parts of a date or a time are. */
+    public MessageBuffer pair(char mark, int value) {
+        reserve(3);
+        bytes[size] = (byte) mark;
+        bytes[size + 1] = (byte) ('0' + value / 10);
+        bytes[size + 2] = (byte) ('0' + value % 10);
+        size += 3;
         return this;
     }
 

@@ -3,9 +3,9 @@ package dev.sluice.server.postgres.session;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
+import dev.sluice.server.KeptRows;
 import dev.sluice.server.postgres.message.PgState;
 import dev.sluice.spi.RowStream;
-import dev.sluice.spi.run.RowSpool;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CursorRows implements RowStream {
     private final RowStream source;
-    private final @Nullable RowSpool kept;
+    private final @Nullable KeptRows kept;
     private long position;
     private long read;
     private boolean ended;
@@ -23,7 +23,7 @@ final class CursorRows implements RowStream {
 
     CursorRows(RowStream source, boolean scrolls) {
         this.source = source;
-        this.kept = scrolls ? new RowSpool() : null;
+        this.kept = scrolls ? new KeptRows() : null;
     }
 
     @Override
@@ -85,18 +85,13 @@ final class CursorRows implements RowStream {
         if (place == 0 || place > read) {
             return null;
         }
-        return place == read ? lastRead : keptRow(place);
-    }
-
-    private @Nullable Object @Nullable [] keptRow(long number) {
-        RowStream rows = requireNonNull(kept).rows();
-        for (long i = 1; i < number; i++) {
-            rows.next();
-        }
-        return rows.next();
+        return place == read ? lastRead : requireNonNull(kept).get(place - 1);
     }
 
     private void readOne() {
+        if (kept != null && !KeptRows.hasRoom()) {
+            throw KeptRows.noRoom().adding("Declare the cursor without SCROLL.");
+        }
         @Nullable Object[] row = source.next();
         if (row == null) {
             ended = true;
@@ -112,5 +107,8 @@ final class CursorRows implements RowStream {
     @Override
     public void close() {
         source.close();
+        if (kept != null) {
+            kept.close();
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.sluice.jdbc.postgres.PgColumn;
 import dev.sluice.jdbc.postgres.PgDescription;
 import dev.sluice.jdbc.postgres.PgParameter;
 import dev.sluice.planner.parser.TokenCursor;
+import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.IntervalInput;
 import dev.sluice.server.postgres.message.PgState;
@@ -92,9 +93,13 @@ final class SettingCommands {
 
     private static String value(String name, TokenCursor in) {
         if (name.equals(SettingRules.TIME_ZONE) && in.accept("INTERVAL")) {
-            Interval offset = IntervalInput.parse(ClientCommands.constant(in));
+            Interval offset = (Interval)
+                    Casts.checked(ClientCommands.constant(in), "INTERVAL", text -> IntervalInput.parse((String) text));
             in.accept("HOUR", "TO", "MINUTE");
-            return String.valueOf((double) offset.micros() / Interval.HOUR);
+            // One with days in it is left as it is, which is no zone.
+            return offset.months() == 0 && offset.days() == 0
+                    ? String.valueOf((double) offset.micros() / Interval.HOUR)
+                    : offset.toString();
         }
         List<String> items = in.list(ClientCommands::constant);
         return name.equalsIgnoreCase(SettingRules.SEARCH_PATH) ? SearchPath.write(items) : String.join(", ", items);

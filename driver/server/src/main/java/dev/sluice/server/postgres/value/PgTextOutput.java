@@ -64,8 +64,9 @@ final class PgTextOutput {
     /** Gives the year, since its era is written last. */
     private static int date(LocalDate date, MessageBuffer out) {
         int year = date.getYear();
-        out.digits(year > 0 ? year : 1 - year, 4).int8('-');
-        out.digits(date.getMonthValue(), 2).int8('-').digits(date.getDayOfMonth(), 2);
+        out.digits(year > 0 ? year : 1 - year, 4)
+                .pair('-', date.getMonthValue())
+                .pair('-', date.getDayOfMonth());
         return year;
     }
 
@@ -76,11 +77,10 @@ final class PgTextOutput {
     }
 
     private static void time(LocalTime time, MessageBuffer out) {
-        out.digits(time.getHour(), 2)
-                .int8(':')
-                .digits(time.getMinute(), 2)
-                .int8(':')
-                .digits(time.getSecond(), 2);
+        out.int8('0' + time.getHour() / 10)
+                .int8('0' + time.getHour() % 10)
+                .pair(':', time.getMinute())
+                .pair(':', time.getSecond());
         int fraction = time.getNano() / 1_000;
         if (fraction != 0) {
             int width = 6;
@@ -101,12 +101,12 @@ final class PgTextOutput {
         ZoneOffset offset = rules.getOffset(instant);
         int year = timestamp(LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), offset), out);
         int seconds = Math.abs(offset.getTotalSeconds());
-        out.int8(offset.getTotalSeconds() < 0 ? '-' : '+').digits(seconds / 3_600, 2);
+        out.pair(offset.getTotalSeconds() < 0 ? '-' : '+', seconds / 3_600);
         if (seconds % 3_600 != 0) {
-            out.int8(':').digits(seconds / 60 % 60, 2);
+            out.pair(':', seconds / 60 % 60);
         }
         if (seconds % 60 != 0) {
-            out.int8(':').digits(seconds % 60, 2);
+            out.pair(':', seconds % 60);
         }
         era(year, out);
     }
