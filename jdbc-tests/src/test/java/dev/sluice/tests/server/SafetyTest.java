@@ -2,12 +2,14 @@ package dev.sluice.tests.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.google.common.collect.Iterables;
 import com.google.common.io.Closer;
 import dev.sluice.server.ServerContext;
 import dev.sluice.tests.Sql;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,6 +18,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
@@ -77,6 +82,17 @@ class SafetyTest {
         }
         assertThat(sluice.log())
                 .noneMatch(line -> line.startsWith("statement") || line.contains(ServedSluice.PASSWORD));
+    }
+
+    @Test
+    void evenTheRightPasswordWaitsForItsTurn() throws Exception {
+        CompletableFuture<Connection> signIn = new CompletableFuture<>();
+        sluice.context().credentials().throttle().check(InetAddress.getLoopbackAddress(), () -> {
+            signIn.completeAsync(() -> assertDoesNotThrow(() -> sluice.connect("")));
+            assertThatThrownBy(() -> signIn.get(400, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+            return true;
+        });
+        signIn.get().close();
     }
 
     @Test

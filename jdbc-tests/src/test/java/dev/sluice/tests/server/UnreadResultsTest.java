@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A client stops in the middle of a large result from a DuckDB file, which another program then wants. */
 class UnreadResultsTest {
-    private static final int ROWS = 300_000;
+    private static final int ROWS = 100_000;
 
     @TempDir
     static Path folder;
@@ -34,7 +34,7 @@ class UnreadResultsTest {
         try (Connection duckDb = openFile()) {
             duckDb.createStatement()
                     .execute(
-                            "CREATE TABLE t AS SELECT range::int AS n, repeat('x', 100) AS s FROM range(" + ROWS + ")");
+                            "CREATE TABLE t AS SELECT range::int AS n, repeat('x', 200) AS s FROM range(" + ROWS + ")");
         }
         sluice = new ServedSluice(
                 ServedSluice.warehouseUrl(folder), ServedSluice.READ_ONLY, Optional.empty(), Duration.ofMillis(50));
@@ -99,7 +99,7 @@ class UnreadResultsTest {
     void aFailureComesAfterTheRowsBeforeIt() throws Exception {
         try (Connection connection = sluice.context().connect()) {
             ResultSet rows =
-                    connection.createStatement().executeQuery("SELECT 1 / (n - 250000 + length(md5(s)) - 32) FROM t");
+                    connection.createStatement().executeQuery("SELECT 1 / (n - 80000 + length(md5(s)) - 32) FROM t");
             awaitTheFile();
             AtomicInteger read = new AtomicInteger();
             assertThatThrownBy(() -> {
@@ -108,7 +108,7 @@ class UnreadResultsTest {
                         }
                     })
                     .hasMessageContaining("Division by zero");
-            assertThat(read).hasValue(250_000);
+            assertThat(read).hasValue(80_000);
         }
     }
 

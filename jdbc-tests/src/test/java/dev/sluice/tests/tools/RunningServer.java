@@ -17,6 +17,7 @@ final class RunningServer implements AutoCloseable {
 
     private final Process process;
     private final String url;
+    private final BufferedReader output;
 
     RunningServer(Path folder, String... options) throws IOException {
         ProcessBuilder command = Jar.java(Jar.THIS_JDK, "-jar", Jar.FULL, "serve", "--port", "0");
@@ -24,13 +25,18 @@ final class RunningServer implements AutoCloseable {
         command.environment().put("SLUICE_SERVER_PASSWORD", PASSWORD);
         command.environment().put("SLUICE_KEYSTORE_PASSWORD", PASSWORD);
         process = command.directory(folder.toFile()).redirectErrorStream(true).start();
-        BufferedReader output = process.inputReader(UTF_8);
+        output = process.inputReader(UTF_8);
         String greeting = output.readLine();
         if (greeting == null || !greeting.startsWith("Serving ")) {
             process.destroyForcibly();
             throw new AssertionError("The server said: " + greeting);
         }
         url = output.readLine().strip();
+    }
+
+    /** For a server that was given {@code --pg-port}. It can be asked once. */
+    String postgresUrl() throws IOException {
+        return output.readLine().strip();
     }
 
     URI address() {

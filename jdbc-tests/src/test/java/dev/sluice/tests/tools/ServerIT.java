@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Date;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -288,6 +289,20 @@ class ServerIT {
                     connection, "LOAD INTO t OPTIONS (path = 'x.duckdb') SELECT 1 AS n", "42000", "no setting path");
             connection.setReadOnly(true);
             assertFails(connection, "LOAD INTO copy REPLACE SELECT 1 AS n", "25006", "read-only");
+        }
+    }
+
+    @Test
+    void postgresIsServedBesideAvatica() throws Exception {
+        try (RunningServer both = another("--pg-port", "0")) {
+            String url = both.postgresUrl();
+            assertThat(url).matches("postgresql://sluice@127.0.0.1:\\d+/sluice");
+            try (Connection connection =
+                    DriverManager.getConnection("jdbc:" + url.replace("sluice@", ""), "ann", RunningServer.PASSWORD)) {
+                assertThat(Sql.text(connection, "select count(*) from orders")).isEqualTo("1000");
+                assertThat(Sql.rows(connection.getMetaData().getSchemas(), "TABLE_SCHEM"))
+                        .contains("office");
+            }
         }
     }
 

@@ -14,7 +14,6 @@ import dev.sluice.server.postgres.session.ClientSession;
 import dev.sluice.server.postgres.session.ClientSettings;
 import dev.sluice.server.postgres.session.StatementWatch;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.SluiceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -88,7 +87,9 @@ final class PgConnection {
                 long seconds = context.policy().idleTimeout().toSeconds();
                 Notices.fatal(
                         out, PgState.IDLE_SESSION_TIMEOUT.error("The connection was idle for " + seconds + " s."));
-            } catch (PgError | SQLException | SluiceException | OutOfMemoryError e) {
+            } catch (UncheckedIOException clientGone) {
+                return;
+            } catch (RuntimeException | SQLException | OutOfMemoryError e) {
                 Notices.fatal(out, logged(PgError.of(e, UnaryOperator.identity())));
             }
             socket.close();
