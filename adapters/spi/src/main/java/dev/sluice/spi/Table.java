@@ -45,7 +45,10 @@ public interface Table {
         return List.of();
     }
 
-    /** The most keys that a join should send to this table. With more, reading it whole is cheaper. */
+    /** Whether it is known to have a handful of rows at most, so that a join had best read it first. */
+default boolean hasFewRows() { return false; }
+
+/** The most keys that a join should send to this table. With more, reading it whole is cheaper. */
     default int maxLookupKeys() {
         return 300;
     }

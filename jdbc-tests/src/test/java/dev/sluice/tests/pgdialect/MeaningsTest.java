@@ -1,5 +1,6 @@
 package dev.sluice.tests.pgdialect;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -58,7 +59,7 @@ class MeaningsTest {
                 "'nothing'::regclass",
                 "'hstore'::regtype",
                 "current_setting('nothing')",
-                "1 / 0.0"
+                "1 / 0.0", "set_config('nothing', '1', false)", "\"customerid\" FROM \"Customers\"", "c.\"ORDER\" FROM \"Customers\" c", "1 FROM \"customers\""
             })
     void aFailureHasPostgresState(String select) {
         String expected = Transcript.of(shop.postgres, "SELECT " + select).state();
@@ -79,7 +80,13 @@ class MeaningsTest {
         assertThat(types(shop.sluice, "SELECT " + select)).isEqualTo(types(shop.postgres, "SELECT " + select));
     }
 
-    private static List<String> types(Connection connection, String sql) throws SQLException {
+    /** Sources spell their names in any case, and nobody wants to quote them all. */
+@Test
+void aNameWithoutQuotesMatchesInAnyCase() {
+    assertThat(Transcript.of(shop.sluice, "SELECT customerid FROM CUSTOMERS").columns()).containsExactly("CustomerID text");
+}
+
+private static List<String> types(Connection connection, String sql) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             ParameterMetaData parameters = statement.getParameterMetaData();
             List<String> types = new ArrayList<>();

@@ -70,3 +70,5 @@ SELECT current_date = now()::date, localtimestamp = now()::timestamp, localtime 
 
 SELECT (SELECT max(t::date) FROM (VALUES (TIMESTAMPTZ '2026-01-01 01:00+00')) v (t)), first_value(t::text) OVER (ORDER BY t::date), json_agg(t) OVER (), string_agg(t::text, ',') OVER ()
 FROM (VALUES (TIMESTAMPTZ '2026-01-01 01:00+00')) v (t);
+
+SELECT (SELECT "id" FROM (SELECT 1 AS "ID") inside) FROM (SELECT 2 AS id) outside;

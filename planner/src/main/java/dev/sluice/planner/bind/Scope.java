@@ -115,7 +115,7 @@ final class Scope {
         List<NamedValue> candidates = qualifier.isEmpty()
                 ? from.columns()
                 : table.map(NamedTable::columns).orElse(List.of());
-        List<NamedValue> matches = NamedValue.matching(candidates, name.last());
+        List<NamedValue> matches = matching(candidates, name);
         if (matches.size() > 1) {
             throw name.at()
                     .error(
@@ -129,7 +129,13 @@ final class Scope {
         return matches.stream().findFirst();
     }
 
-    private Optional<NamedTable> ownTable(List<String> name, TextPosition at) {
+    /** The columns that a name can mean. */
+List<NamedValue> matching(List<NamedValue> columns, Name name) {
+    boolean exact = name.quoted() && analyzer().dialect().quotedNamesHaveCase();
+    return NamedValue.matching(columns, name.last()).stream().filter(column -> !exact || column.name().name().equals(name.last())).toList();
+}
+
+private Optional<NamedTable> ownTable(List<String> name, TextPosition at) {
         List<NamedTable> matches =
                 from.tables().stream().filter(table -> table.isCalled(name)).toList();
         if (matches.size() > 1) {
@@ -174,7 +180,7 @@ final class Scope {
                 .error(
                         ErrorCode.UNKNOWN_COLUMN,
                         "There is no column " + name.last() + "."
-                                + (suggestion.isEmpty() && name.quoted()
+                                + (suggestion.isEmpty() && name.quoted() && name.parts().size() == 1
                                         ? " Text goes in single quotes."
                                         : suggestion));
     }

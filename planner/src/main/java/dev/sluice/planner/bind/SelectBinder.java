@@ -178,7 +178,7 @@ final class SelectBinder {
     }
 
     private Optional<NamedValue> output(Name name) {
-        List<NamedValue> matches = name.parts().size() == 1 ? NamedValue.matching(outputs, name.last()) : List.of();
+        List<NamedValue> matches = name.parts().size() == 1 ? scope.matching(outputs, name) : List.of();
         if (NamedValue.values(matches).stream().distinct().count() > 1) {
             throw name.at()
                     .error(
@@ -190,7 +190,7 @@ final class SelectBinder {
 
     /** Inside an expression, a name means an entry of the select list only where it cannot mean a column. */
     private Optional<NamedValue> alias(Name name, Optional<List<List<RexNode>>> sets) {
-        if (name.parts().size() > 1 || NamedValue.matching(outputs, name.last()).isEmpty()) {
+        if (name.parts().size() > 1 || scope.matching(outputs, name).isEmpty()) {
             return Optional.empty();
         }
         if (NamedValue.matching(scope.from().columns(), name.last()).size() > 1) {
@@ -199,7 +199,7 @@ final class SelectBinder {
         Optional<RexNode> column = scope.find(name).map(NamedValue::value);
         boolean ungrouped = column.filter(RexTrees::readsRow).isPresent()
                 && sets.stream().flatMap(List::stream).flatMap(List::stream).noneMatch(column.get()::equals)
-                && PendingCall.needsGroups(NamedValue.values(NamedValue.matching(outputs, name.last())));
+                && PendingCall.needsGroups(NamedValue.values(scope.matching(outputs, name)));
         return column.isEmpty() || ungrouped ? output(name) : Optional.empty();
     }
 

@@ -117,7 +117,7 @@ final class FromParser {
                             .toList()
                     : List.of(call);
         } else {
-            return new TableName(at, in.qualifiedName());
+            return new TableName(at, in.qualifiedName(), in.passedQuotes());
         }
         return new FunctionRows(at, calls, in.accept("WITH", "ORDINALITY"));
     }

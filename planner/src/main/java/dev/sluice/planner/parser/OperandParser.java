@@ -142,7 +142,7 @@ final class OperandParser {
         List<String> parts = in.qualifiedName();
         return in.accept(".", "*")
                 ? new Star(first.at(), parts, List.of())
-                : new Name(first.at(), parts, first.kind() == SqlToken.Kind.QUOTED_NAME);
+                : new Name(first.at(), parts, in.passedQuotes());
     }
 
     /** A subquery, an expression, or the several expressions of a row. */

@@ -157,7 +157,7 @@ public final class QueryParser {
             return Select.of(
                     at,
                     List.of(new Star(at, List.of(), List.of())),
-                    Optional.of(new FromNode.TableName(in.at(), in.qualifiedName())));
+                    Optional.of(new FromNode.TableName(in.at(), in.qualifiedName(), in.passedQuotes())));
         }
         in.expect("SELECT");
         return select(at, in);

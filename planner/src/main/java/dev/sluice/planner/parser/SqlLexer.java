@@ -125,7 +125,7 @@ final class SqlLexer {
     }
 
     private SqlToken number(String digits) {
-        if (lexicon.has(Lexicon.Rule.EXACT_EXPONENTS) && digits.matches("[\\d.]+[eE][-+]?\\d{1,4}")) {
+        if (lexicon.has(Lexicon.Rule.EXACT_EXPONENTS) && digits.matches("[\\d.]+[eE][-+]?\\d{1,3}")) {
             String plain = new BigDecimal(digits).toPlainString();
             return token(Kind.NUMBER, plain.contains(".") ? plain : plain + ".");
         }

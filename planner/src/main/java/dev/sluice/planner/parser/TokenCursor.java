@@ -164,7 +164,10 @@ public final class TokenCursor {
         return parts;
     }
 
-    /** The alias that comes next, with or without AS. */
+    /** Whether the name that has just been passed was in quotes. */
+boolean passedQuotes() { return peek(-1).kind() == Kind.QUOTED_NAME; }
+
+/** The alias that comes next, with or without AS. */
     Optional<String> alias() {
         return accept("AS") || (peek().isName() && !peek().isAny(Keywords.CLAUSES))
                 ? Optional.of(label())

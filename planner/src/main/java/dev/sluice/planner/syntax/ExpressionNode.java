@@ -18,7 +18,7 @@ public sealed interface ExpressionNode {
     /** A {@code ?}, numbered from 0 through the whole statement. */
     record Placeholder(TextPosition at, int index) implements ExpressionNode {}
 
-    /** A column, perhaps after its table's name. */
+    /** A column, perhaps after its table's name. It is quoted if its last part is. */
     record Name(TextPosition at, List<String> parts, boolean quoted) implements ExpressionNode {
         public String last() {
             return parts.get(parts.size() - 1);

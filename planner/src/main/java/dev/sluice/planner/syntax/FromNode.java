@@ -7,7 +7,8 @@ import java.util.Optional;
 public sealed interface FromNode {
     TextPosition at();
 
-    record TableName(TextPosition at, List<String> parts) implements FromNode {}
+    /** It is quoted if its last part is. */
+record TableName(TextPosition at, List<String> parts, boolean quoted) implements FromNode {}
 
     record DerivedTable(TextPosition at, QueryNode query, boolean lateral) implements FromNode {}
 

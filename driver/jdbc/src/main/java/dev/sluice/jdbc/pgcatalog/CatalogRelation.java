@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.pgcatalog;
 
+import dev.sluice.spi.Names;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.sluice.jdbc.pgdialect.PgValueType;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * definition only when that is wanted.
  */
 final class CatalogRelation {
-    /** A column, numbered from 1. */
-    record Attribute(CatalogRelation relation, int number, Column column, PgValueType type) {
+    /** A column, numbered from 1. Its name is the one that queries know, which has a suffix if an earlier differs only in case. */
+    record Attribute(CatalogRelation relation, int number, String name, Column column, PgValueType type) {
         boolean notNull() {
             return relation.isTable() && !column.nullable();
         }
@@ -112,12 +113,18 @@ final class CatalogRelation {
         List<PgValueType> types = SystemRelation.find(schema(), name())
                 .map(SystemRelation::types)
                 .orElseGet(() -> Lists.transform(columns, column -> PgValueType.of(column.type())));
-        return IntStream.range(0, columns.size())
-                .mapToObj(i -> new Attribute(this, i + 1, columns.get(i), types.get(i)))
+        List<String> names = Names.unique(Lists.transform(columns, Column::name)); return IntStream.range(0, columns.size()).mapToObj(i -> new Attribute(this, i + 1, names.get(i), columns.get(i), types.get(i)))
                 .toList();
     }
 
-    /** The numbers of some of a table's columns. */
+    /** What the source says of the column with a number, or for 0 of the whole. */
+@Nullable String remarks(int number) {
+    if (number == 0 || isIndex()) { return remarks(); }
+    List<Column> columns = definition.columns();
+    return number < 0 || number > columns.size() ? null : Strings.emptyToNull(definition.remarks(columns.get(number - 1)));
+}
+
+/** The numbers of some of a table's columns. */
     List<Integer> numbers(List<String> names) {
         List<String> all = Lists.transform(definition.columns(), Column::name);
         return names.stream().map(name -> all.indexOf(name) + 1).toList();

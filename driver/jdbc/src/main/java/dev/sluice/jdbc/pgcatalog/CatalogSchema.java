@@ -88,7 +88,10 @@ record CatalogSchema(String name, Function<Execution, CatalogSnapshot> snapshots
         }
 
         @Override
-        public int maxLookupKeys() {
+public boolean hasFewRows() { return !Holder.ROWS.containsKey(shape.info().name()); }
+
+@Override
+public int maxLookupKeys() {
             return 1_000_000;
         }
 

@@ -167,6 +167,6 @@ final class CatalogSearch {
     }
 
     FluentIterable<CatalogFunction> functions() {
-        return namespaces().transformAndConcat(snapshot::functions);
+        return namespaces().transformAndConcat(namespace -> snapshot.functions(namespace).values());
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.pgcatalog;
 
+import com.google.common.collect.Maps;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.FluentIterable;
 import dev.sluice.jdbc.pgdialect.PgSettings;
@@ -32,7 +33,7 @@ final class CatalogSnapshot implements Execution.Registration {
     private final Execution execution;
     private final Map<String, List<CatalogNamespace>> innerSchemas = new HashMap<>();
     private final Map<String, Map<String, CatalogRelation>> relations = new HashMap<>();
-    private final Map<String, SluiceException> failures = new HashMap<>();
+    private final Map<String, Map<Long, CatalogFunction>> functions = new HashMap<>(); private final Map<String, SluiceException> failures = new HashMap<>();
     private boolean surveyed;
 
     CatalogSnapshot(List<Mount> mounts, List<String> searchPath, PgSettings settings, Execution execution) {
@@ -109,16 +110,12 @@ final class CatalogSnapshot implements Execution.Registration {
         }
     }
 
-    List<CatalogFunction> functions(CatalogNamespace namespace) {
-        return ask(
-                namespace.name(),
-                () -> namespace.schema().functions(execution).entrySet().stream()
-                        .map(function -> new CatalogFunction(
-                                namespace,
-                                function.getKey(),
-                                function.getValue().parameters()))
-                        .toList());
-    }
+/** The table functions, by OID. */
+Map<Long, CatalogFunction> functions(CatalogNamespace namespace) {
+    return functions.computeIfAbsent(namespace.name(), schema -> Maps.uniqueIndex(
+        ask(schema, () -> namespace.schema().functions(execution).entrySet().stream().map(function -> new CatalogFunction(namespace, function.getKey(), function.getValue().parameters())).toList()),
+        CatalogFunction::oid));
+}
 
     private <T> List<T> ask(String schema, Supplier<List<T>> question) {
         if (failures.containsKey(schema)) {
@@ -222,10 +219,7 @@ final class CatalogSnapshot implements Execution.Registration {
     }
 
     Optional<CatalogFunction> function(long oid) {
-        return namespaceOf(oid).stream()
-                .flatMap(namespace -> functions(namespace).stream())
-                .filter(function -> function.oid() == oid)
-                .findFirst();
+        return namespaceOf(oid).map(namespace -> functions(namespace).get(oid));
     }
 
     /** Whether its name alone would find it. */

@@ -76,7 +76,7 @@ final class InformationViews {
         return ofTable(
                         CatalogRows.of(search -> search.relations().transformAndConcat(CatalogRelation::attributes)),
                         CatalogRelation.Attribute::relation)
-                .with("column_name", column -> column.column().name())
+                .with("column_name", CatalogRelation.Attribute::name)
                 .with("ordinal_position dtd_identifier", CatalogRelation.Attribute::number)
                 .with("is_nullable", column -> column.notNull() ? "NO" : "YES")
                 .with(

@@ -38,9 +38,7 @@ record ObjectFunctions(Library library, Function<Execution, CatalogSnapshot> sna
                         : null);
         library.define(
                 "COL_DESCRIPTION(bigint, integer) text",
-                a -> a.integer(1) == 0
-                        ? relation(a).map(CatalogRelation::remarks).orElse(null)
-                        : attribute(a).map(CatalogRelation.Attribute::remarks).orElse(null));
+                a -> relation(a).map(relation -> relation.remarks(a.integer(1))).orElse(null));
         library.define("PG_SIZE_PRETTY(bigint) text", a -> size(a.bigint(0)));
         library.define(
                 "INFORMATION_SCHEMA._PG_EXPANDARRAY(array) setof element",
@@ -157,7 +155,7 @@ record ObjectFunctions(Library library, Function<Execution, CatalogSnapshot> sna
                                         !a.truth(2, false) || !snapshot(a).isVisible(index.table()))
                                 : attribute(a)
                                         .map(column -> Quoting.identifier(
-                                                column.column().name()))
+                                                column.name()))
                                         .orElse(""))
                         .orElse(null));
         library.define(

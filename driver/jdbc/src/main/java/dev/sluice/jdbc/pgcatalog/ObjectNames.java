@@ -82,7 +82,7 @@ record ObjectNames(Function<Execution, CatalogSnapshot> snapshots) implements Pg
                 Maps.filterValues(Holder.FUNCTIONS, row -> last.equals(row.get("proname"))).keySet().stream()
                         .findFirst()
                         .or(() -> schemas(parts, snapshot)
-                                .flatMap(namespace -> snapshot.functions(namespace).stream())
+                                .flatMap(namespace -> snapshot.functions(namespace).values().stream())
                                 .filter(function -> function.name().equalsIgnoreCase(last))
                                 .findFirst()
                                 .map(CatalogFunction::oid));

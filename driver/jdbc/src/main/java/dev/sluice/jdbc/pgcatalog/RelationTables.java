@@ -82,7 +82,7 @@ final class RelationTables {
         CatalogRows<CatalogRelation.Attribute> rows = CatalogRows.of(
                         search -> relations.apply(search).transformAndConcat(CatalogRelation::attributes))
                 .with("attrelid", column -> column.relation().oid())
-                .with("attname", column -> column.column().name())
+                .with("attname", CatalogRelation.Attribute::name)
                 .with("atttypid", column -> column.type().oid())
                 .with("attnum", CatalogRelation.Attribute::number)
                 .with("attndims", column -> column.type().array() ? 1 : 0)

@@ -1,5 +1,6 @@
 package dev.sluice.jdbc.pgcatalog;
 
+import java.lang.ref.SoftReference;
 import com.google.common.base.Suppliers;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Execution;
@@ -15,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class TableDefinition {
     private final String path;
     private final Execution execution;
-    private final Supplier<List<Column>> columns = part(Table::columns);
+    
     private final Supplier<List<Column>> key = part(Table::key);
     private final Supplier<List<ForeignKey>> foreignKeys = part(Table::foreignKeys);
     private Supplier<Table> source;
-    private @Nullable Table table;
+    /** The columns of thousands of tables may not fit in memory together, and the source can give them again. */
+private SoftReference<@Nullable Table> kept = new SoftReference<>(null);
+
+
     private boolean askedAlone;
     private boolean failed;
 
@@ -40,7 +44,7 @@ final class TableDefinition {
     }
 
     List<Column> columns() {
-        return columns.get();
+        return ask(Table::columns, List.of());
     }
 
     List<Column> key() {
@@ -65,7 +69,7 @@ final class TableDefinition {
         }
         execution.checkRunning();
         try {
-            table = table == null ? source.get() : table;
+            Table table = kept.get(); if (table == null) { table = source.get(); kept = new SoftReference<>(table); }
             return question.apply(table);
         } catch (SluiceException e) {
             execution.checkRunning();

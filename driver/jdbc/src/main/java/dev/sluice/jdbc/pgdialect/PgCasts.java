@@ -1,5 +1,7 @@
 package dev.sluice.jdbc.pgdialect;
 
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -132,7 +134,7 @@ record PgCasts(PgNames names) {
         int length = written.modifiers().isEmpty()
                 ? (fixed ? 1 : Integer.MAX_VALUE)
                 : written.modifiers().get(0);
-        Sizes.checkText(fixed ? length : 0);
+        if (length < 1 || (fixed && length > PgValueType.MAX_LENGTH)) { throw new SluiceException(ErrorCode.INVALID_QUERY, "A string of bits has from 1 to " + PgValueType.MAX_LENGTH + " of them."); }
         RexNode operand = TypeKind.of(value).isInteger() && fixed ? value : Coercions.cast(value, Types.TEXT);
         return ScalarFunction.call(
                 "CAST_AS_BIT(" + length + ")", Types.TEXT, List.of(operand), ScalarFunction.running(a -> {

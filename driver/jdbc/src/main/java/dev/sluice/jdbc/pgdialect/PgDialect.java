@@ -83,7 +83,10 @@ public final class PgDialect implements QueryDialect {
     }
 
     @Override
-    public ColumnName nameOf(QueryNode.SelectItem item) {
+public boolean quotedNamesHaveCase() { return true; }
+
+@Override
+public ColumnName nameOf(QueryNode.SelectItem item) {
         return PgLabels.of(item.value());
     }
 

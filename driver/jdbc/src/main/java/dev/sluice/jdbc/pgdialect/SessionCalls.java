@@ -141,7 +141,7 @@ final class SessionCalls extends RexShuttle {
         TypeKind source = TypeKind.of(Types.leafOf(from));
         TypeKind target = TypeKind.of(Types.leafOf(to));
         if (target.isString() || target.isJson()) {
-            return PgDisplay.holds(from, this::isDisplayed)
+            boolean byElement = TypeKind.of(to) == TypeKind.ARRAY && PgDisplay.holds(from, PgType::isVector); return !byElement && PgDisplay.holds(from, this::isDisplayed)
                     ? new ScalarFunction("CAST", "", 1, call -> Compiler.cast(call.operand(0), from, to))
                             .adapted("_AS_SHOWN", this::displayed)
                     : null;
