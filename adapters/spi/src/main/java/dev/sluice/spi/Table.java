@@ -46,9 +46,11 @@ public interface Table {
     }
 
     /** Whether it is known to have a handful of rows at most, so that a join had best read it first. */
-default boolean hasFewRows() { return false; }
+    default boolean hasFewRows() {
+        return false;
+    }
 
-/** The most keys that a join should send to this table. With more, reading it whole is cheaper. */
+    /** The most keys that a join should send to this table. With more, reading it whole is cheaper. */
     default int maxLookupKeys() {
         return 300;
     }

@@ -208,7 +208,11 @@ class CatalogCostTest {
     }
 
     @Test
-    void typesAndEmptyTablesListNoSource() { assertThat(rows("SELECT c.oid FROM pg_class c, pg_inherits i WHERE c.oid = inhparent AND inhrelid = 1 AND relkind <> 'p'")).isEmpty();
+    void typesAndEmptyTablesListNoSource() {
+        assertThat(
+                        rows(
+                                "SELECT c.oid FROM pg_class c, pg_inherits i WHERE c.oid = inhparent AND inhrelid = 1 AND relkind <> 'p'"))
+                .isEmpty();
         assertThat(
                         rows(
                                 "SELECT typname FROM pg_type t JOIN pg_namespace n ON n.oid = typnamespace JOIN pg_proc p ON p.oid = typreceive LEFT JOIN pg_class c ON c.oid = typrelid"))

@@ -1,6 +1,5 @@
 package dev.sluice.tests.pgdialect;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,7 +59,11 @@ class MeaningsTest {
                 "'nothing'::regclass",
                 "'hstore'::regtype",
                 "current_setting('nothing')",
-                "1 / 0.0", "set_config('nothing', '1', false)", "\"customerid\" FROM \"Customers\"", "c.\"ORDER\" FROM \"Customers\" c", "1 FROM \"customers\""
+                "1 / 0.0",
+                "set_config('nothing', '1', false)",
+                "\"customerid\" FROM \"Customers\"",
+                "c.\"ORDER\" FROM \"Customers\" c",
+                "1 FROM \"customers\""
             })
     void aFailureHasPostgresState(String select) {
         String expected = Transcript.of(shop.postgres, "SELECT " + select).state();
@@ -80,13 +84,20 @@ class MeaningsTest {
         assertThat(types(shop.sluice, "SELECT " + select)).isEqualTo(types(shop.postgres, "SELECT " + select));
     }
 
-    /** Sources spell their names in any case, and nobody wants to quote them all. */
-@Test
-void aNameWithoutQuotesMatchesInAnyCase() {
-    assertThat(Transcript.of(shop.sluice, "SELECT customerid FROM CUSTOMERS").columns()).containsExactly("CustomerID text");
-}
+    @Test
+    void bitsAreNotTakenForADecimalNumber() {
+        assertThat(Transcript.of(shop.sluice, "SELECT B'10' << 1").state()).isEqualTo("0A000");
+    }
 
-private static List<String> types(Connection connection, String sql) throws SQLException {
+    /** Sources spell their names in any case, and nobody wants to quote them all. */
+    @Test
+    void aNameWithoutQuotesMatchesInAnyCase() {
+        assertThat(Transcript.of(shop.sluice, "SELECT customerid FROM CUSTOMERS")
+                        .columns())
+                .containsExactly("CustomerID text");
+    }
+
+    private static List<String> types(Connection connection, String sql) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             ParameterMetaData parameters = statement.getParameterMetaData();
             List<String> types = new ArrayList<>();

@@ -72,3 +72,10 @@ SELECT (SELECT max(t::date) FROM (VALUES (TIMESTAMPTZ '2026-01-01 01:00+00')) v 
 FROM (VALUES (TIMESTAMPTZ '2026-01-01 01:00+00')) v (t);
 
 SELECT (SELECT "id" FROM (SELECT 1 AS "ID") inside) FROM (SELECT 2 AS id) outside;
+
+SELECT t, count(*) OVER (ORDER BY t RANGE INTERVAL '1 day' PRECEDING), count(*) OVER (ORDER BY t RANGE BETWEEN CURRENT ROW AND '1 day' FOLLOWING)
+FROM (VALUES (TIMESTAMPTZ '2026-03-07 12:00'), ('2026-03-08 12:30')) v (t) ORDER BY t;
+
+SELECT n = ANY('{1,NULL}'), n <> ALL('{}'::int[]), n > ALL('{0,1}'), n = ANY(NULL::int[]), n = ANY('{{1},{2}}'::int[]) FROM (VALUES (1), (2), (NULL)) v (n);
+
+SELECT c LIKE 'a', c LIKE 'a__', c ~ 'a$', octet_length(c), upper(c) FROM (VALUES ('a'::char(3))) v (c);

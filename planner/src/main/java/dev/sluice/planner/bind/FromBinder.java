@@ -66,12 +66,16 @@ record FromBinder(Environment environment, Environment lateral) {
             return BoundFrom.of(query).called(name, query.names(), List::of);
         }
         String written = Iterables.getLast(name);
-SourceTable source = environment.analyzer().catalog().table(name, reason -> table.at().error(ErrorCode.UNKNOWN_TABLE, reason));
-String listed = source.listing().map(SourceTable.Listing::table).orElse(written);
-if (table.quoted() && environment.analyzer().dialect().quotedNamesHaveCase() && !listed.equals(written)) {
-    throw table.at().error(ErrorCode.UNKNOWN_TABLE, "There is no table " + written + ". Did you mean " + listed + "?");
-}
-return scan(source, written, environment);
+        SourceTable source = environment
+                .analyzer()
+                .catalog()
+                .table(name, reason -> table.at().error(ErrorCode.UNKNOWN_TABLE, reason));
+        String listed = source.listing().map(SourceTable.Listing::table).orElse(written);
+        if (table.quoted() && environment.analyzer().dialect().quotedNamesHaveCase() && !listed.equals(written)) {
+            throw table.at()
+                    .error(ErrorCode.UNKNOWN_TABLE, "There is no table " + written + ". Did you mean " + listed + "?");
+        }
+        return scan(source, written, environment);
     }
 
     static BoundFrom scan(SourceTable source, String name, Environment environment) {

@@ -52,9 +52,11 @@ public interface QueryDialect {
     }
 
     /** Whether the name of a column or of a table, when it is in quotes, means only one in the same letter case. */
-default boolean quotedNamesHaveCase() { return false; }
+    default boolean quotedNamesHaveCase() {
+        return false;
+    }
 
-/** What an entry of a select list is called, if it has no alias and is not a column. */
+    /** What an entry of a select list is called, if it has no alias and is not a column. */
     default ColumnName nameOf(QueryNode.SelectItem item) {
         return new ColumnName(SelectBinder.impliedName(item.value()), item.label());
     }

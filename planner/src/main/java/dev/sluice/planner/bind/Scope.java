@@ -130,12 +130,14 @@ final class Scope {
     }
 
     /** The columns that a name can mean. */
-List<NamedValue> matching(List<NamedValue> columns, Name name) {
-    boolean exact = name.quoted() && analyzer().dialect().quotedNamesHaveCase();
-    return NamedValue.matching(columns, name.last()).stream().filter(column -> !exact || column.name().name().equals(name.last())).toList();
-}
+    List<NamedValue> matching(List<NamedValue> columns, Name name) {
+        boolean exact = name.quoted() && analyzer().dialect().quotedNamesHaveCase();
+        return NamedValue.matching(columns, name.last()).stream()
+                .filter(column -> !exact || column.name().name().equals(name.last()))
+                .toList();
+    }
 
-private Optional<NamedTable> ownTable(List<String> name, TextPosition at) {
+    private Optional<NamedTable> ownTable(List<String> name, TextPosition at) {
         List<NamedTable> matches =
                 from.tables().stream().filter(table -> table.isCalled(name)).toList();
         if (matches.size() > 1) {
@@ -180,7 +182,9 @@ private Optional<NamedTable> ownTable(List<String> name, TextPosition at) {
                 .error(
                         ErrorCode.UNKNOWN_COLUMN,
                         "There is no column " + name.last() + "."
-                                + (suggestion.isEmpty() && name.quoted() && name.parts().size() == 1
+                                + (suggestion.isEmpty()
+                                                && name.quoted()
+                                                && name.parts().size() == 1
                                         ? " Text goes in single quotes."
                                         : suggestion));
     }

@@ -11,8 +11,10 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
@@ -52,16 +54,28 @@ public final class ScalarFunction extends SqlOperator {
     private final SqlSyntax syntax;
     private final Implementation implementation;
     private final List<Trait> traits;
+    private final Optional<ZoneId> zone;
 
     /** The signature tells this overload from the others of its name. */
     public ScalarFunction(String name, String signature, int arity, Implementation implementation, Trait... traits) {
+        this(name, signature, arity, implementation, List.of(traits), Optional.empty());
+    }
+
+    private ScalarFunction(
+            String name,
+            String signature,
+            int arity,
+            Implementation implementation,
+            List<Trait> traits,
+            Optional<ZoneId> zone) {
         super(name, SqlKind.OTHER_FUNCTION, 0, 0, null, null, null);
         this.signature = signature;
         this.syntax = Character.isLetter(name.charAt(0))
                 ? SqlSyntax.FUNCTION
                 : arity == 1 ? SqlSyntax.PREFIX : SqlSyntax.BINARY;
         this.implementation = implementation;
-        this.traits = List.of(traits);
+        this.traits = traits;
+        this.zone = zone;
     }
 
     /** A call of a function that has no overloads to choose from. */
@@ -100,19 +114,33 @@ public final class ScalarFunction extends SqlOperator {
     }
 
     /** The same function, reading another zone's clocks. Its name is its own, so that no database runs it as the one of UTC. */
-    public ScalarFunction inZone(ZoneId zone) {
-        return adapted(
-                ZONED, call -> new CompiledCall(call.node(), call.operands(), call.clock(), zone, call.execution()));
+    public ScalarFunction inZone(ZoneId other) {
+        return copy(
+                ZONED,
+                call -> new CompiledCall(call.node(), call.operands(), call.clock(), other, call.execution()),
+                Optional.of(other));
     }
 
     /** The same function, with a suffix on its name and a change to each of its calls. */
     public ScalarFunction adapted(String suffix, UnaryOperator<CompiledCall> change) {
+        return copy(suffix, change, zone);
+    }
+
+    private ScalarFunction copy(String suffix, UnaryOperator<CompiledCall> change, Optional<ZoneId> clocks) {
         return new ScalarFunction(
                 getName() + suffix,
                 signature,
                 syntax == SqlSyntax.PREFIX ? 1 : 2,
                 call -> compile(change.apply(call)),
-                traits.toArray(Trait[]::new));
+                traits,
+                clocks);
+    }
+
+    /** The zone, if an expression is a call of a function that was made by {@link #inZone}. */
+    public static Optional<ZoneId> zoneOf(RexNode node) {
+        return node instanceof RexCall call && call.getOperator() instanceof ScalarFunction function
+                ? function.zone
+                : Optional.empty();
     }
 
     /** An operator's name, or if it was made by {@link #inZone}, the name that it had before. */

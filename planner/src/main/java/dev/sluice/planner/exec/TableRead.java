@@ -97,7 +97,9 @@ public final class TableRead implements Operator {
     @Override
     public Extent extent(PlanRun run) {
         List<Clause> clauses = clauses(List.of());
-        if (isEmpty(clauses) || table().hasFewRows() || (!table().key().isEmpty()
+        if (isEmpty(clauses)
+                || table().hasFewRows()
+                || (!table().key().isEmpty()
                         && request(clauses).bindings(table().key()).isPresent())) {
             return Extent.FEW_ROWS;
         }

@@ -70,9 +70,7 @@ record TimeRanges(List<Column> columns, Compiler compiler) {
     }
 
     private static boolean isZoned(RexNode node) {
-        return node instanceof RexCall call
-                && RexTrees.readsRow(call)
-                && !call.getOperator().getName().equals(ScalarFunction.nameInUtc(call.getOperator()));
+        return ScalarFunction.zoneOf(node).isPresent() && RexTrees.readsRow(node);
     }
 
     /** A zone's clocks are set back now and then, by a day at most. So the range is a day wider, and its rows are checked. */

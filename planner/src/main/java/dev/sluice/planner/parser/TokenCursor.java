@@ -165,9 +165,11 @@ public final class TokenCursor {
     }
 
     /** Whether the name that has just been passed was in quotes. */
-boolean passedQuotes() { return peek(-1).kind() == Kind.QUOTED_NAME; }
+    boolean passedQuotes() {
+        return peek(-1).kind() == Kind.QUOTED_NAME;
+    }
 
-/** The alias that comes next, with or without AS. */
+    /** The alias that comes next, with or without AS. */
     Optional<String> alias() {
         return accept("AS") || (peek().isName() && !peek().isAny(Keywords.CLAUSES))
                 ? Optional.of(label())

@@ -1,11 +1,11 @@
 package dev.sluice.jdbc.pgcatalog;
 
-import dev.sluice.spi.Names;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.sluice.jdbc.pgdialect.PgValueType;
 import dev.sluice.planner.function.text.Quoting;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.Names;
 import dev.sluice.spi.TableInfo;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -113,18 +113,25 @@ final class CatalogRelation {
         List<PgValueType> types = SystemRelation.find(schema(), name())
                 .map(SystemRelation::types)
                 .orElseGet(() -> Lists.transform(columns, column -> PgValueType.of(column.type())));
-        List<String> names = Names.unique(Lists.transform(columns, Column::name)); return IntStream.range(0, columns.size()).mapToObj(i -> new Attribute(this, i + 1, names.get(i), columns.get(i), types.get(i)))
+        List<String> names = Names.unique(Lists.transform(columns, Column::name));
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> new Attribute(this, i + 1, names.get(i), columns.get(i), types.get(i)))
                 .toList();
     }
 
     /** What the source says of the column with a number, or for 0 of the whole. */
-@Nullable String remarks(int number) {
-    if (number == 0 || isIndex()) { return remarks(); }
-    List<Column> columns = definition.columns();
-    return number < 0 || number > columns.size() ? null : Strings.emptyToNull(definition.remarks(columns.get(number - 1)));
-}
+    @Nullable
+    String remarks(int number) {
+        if (number == 0 || isIndex()) {
+            return remarks();
+        }
+        List<Column> columns = definition.columns();
+        return number < 0 || number > columns.size()
+                ? null
+                : Strings.emptyToNull(definition.remarks(columns.get(number - 1)));
+    }
 
-/** The numbers of some of a table's columns. */
+    /** The numbers of some of a table's columns. */
     List<Integer> numbers(List<String> names) {
         List<String> all = Lists.transform(definition.columns(), Column::name);
         return names.stream().map(name -> all.indexOf(name) + 1).toList();

@@ -88,10 +88,12 @@ record CatalogSchema(String name, Function<Execution, CatalogSnapshot> snapshots
         }
 
         @Override
-public boolean hasFewRows() { return !Holder.ROWS.containsKey(shape.info().name()); }
+        public boolean hasFewRows() {
+            return !Holder.ROWS.containsKey(shape.info().name());
+        }
 
-@Override
-public int maxLookupKeys() {
+        @Override
+        public int maxLookupKeys() {
             return 1_000_000;
         }
 

@@ -167,6 +167,7 @@ final class CatalogSearch {
     }
 
     FluentIterable<CatalogFunction> functions() {
-        return namespaces().transformAndConcat(namespace -> snapshot.functions(namespace).values());
+        return namespaces()
+                .transformAndConcat(namespace -> snapshot.functions(namespace).values());
     }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.jdbc.pgcatalog;
 
-import com.google.common.collect.Maps;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.FluentIterable;
+import com.google.common.collect.Maps;
 import dev.sluice.jdbc.pgdialect.PgSettings;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.spi.Column;
@@ -33,7 +33,8 @@ final class CatalogSnapshot implements Execution.Registration {
     private final Execution execution;
     private final Map<String, List<CatalogNamespace>> innerSchemas = new HashMap<>();
     private final Map<String, Map<String, CatalogRelation>> relations = new HashMap<>();
-    private final Map<String, Map<Long, CatalogFunction>> functions = new HashMap<>(); private final Map<String, SluiceException> failures = new HashMap<>();
+    private final Map<String, Map<Long, CatalogFunction>> functions = new HashMap<>();
+    private final Map<String, SluiceException> failures = new HashMap<>();
     private boolean surveyed;
 
     CatalogSnapshot(List<Mount> mounts, List<String> searchPath, PgSettings settings, Execution execution) {
@@ -110,12 +111,21 @@ final class CatalogSnapshot implements Execution.Registration {
         }
     }
 
-/** The table functions, by OID. */
-Map<Long, CatalogFunction> functions(CatalogNamespace namespace) {
-    return functions.computeIfAbsent(namespace.name(), schema -> Maps.uniqueIndex(
-        ask(schema, () -> namespace.schema().functions(execution).entrySet().stream().map(function -> new CatalogFunction(namespace, function.getKey(), function.getValue().parameters())).toList()),
-        CatalogFunction::oid));
-}
+    /** The table functions, by OID. */
+    Map<Long, CatalogFunction> functions(CatalogNamespace namespace) {
+        return functions.computeIfAbsent(
+                namespace.name(),
+                schema -> Maps.uniqueIndex(
+                        ask(
+                                schema,
+                                () -> namespace.schema().functions(execution).entrySet().stream()
+                                        .map(function -> new CatalogFunction(
+                                                namespace,
+                                                function.getKey(),
+                                                function.getValue().parameters()))
+                                        .toList()),
+                        CatalogFunction::oid));
+    }
 
     private <T> List<T> ask(String schema, Supplier<List<T>> question) {
         if (failures.containsKey(schema)) {

@@ -154,8 +154,7 @@ record ObjectFunctions(Library library, Function<Execution, CatalogSnapshot> sna
                                 ? index.indexDefinition(
                                         !a.truth(2, false) || !snapshot(a).isVisible(index.table()))
                                 : attribute(a)
-                                        .map(column -> Quoting.identifier(
-                                                column.name()))
+                                        .map(column -> Quoting.identifier(column.name()))
                                         .orElse(""))
                         .orElse(null));
         library.define(

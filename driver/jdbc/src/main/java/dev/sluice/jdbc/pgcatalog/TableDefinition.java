@@ -1,12 +1,12 @@
 package dev.sluice.jdbc.pgcatalog;
 
-import java.lang.ref.SoftReference;
 import com.google.common.base.Suppliers;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.ForeignKey;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Table;
+import java.lang.ref.SoftReference;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,13 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class TableDefinition {
     private final String path;
     private final Execution execution;
-    
+
     private final Supplier<List<Column>> key = part(Table::key);
     private final Supplier<List<ForeignKey>> foreignKeys = part(Table::foreignKeys);
     private Supplier<Table> source;
     /** The columns of thousands of tables may not fit in memory together, and the source can give them again. */
-private SoftReference<@Nullable Table> kept = new SoftReference<>(null);
-
+    private SoftReference<@Nullable Table> kept = new SoftReference<>(null);
 
     private boolean askedAlone;
     private boolean failed;
@@ -69,7 +68,11 @@ private SoftReference<@Nullable Table> kept = new SoftReference<>(null);
         }
         execution.checkRunning();
         try {
-            Table table = kept.get(); if (table == null) { table = source.get(); kept = new SoftReference<>(table); }
+            Table table = kept.get();
+            if (table == null) {
+                table = source.get();
+                kept = new SoftReference<>(table);
+            }
             return question.apply(table);
         } catch (SluiceException e) {
             execution.checkRunning();

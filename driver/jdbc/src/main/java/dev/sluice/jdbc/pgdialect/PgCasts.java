@@ -1,7 +1,5 @@
 package dev.sluice.jdbc.pgdialect;
 
-import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.SluiceException;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -13,9 +11,10 @@ import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.function.overload.Coercions;
 import dev.sluice.planner.syntax.TypeName;
-import dev.sluice.planner.type.Sizes;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -134,7 +133,10 @@ record PgCasts(PgNames names) {
         int length = written.modifiers().isEmpty()
                 ? (fixed ? 1 : Integer.MAX_VALUE)
                 : written.modifiers().get(0);
-        if (length < 1 || (fixed && length > PgValueType.MAX_LENGTH)) { throw new SluiceException(ErrorCode.INVALID_QUERY, "A string of bits has from 1 to " + PgValueType.MAX_LENGTH + " of them."); }
+        if (length < 1 || (fixed && length > PgValueType.MAX_LENGTH)) {
+            throw new SluiceException(
+                    ErrorCode.INVALID_QUERY, "A string of bits has from 1 to " + PgValueType.MAX_LENGTH + " of them.");
+        }
         RexNode operand = TypeKind.of(value).isInteger() && fixed ? value : Coercions.cast(value, Types.TEXT);
         return ScalarFunction.call(
                 "CAST_AS_BIT(" + length + ")", Types.TEXT, List.of(operand), ScalarFunction.running(a -> {

@@ -83,10 +83,12 @@ public final class PgDialect implements QueryDialect {
     }
 
     @Override
-public boolean quotedNamesHaveCase() { return true; }
+    public boolean quotedNamesHaveCase() {
+        return true;
+    }
 
-@Override
-public ColumnName nameOf(QueryNode.SelectItem item) {
+    @Override
+    public ColumnName nameOf(QueryNode.SelectItem item) {
         return PgLabels.of(item.value());
     }
 

@@ -33,7 +33,9 @@ final class PgDisplay {
             if (part.base() == PgType.TIMESTAMPTZ) {
                 return value -> OffsetDateTime.ofInstant((Instant) value, zone);
             }
-            return part.base().isVector() ? value -> Joiner.on(' ').useForNull("NULL").join((List<?>) value) : inResult(part, naming);
+            return part.base().isVector()
+                    ? value -> Joiner.on(' ').useForNull("NULL").join((List<?>) value)
+                    : inResult(part, naming);
         });
     }
 

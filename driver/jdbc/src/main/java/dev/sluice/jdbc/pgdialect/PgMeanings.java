@@ -2,6 +2,7 @@ package dev.sluice.jdbc.pgdialect;
 
 import com.google.common.base.Splitter;
 import dev.sluice.planner.algebra.RexTrees;
+import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.function.Calls;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -28,6 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators and functions to which PostgreSQL gives another meaning than Sluice does, each in terms of Sluice's. */
 final class PgMeanings {
+
+    /** Bits are held as text, which these would read as a decimal number. */
+    private static final Set<String> ARITHMETIC = Set.of("&", "|", "#", "~", "<<", ">>", "+", "-", "*", "/", "%");
+
+    /** The few that are given CHAR(n) with the spaces at its end. */
+    private static final Set<String> SEES_PADDING =
+            Set.of("LIKE", "ILIKE", "SIMILAR TO", "~", "~*", "!~", "!~*", "OCTET_LENGTH");
 
     /** Each gives null to leave a call as it is. */
     private static final Map<String, Library.Form> FORMS = new HashMap<>();
@@ -52,10 +61,23 @@ final class PgMeanings {
                 .forEach(name -> FORMS.put(name, a -> a.isEmpty() ? null : meaning.apply(name, a)));
     }
 
-    static RexNode call(String name, List<RexNode> arguments) {
+    static RexNode call(String name, List<RexNode> given) {
+        if (ARITHMETIC.contains(name)
+                && given.stream().anyMatch(operand -> operand.getType().equals(PgType.BIT.inner()))) {
+            throw Compiler.unsupported("The operator " + name + " on a string of bits");
+        }
+        List<RexNode> arguments =
+                SEES_PADDING.contains(name) && !given.isEmpty() ? with(given, 0, padded(given.get(0))) : given;
         Library.Form form = FORMS.get(name);
         RexNode own = form == null ? null : form.bind(arguments);
         return own == null ? Calls.call(name, arguments) : own;
+    }
+
+    private static RexNode padded(RexNode text) {
+        PgValueType type = PgValueType.of(text.getType());
+        return type.base() == PgType.BPCHAR && !type.array() && type.size().isPresent()
+                ? Calls.call("RPAD", List.of(text, Calls.constant(type.size().getAsInt(), Types.INTEGER)))
+                : text;
     }
 
     private static void defineNumbers() {

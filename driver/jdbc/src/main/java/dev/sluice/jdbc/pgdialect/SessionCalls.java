@@ -1,6 +1,7 @@
 package dev.sluice.jdbc.pgdialect;
 
 import dev.sluice.planner.algebra.Rels;
+import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.SubqueryFunction;
 import dev.sluice.planner.eval.CompiledCall;
 import dev.sluice.planner.eval.Compiler;
@@ -29,11 +30,14 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +80,24 @@ final class SessionCalls extends RexShuttle {
         RexCall call = (RexCall) super.visitCall(original);
         SqlOperator operator = replacement(call);
         return operator == null ? call : Calls.REX.makeCall(call.getType(), operator, call.getOperands());
+    }
+
+    /** A frame's offset from an instant is given the zone whose days it counts. */
+    @Override
+    public RexNode visitOver(RexOver original) {
+        RexOver over = (RexOver) super.visitOver(original);
+        RexWindow window = over.getWindow();
+        if (!zoned || window.orderKeys.size() != 1 || TypeKind.of(window.orderKeys.get(0).left) != TypeKind.INSTANT) {
+            return over;
+        }
+        List<RexNode> offsets = Stream.of(window.getLowerBound(), window.getUpperBound())
+                .flatMap(bound -> Stream.ofNullable(bound.getOffset()))
+                .filter(offset -> TypeKind.of(offset) == TypeKind.INTERVAL)
+                .toList();
+        ScalarFunction withZone = new ScalarFunction("OFFSET", "", 1, call -> call.operand(0)).inZone(zone);
+        return RexTrees.replace(
+                over,
+                node -> offsets.contains(node) ? Calls.REX.makeCall(node.getType(), withZone, List.of(node)) : null);
     }
 
     private @Nullable SqlOperator replacement(RexCall call) {
@@ -141,7 +163,8 @@ final class SessionCalls extends RexShuttle {
         TypeKind source = TypeKind.of(Types.leafOf(from));
         TypeKind target = TypeKind.of(Types.leafOf(to));
         if (target.isString() || target.isJson()) {
-            boolean byElement = TypeKind.of(to) == TypeKind.ARRAY && PgDisplay.holds(from, PgType::isVector); return !byElement && PgDisplay.holds(from, this::isDisplayed)
+            boolean byElement = TypeKind.of(to) == TypeKind.ARRAY && PgDisplay.holds(from, PgType::isVector);
+            return !byElement && PgDisplay.holds(from, this::isDisplayed)
                     ? new ScalarFunction("CAST", "", 1, call -> Compiler.cast(call.operand(0), from, to))
                             .adapted("_AS_SHOWN", this::displayed)
                     : null;

@@ -5,6 +5,7 @@ import dev.sluice.planner.algebra.WindowedFunction;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Expr;
 import dev.sluice.planner.eval.Ordering;
+import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.exec.index.Bisection;
 import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.TypeKind;
@@ -12,8 +13,10 @@ import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import java.time.ZoneId;
 import java.util.Objects;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
@@ -76,7 +79,9 @@ interface WindowBound {
         RexNode key = own == TypeKind.DATE ? Calls.coerce(roomy, Types.toCalcite(DataType.TIMESTAMP)) : roomy;
         RelFieldCollation direction = WindowFunction.collation(order, 0);
         RexNode moved = RexTrees.call(preceding != direction.direction.isDescending() ? "-" : "+", key, offset);
-        Expr edges = compiler.compile(moved);
+        Expr edges = compiler.compile(ScalarFunction.zoneOf(offset)
+                .map(zone -> inZone((RexCall) moved, zone))
+                .orElse(moved));
         Expr keys = compiler.compile(key, moved.getType());
         int[] last = {0};
         return (partition, index) -> {
@@ -90,5 +95,10 @@ interface WindowBound {
                     other -> Ordering.compare(keys.eval(partition.row(other)), edge, direction) >= (isEnd ? 1 : 0));
             return last[0];
         };
+    }
+
+    /** An offset that has a zone counts that zone's days. */
+    private static RexNode inZone(RexCall sum, ZoneId zone) {
+        return Calls.REX.makeCall(sum.getType(), ((ScalarFunction) sum.getOperator()).inZone(zone), sum.getOperands());
     }
 }

@@ -28,9 +28,11 @@ public final class PgError extends RuntimeException {
     }
 
     /** The failure of a call to the driver, which has masked it. */
-    public static PgError of(SQLException failure) { if (failure.getCause() instanceof PgError known) {
-// A query has called set_config.
-return known; }
+    public static PgError of(SQLException failure) {
+        if (failure.getCause() instanceof PgError known) {
+            // A query has called set_config.
+            return known;
+        }
         String state = finerState(JdbcErrors.classify(failure).code())
                 .orElseGet(() -> translate(String.valueOf(failure.getSQLState())));
         return new PgError(state, String.valueOf(failure.getMessage()));

@@ -29,6 +29,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +40,8 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Through PostgreSQL's protocol, random queries and function calls get a real PostgreSQL's answers, in UTC and in a zone
  * that changes its clocks. {@code -Dsluice.queries}, {@code -Dsluice.samples} and {@code -Dsluice.seed} choose which.
  */
-class EndpointDifferentialTest {
+@Tag("outside")
+class EndpointDifferentialIT {
     private static final String DATABASE = "endpoint";
     private static final String ZONE = "America/St_Johns";
     private static final int MAX_REPORTED = 15;
@@ -114,7 +116,7 @@ class EndpointDifferentialTest {
     @ParameterizedTest
     @CsvSource({"UTC, odata", ZONE + ", odata", ZONE + ", unpushed", ZONE + ", warehouse", ZONE + ", pg"})
     void generatedQueriesAgree(String zone, String source) throws SQLException {
-        int count = Integer.getInteger("sluice.queries", 25);
+        int count = Integer.getInteger("sluice.queries", 150);
         long first = Long.getLong("sluice.seed", 1) + Math.floorMod((zone + source).hashCode(), 1_000_000);
         List<String> differences = new ArrayList<>();
         int refused = 0;
@@ -122,7 +124,7 @@ class EndpointDifferentialTest {
             for (long seed = first; seed < first + count && differences.size() < MAX_REPORTED; seed++) {
                 QueryGenerator.Query query = new QueryGenerator(seed).next();
                 List<Object> parameters = query.parameters().stream()
-                        .map(EndpointDifferentialTest::forPgjdbc)
+                        .map(EndpointDifferentialIT::forPgjdbc)
                         .toList();
                 Answer expected;
                 try {
@@ -210,7 +212,7 @@ class EndpointDifferentialTest {
         try (Connection sluice = inZone(ZONE, "odata")) {
             for (String line : FunctionSamples.lines(family)) {
                 Stream.generate(() -> drawn.fill(line.replaceFirst("^~~ ", "")))
-                        .limit(FunctionSamples.count(1))
+                        .limit(FunctionSamples.count(3))
                         .distinct()
                         .map(sample -> difference(sluice, "SELECT " + sample))
                         .filter(difference -> !difference.isEmpty())
