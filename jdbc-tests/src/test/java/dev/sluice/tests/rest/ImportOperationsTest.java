@@ -87,6 +87,25 @@ class ImportOperationsTest extends CommandFixture {
         assertThat(Files.readAllLines(profile())).contains("baseUrl: " + baseUrl);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"date-time", "dateTime", "datetime", "timestamp"})
+    void aTimeIsATimeHoweverItsFormatIsSpelt(String format) throws Exception {
+        importGet("", "{type: array, items: {properties: {at: {type: string, format: " + format + "}}}}");
+        assertThat(columns("t")).anyMatch(column -> column.startsWith("at TIMESTAMP"));
+    }
+
+    @Test
+    void aTotalThatIsDescribedNeedNotBeSent() throws Exception {
+        api.on("/t", call -> {
+            int offset = call.number("offset", 0);
+            call.reply("{'data': " + items(offset, Math.min(offset + 2, 5)) + "}");
+        });
+        importGet(
+                "parameters: [{name: offset, in: query, schema: {type: integer}}],",
+                "{properties: {" + LIST + ", meta: {properties: {total_count: {type: integer}}}}}");
+        assertThat(rows("SELECT id FROM t")).isEqualTo(ids(5));
+    }
+
     @Test
     void anOffsetThatIsTypedAsTextIsAToken() throws Exception {
         api.on(

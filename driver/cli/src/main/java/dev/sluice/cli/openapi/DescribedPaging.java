@@ -9,6 +9,7 @@ import dev.sluice.rest.paging.PagingHints;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.Param;
+import dev.sluice.rest.profile.ReplyPlace;
 import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.spi.DataType;
@@ -73,7 +74,8 @@ final class DescribedPaging {
         } else {
             scheme = new Paging.Offset(slot, position.first().orElse(0));
         }
-        return Optional.of(new Paging(scheme, guess.size(), guess.hasMore(), guess.total()));
+        // A total may be sent only on request. One that is not written is still looked for by its name.
+        return Optional.of(new Paging(scheme, guess.size(), guess.hasMore(), ReplyPlace.UNSTATED));
     }
 
     private static boolean isStartOfRange(RequestSlot slot, Set<RequestSlot> slots) {

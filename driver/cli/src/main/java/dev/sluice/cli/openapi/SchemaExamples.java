@@ -94,7 +94,7 @@ final class SchemaExamples {
                 .anyMatch(shown -> shown.toString().matches("https?://.*"));
         return switch (shownAsLink ? "uri" : String.join(",", formats)) {
             case "date" -> "2000-01-01";
-            case "date-time" -> "2000-01-01T00:00:00Z";
+            case "date-time", "datetime", "dateTime", "timestamp" -> "2000-01-01T00:00:00Z";
             case "uri", "url", "uri-reference" -> "https://example.com/";
             default -> "text";
         };
