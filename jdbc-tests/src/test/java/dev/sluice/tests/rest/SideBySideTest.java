@@ -142,6 +142,28 @@ class SideBySideTest extends RestFixture {
         assertThatThrownBy(() -> rows("SELECT id FROM t")).hasMessageContaining("rows moved");
     }
 
+    /** Past the last page, 400 would mean the end. */
+    @Test
+    void apiThatRefusesRequestsSideBySideIsReadInTurn() throws Exception {
+        AtomicBoolean refused = new AtomicBoolean();
+        CompletableFuture<Void> nextCame = new CompletableFuture<>();
+        api.on("/s", call -> {
+            int page = call.number("at", 1);
+            if (page == 4) {
+                nextCame.complete(null);
+            }
+            if (page == 3 && !refused.getAndSet(true)) {
+                await(nextCame);
+                call.reply(400, "{\"message\": \"Another request is running.\"}".getBytes(UTF_8));
+            } else {
+                call.reply(items(Math.min((page - 1) * PAGE, ROWS), Math.min(page * PAGE, ROWS)));
+            }
+        });
+        connect("s: {path: /s, rows: '', columns: {id: INTEGER}, paging: {scheme: page, param: at}}");
+        assertThat(rows("SELECT id FROM s")).isEqualTo(ids(ROWS));
+        assertThat(api.calls).hasSize(PAGES + 3);
+    }
+
     @Test
     void postIsNeverSentEarly() throws Exception {
         api.on("/p", call -> {

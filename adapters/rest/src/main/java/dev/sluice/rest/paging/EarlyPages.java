@@ -35,6 +35,7 @@ final class EarlyPages implements AutoCloseable {
     private int streak;
 
     private boolean used;
+    private boolean failed;
 
     EarlyPages(HttpClient client, Endpoint endpoint, PageOpener opener, ReadAhead limits, Execution execution) {
         this.client = client;
@@ -50,20 +51,28 @@ final class EarlyPages implements AutoCloseable {
         release();
         streak = forecast.isPresent() && request.identity().equals(foreseen) ? streak + 1 : 0;
         foreseen = forecast.map(pages -> pages.after(request, 1).identity()).orElse("");
-        EarlyPage early = waiting.peek() != null && waiting.element().answers(request) ? waiting.remove() : null;
-        if (early == null || forecast.isEmpty()) {
+        inUse = waiting.peek() != null && waiting.element().answers(request) ? waiting.remove() : null;
+        if (inUse == null || forecast.isEmpty()) {
             discardWaiting();
         }
-        inUse = early;
-        if (forecast.isPresent() && usedRows >= ROWS_ON_DEMAND) {
-            for (long ahead = ahead(forecast.get(), number); waiting.size() < ahead; ) {
-                int pages = waiting.size() + 1;
-                waiting.add(new EarlyPage(forecast.get().after(request, pages), number + pages));
-            }
+        long ahead = forecast.isPresent() && usedRows >= ROWS_ON_DEMAND && !failed ? ahead(forecast.get(), number) : 0;
+        EarlyPage current = inUse == null && ahead > 0 ? new EarlyPage(request, number) : inUse;
+        inUse = current;
+        for (int pages = waiting.size() + 1; pages <= ahead; pages++) {
+            waiting.add(new EarlyPage(forecast.orElseThrow().after(request, pages), number + pages));
         }
-        RestPage page = early == null ? null : early.await();
-        used |= page != null;
-        return page == null ? opener.open(endpoint, request, number, execution) : page;
+        if (current != null) {
+            Optional<RestPage> page = current.task.join();
+            if (page.isPresent()) {
+                used = true;
+                return page.get();
+            }
+            // The page may not have existed yet, or the API may refuse requests side by side. Only a request alone can
+            // tell.
+            failed = true;
+            discardWaiting();
+        }
+        return opener.open(endpoint, request, number, execution);
     }
 
     /** With no end in sight, a page more is risked for each that was foreseen. Being told to slow down takes one away. */
@@ -108,7 +117,6 @@ final class EarlyPages implements AutoCloseable {
             this.task = execution.fork(own -> send(request, number, own));
         }
 
-        /** A failure may only mean that the page did not exist yet, so the request is sent again in its turn. */
         private Optional<RestPage> send(PageRequest sent, int number, Execution own) {
             try {
                 return keep(opener.open(endpoint, sent, number, own));
@@ -127,11 +135,6 @@ final class EarlyPages implements AutoCloseable {
 
         boolean answers(PageRequest asked) {
             return request.identity().equals(asked.identity());
-        }
-
-        @Nullable
-        RestPage await() {
-            return task.join().orElse(null);
         }
 
         void discard() {
