@@ -106,6 +106,33 @@ class SlicingTest {
     }
 
     @Test
+    void slicesVersion2OnText() throws SQLException {
+        try (ODataTestService older = ODataTestService.v2(EntityCatalog.of(named(table)))
+                        .pageSize(PAGE)
+                        .quirks(Quirk.IGNORES_CASE);
+                Connection connection = older.connect()) {
+            assertThat(rows(connection, "SELECT COUNT(Id), COUNT(DISTINCT Id) FROM Things"))
+                    .containsExactly("12003|12003");
+            assertThat(older.dataRequests())
+                    .filteredOn(url -> url.matches(".*Name ge 'thing \\d+'.*orderby=Name"))
+                    .hasSizeGreaterThan(PAGES - 4);
+            assertThat(older.rowsSent()).isLessThan(ROWS + 7 * PAGE);
+        }
+    }
+
+    @Test
+    void twoRowsWithOneKeyBothComeOrTheReadFails() throws SQLException {
+        service.serve(EntityCatalog.of(named(table)));
+        table.add(new Object[] {-1L, 0, "thing 7777"});
+        assertExact();
+
+        // This one's twin comes by links, before slicing starts.
+        table.set(ROWS, new Object[] {-1L, 0, "thing 77"});
+        assertThatThrownBy(this::assertExact).hasMessageContainingAll("two rows with one key", "parallelism=1");
+        assertExact("parallelism=1");
+    }
+
+    @Test
     void queryWithoutTheKeyIsSlicedAndReadsNoRowTwice() throws SQLException {
         try (Connection connection = service.connect()) {
             assertThat(rows(connection, "SELECT COUNT(Part), SUM(Part) FROM Things"))
@@ -330,6 +357,11 @@ class SlicingTest {
         return LongStream.range(0, ROWS)
                 .mapToObj(n -> new Object[] {key.applyAsLong(n), (int) n % 10, "thing " + n})
                 .toList();
+    }
+
+    /** The same table, with its names as its key. */
+    private static EntitySet named(List<Object[]> rows) {
+        return new EntitySet("Things", things(rows).columns(), List.of("Name"), rows);
     }
 
     private static EntitySet things(List<Object[]> rows) {

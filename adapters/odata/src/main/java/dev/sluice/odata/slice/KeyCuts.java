@@ -36,13 +36,18 @@ final class KeyCuts {
                 .toList();
     }
 
-    /** The first part in which two keys or bounds differ, or else the shorter one's length. */
+    /** The first part in which two keys or bounds clearly differ, or else the shorter one's length. */
     static int firstDifference(List<Object> one, List<Object> other) {
         int part = 0;
-        while (part < Math.min(one.size(), other.size()) && one.get(part).equals(other.get(part))) {
+        while (part < Math.min(one.size(), other.size()) && mayBeSame(one.get(part), other.get(part))) {
             part++;
         }
         return part;
+    }
+
+    /** Finance and Operations, for one, spells the same company in either case. */
+    private static boolean mayBeSame(Object one, Object other) {
+        return one instanceof String text ? text.strip().equalsIgnoreCase(((String) other).strip()) : one.equals(other);
     }
 
     /** Whether guesses are likely to give even parts, as they seldom do in text. */

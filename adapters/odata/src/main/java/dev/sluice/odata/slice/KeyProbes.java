@@ -10,13 +10,17 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Small requests about a read's keys. The read can do without each of them, so the failure of one is not the read's. */
 record KeyProbes(ScanContext scan, SlicePlan plan) {
+    /** The most rows that a probe asks for, and so the most that are looked at if {@code $top} is ignored. */
+    static final int SAMPLE_ROWS = 32;
+
     /** The first keys at an address. None if the service does not answer, or sends a row with no whole key. */
     List<List<Object>> keysAt(ODataAddress address) {
-        List<List<Object>> keys =
-                orElse(() -> plan.keysOf(new PageChain(scan, plan.collection(), address).sample()), List.of());
+        List<@Nullable Object[]> rows = orElse(new PageChain(scan, plan.collection(), address)::sample, List.of());
+        List<List<Object>> keys = plan.keysOf(rows.subList(0, Math.min(rows.size(), SAMPLE_ROWS)));
         return keys.stream().allMatch(key -> key.size() == plan.keyLength()) ? keys : List.of();
     }
 

@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * came from none.
  */
 final class ServiceKeyOrder implements KeyOrder {
-    /** The rows to ask for at each end of the order. */
-    private static final int SAMPLE_ROWS = 32;
-
     /** The rows to ask for at a position, in case the first cannot be a bound. */
     private static final int ROWS_AT_A_CUT = 4;
 
@@ -62,8 +59,8 @@ final class ServiceKeyOrder implements KeyOrder {
         try (ChildTask<OptionalLong> counting =
                 scan.execution().fork(task -> new KeyProbes(new ScanContext(scan.service(), task), plan).count())) {
             List<List<List<Object>>> found = probes.keysAt(List.of(
-                    plan.lowest(0, SAMPLE_ROWS),
-                    plan.highest(SlicePlan.OPEN, SlicePlan.OPEN, SAMPLE_ROWS),
+                    plan.lowest(0, KeyProbes.SAMPLE_ROWS),
+                    plan.highest(SlicePlan.OPEN, SlicePlan.OPEN, KeyProbes.SAMPLE_ROWS),
                     plan.highest(known, known, 2)));
             lowest = found.get(0);
             highest = found.get(1);
@@ -128,7 +125,8 @@ final class ServiceKeyOrder implements KeyOrder {
             if (!keys.isEmpty() && !keys.contains(previous)) {
                 List<Object> below = previous;
                 plan.bestBound(keys.stream()
-                                .map(key -> key.subList(0, KeyCuts.firstDifference(below, key) + 1))
+                                .map(key ->
+                                        key.subList(0, Math.min(key.size(), KeyCuts.firstDifference(below, key) + 1)))
                                 .toList())
                         .ifPresent(found::add);
                 previous = keys.get(0);
@@ -203,8 +201,8 @@ final class ServiceKeyOrder implements KeyOrder {
     }
 
     @Override
-    public void noteRead(Slice slice, boolean overlapped, long freshRows) {
-        audit.noteRead(slice, overlapped, freshRows);
+    public void noteRead(Slice slice, SlicePage.Tally page) {
+        audit.noteRead(slice, page);
     }
 
     @Override

@@ -37,6 +37,7 @@ final class SliceAudit {
     private OptionalLong countBefore = OptionalLong.empty();
     private long linkedRows;
     private long rows;
+    private boolean lacksLowest;
 
     SliceAudit(SlicePlan plan, KeyProbes probes) {
         this.plan = plan;
@@ -56,8 +57,9 @@ final class SliceAudit {
         return awaited.remove(identity);
     }
 
-    void noteRead(Slice slice, boolean overlapped, long freshRows) {
-        rows += freshRows;
+    void noteRead(Slice slice, SlicePage.Tally page) {
+        rows += page.fresh();
+        lacksLowest |= slice.from().isEmpty() && page.rows() == 0;
         if (!slice.overlap().isEmpty()) {
             List<List<Object>> bounds = slice.overlap().stream()
                     .map(key -> key.subList(0, slice.from().size()))
@@ -65,7 +67,9 @@ final class SliceAudit {
                     .toList();
             int end = bounds.indexOf(slice.from()) + 1;
             steps.add(new Step(
-                    slice.from(), List.copyOf(bounds.subList(Math.max(0, end - WITNESSES), end)), overlapped));
+                    slice.from(),
+                    List.copyOf(bounds.subList(Math.max(0, end - WITNESSES), end)),
+                    page.overlapping() > 0));
         }
     }
 
@@ -82,7 +86,7 @@ final class SliceAudit {
         if (shortfall > (before == after ? 0 : rows / 100)) {
             return "The service counts " + after + " rows, but ranges of the key hold " + rows + ".";
         }
-        if (awaited.size() > linkedRows / 10) {
+        if (lacksLowest || awaited.size() > linkedRows / 10) {
             return "Ranges of the key lack rows that the service has sent before.";
         }
         List<Step> asked = shortfall > 0 ? steps : doubtfulSteps();
@@ -91,7 +95,7 @@ final class SliceAudit {
                 .toList());
         return IntStream.range(0, asked.size()).allMatch(i -> confirms(answers.get(i), asked.get(i)))
                 ? null
-                : "The service does not sort the key as it compares it.";
+                : "The service does not show that it sorts the key as it compares it.";
     }
 
     private List<Step> doubtfulSteps() {

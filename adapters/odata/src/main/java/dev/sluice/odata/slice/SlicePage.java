@@ -20,6 +20,14 @@ final class SlicePage {
     /** The next page starts at one of this many last keys, or at a first part that only some of them share. */
     private static final int LAST_KEYS = 256;
 
+    /**
+     * The rows of a page.
+     *
+     * @param overlapping those that ended the page before
+     * @param fresh those that had not come at all
+     */
+    record Tally(long rows, long overlapping, long fresh) {}
+
     private final ScanContext scan;
     private final SlicePlan plan;
     private final KeyOrder order;
@@ -148,7 +156,7 @@ final class SlicePage {
     /** Tells the order what was read. Returns why the service cannot be read in slices, or null. */
     @Nullable
     String review() {
-        order.noteRead(slice, overlapping > 0, freshRows);
+        order.noteRead(slice, new Tally(rows, overlapping, freshRows));
         return obstacle;
     }
 

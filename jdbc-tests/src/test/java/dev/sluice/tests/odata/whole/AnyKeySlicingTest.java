@@ -1,10 +1,21 @@
 package dev.sluice.tests.odata.whole;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.demo.server.LoopbackReply;
 import dev.sluice.demo.server.LoopbackRequest;
 import dev.sluice.demo.server.LoopbackServer;
+import dev.sluice.odata.ODataSourceType;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.Execution;
+import dev.sluice.spi.Pushdown;
+import dev.sluice.spi.RowStream;
+import dev.sluice.spi.ScanRequest;
+import dev.sluice.spi.Source;
+import dev.sluice.spi.Table;
+import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.run.MemoryPool;
 import dev.sluice.tests.Sql;
 import dev.sluice.tests.odata.whole.KeyKind.Ranking;
 import dev.sluice.tests.odata.whole.SortingService.Fault;
@@ -17,10 +28,13 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -74,6 +88,7 @@ class AnyKeySlicingTest {
         "NEARLY_PLAIN_WORDS, BLIND_TO_CASE, ORDINAL, CAPS_COUNT",
         "NEARLY_PLAIN_WORDS, BLIND_TO_CASE, ORDINAL, INSERTS",
         "WORDS, BLIND_TO_ACCENTS, BLIND_TO_ACCENTS, DECODES_TWICE",
+        "WORDS, BLIND_TO_CASE, BLIND_TO_CASE, FINDS_NOTHING_BELOW REFUSES_SKIP DELETES",
         "RANDOM_GUIDS, ORDINAL, ORDINAL, FINDS_NOTHING_BELOW REFUSES_COUNT"
     })
     void slicesThatLoseRowsAreFollowedByAPlainRead(KeyKind kind, Ranking sorting, Ranking comparing, String faults)
@@ -97,6 +112,42 @@ class AnyKeySlicingTest {
                 "");
         assertThat(warnings).isEmpty();
         assertThat(service.requests).as(this::story).isLessThanOrEqualTo(ROWS / PAGE + 1 + 4);
+    }
+
+    /** The keys that are remembered in so little memory are fewer than the table's, and more than come by links. */
+    @Test
+    void keysThatAreTooManyToRememberStillComeOnceAndADoubtFails() {
+        KeyKind kind = KeyKind.NEARLY_PLAIN_WORDS;
+        Ranking blind = Ranking.BLIND_TO_CASE;
+        service = new SortingService(kind, blind, blind, Set.of(), ROWS, PAGE, new Random(1));
+        assertThat(readInLittleMemory().equals(IntStream.range(0, ROWS).boxed().toList()))
+                .isTrue();
+        assertThat(service.rangedPages).isGreaterThan(ROWS / PAGE - 1);
+
+        service = new SortingService(kind, blind, blind, Set.of(Fault.OVERSTATES_COUNT), ROWS, PAGE, new Random(1));
+        assertThatThrownBy(this::readInLittleMemory).hasMessageContainingAll("counts 12010 rows", "Set parallelism=1.");
+    }
+
+    private List<Object> readInLittleMemory() {
+        ODataSourceType type = new ODataSourceType();
+        Execution execution = new Execution(new Execution.Listener() {}, new MemoryPool(1 << 20));
+        List<Object> values = new ArrayList<>();
+        try (Source source = type.create(
+                "odata",
+                Settings.parse(
+                        type.settings(),
+                        Map.of("url", server.origin(), "metadataCache", "0"),
+                        ErrorCode.CONFIGURATION))) {
+            Table table = source.table("Things", execution);
+            ScanRequest all = new ScanRequest(
+                    table.columns(), List.of(), Optional.empty(), Pushdown.SAFE, List.of(), Long.MAX_VALUE, true);
+            try (RowStream rows = table.plan(all).open(execution)) {
+                for (Object[] row = rows.next(); row != null; row = rows.next()) {
+                    values.add(row[1]);
+                }
+            }
+        }
+        return values.stream().sorted().toList();
     }
 
     @Test

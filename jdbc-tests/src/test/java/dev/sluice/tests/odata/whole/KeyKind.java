@@ -20,7 +20,7 @@ enum KeyKind {
     /** Lower case, but for one key in a thousand. */
     NEARLY_PLAIN_WORDS("Edm.String"),
     ORDER_LINES("Edm.Int32", "Edm.Int32"),
-    /** Nearly all have the same first part. */
+    /** Nearly all have the same first part, in either case. */
     COMPANY_AND_CODE("Edm.String", "Edm.String");
 
     /** How a service ranks one part of a key. Each gives text that sorts as the value does. */
@@ -78,7 +78,8 @@ enum KeyKind {
             case NEARLY_PLAIN_WORDS ->
                 List.of(word(row % 1_000 == 999 ? "BKT" : "abcdefghijklmnopqrstuvwxyz", random) + row);
             case ORDER_LINES -> List.of(String.valueOf(10_000 + row / 7), String.valueOf(row % 7));
-            case COMPANY_AND_CODE -> List.of(row % 90 == 0 ? "DEMF" : "usmf", "C" + (100_000 + row));
+            case COMPANY_AND_CODE ->
+                List.of(row % 90 == 0 ? "DEMF" : row % 7 == 0 ? "USMF" : "usmf", "C" + (100_000 + row));
         };
     }
 

@@ -49,6 +49,7 @@ final class SortingService implements Function<LoopbackRequest, LoopbackReply> {
         REFUSES_COUNT,
         /** The count stops at 5,000. */
         CAPS_COUNT,
+        OVERSTATES_COUNT,
         REFUSES_RANGES,
         IGNORES_RANGES,
         /** {@code lt} on the key matches no row. */
@@ -173,7 +174,8 @@ final class SortingService implements Function<LoopbackRequest, LoopbackReply> {
                     .filter(filter)
                     .limit(faults.contains(Fault.CAPS_COUNT) ? 5_000 : made)
                     .count();
-            return LoopbackReply.of(200, "text/plain", String.valueOf(count));
+            return LoopbackReply.of(
+                    200, "text/plain", String.valueOf(count + (faults.contains(Fault.OVERSTATES_COUNT) ? 7 : 0)));
         }
         refuse(Fault.REFUSES_SKIP, uri.getSkipOption() != null);
         boolean ordered = uri.getOrderByOption() != null && !faults.contains(Fault.IGNORES_ORDER);
