@@ -66,6 +66,13 @@ final class HoldingGrammar {
                 "a.x <= b.hi AND b.x < a.hi",
                 "b.t > a.t - INTERVAL '30 hours' AND b.t <= a.t",
                 "COALESCE(b.x, 0) * 2 + ABS(b.id % 3) - b.id % 2 BETWEEN a.x AND a.x + 3",
+                "ABS(a.x - b.n)" + operator + "2",
+                "3" + operator + "b.y - a.x",
+                "a.t - b.t BETWEEN INTERVAL '29 days 20 hours' AND INTERVAL '1 month'",
+                "a.t::date - b.t::date = 2",
+                "a.t - b.x * INTERVAL '1 day' > timestamp '2026-03-01'",
+                "NOT (b.x < a.x OR b.x" + operator + "a.hi)",
+                "a.x NOT BETWEEN b.y AND b.hi",
                 "b.x = a.hi",
                 "(b.y <> 0 AND 90 / b.y" + operator + "a.x OR a.id = 0)",
                 "b.s = a.s",
@@ -85,6 +92,10 @@ final class HoldingGrammar {
                         "(SELECT " + total("b.") + from + ")",
                         "(SELECT b.id" + from + " ORDER BY b.x" + choices.of("", " DESC") + ", b.id LIMIT 1"
                                 + choices.of("", " OFFSET 2") + ")",
+                        "(SELECT COUNT(*) FROM p c WHERE c.id = a.id AND c.y IN (SELECT b.y" + from.replace("a.", "c.")
+                                + "))",
+                        "(SELECT SUM(c.id) FROM (SELECT *" + from + ") d " + choices.of("", "LEFT ")
+                                + "JOIN p c ON c.x = d.hi AND c.y + a.k > d.y)",
                         "a.y NOT IN (SELECT b.y" + from + ")",
                         "(SELECT MD5(STRING_AGG(b.s, '' ORDER BY b.id))" + from + ")")
                 + " FROM p a WHERE a.id <= 70";
@@ -171,6 +182,8 @@ final class HoldingGrammar {
                 "SELECT id, ARRAY(SELECT g FROM generate_series(300, 1, -1) g WHERE g BETWEEN x AND hi) FROM p",
                 "WITH RECURSIVE r (x) AS (SELECT x FROM p WHERE id < 4 UNION SELECT hi FROM r JOIN q USING (x)) TABLE r",
                 "WITH RECURSIVE r (x) AS (SELECT 1 UNION SELECT (x * m) % 211 FROM r, (VALUES (2), (7)) v (m)) TABLE r",
+                "WITH RECURSIVE r (i, x) AS (SELECT 1, 0 UNION SELECT id + 1, q.x FROM q JOIN r ON id = i) TABLE r",
+                "SELECT id FROM p a WHERE (x, k) IN (SELECT b.hi, b.k FROM q b WHERE " + condition() + ")",
                 "WITH w AS (SELECT id, x, random() AS r FROM p) SELECT a.id, b.x FROM w a JOIN w b ON a.r = b.r");
     }
 }

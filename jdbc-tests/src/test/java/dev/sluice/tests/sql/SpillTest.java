@@ -165,13 +165,17 @@ class SpillTest {
             SELECT SUM((SELECT b.x FROM t b WHERE b.x < a.x ORDER BY b.x DESC LIMIT 1)) FROM t a => 1249975000
             SELECT COUNT(*) FROM t a WHERE a.x >= ALL (SELECT x FROM t) => 1
             SELECT COUNT(*) FROM t a WHERE (-x, x) NOT IN (SELECT x, NULL::int FROM t) => 50000
+            SELECT COUNT(*) FROM t a, t c, t b WHERE ABS(a.x - b.x) < 1 AND NOT (c.x < b.x OR c.x > b.x) => 50000
+            SELECT COUNT(*) FROM t a WHERE a.x IN (SELECT 2 * b.x FROM t b WHERE b.x < a.x) => 25000
+            , r (n) AS (SELECT 1 UNION ALL SELECT x + 1 FROM r JOIN t ON x = n) SELECT MAX(n) FROM r => 50001
             SELECT SUM(m) FROM (SELECT MIN(x) OVER (ORDER BY x ROWS 25000 PRECEDING) AS m FROM t) w => 312537500
             """)
     void largeInputsDoNotTakeTheSquare(String sql, String expected) throws SQLException {
         try (Connection connection = connect("");
                 Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(60);
-            assertThat(Sql.rows(statement.executeQuery("WITH t (x) AS (SELECT generate_series(1, 50000)) " + sql)))
+            assertThat(Sql.rows(statement.executeQuery(
+                            "WITH RECURSIVE t (x) AS (SELECT generate_series(1, 50000)) " + sql)))
                     .containsExactly(expected);
         }
     }

@@ -1,5 +1,6 @@
 package dev.sluice.planner.algebra;
 
+import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.type.Types;
 import java.util.Set;
 import org.apache.calcite.rex.RexCall;
@@ -41,8 +42,16 @@ public final class Failures {
             default ->
                 call.isA(SqlKind.BINARY_COMPARISON)
                         || TOTAL_FUNCTIONS.contains(call.getOperator().getName())
+                        || dividesByPositive(call)
                         || isConstant(call);
         };
+    }
+
+    private static boolean dividesByPositive(RexCall call) {
+        return Set.of("/", "%", "MOD").contains(call.getOperator().getName())
+                && call.getOperands().size() == 2
+                && Literals.valueOf(call.getOperands().get(1)) instanceof Number divisor
+                && divisor.doubleValue() >= 1;
     }
 
     private static boolean isConstant(RexCall call) {

@@ -12,9 +12,24 @@ public interface Accumulator {
     @Nullable
     Object result();
 
-    /** One whose rows can be totalled in parts. */
+    /** Whether rows can be totalled in parts, by {@link #merge}. */
+    default boolean merges() {
+        return false;
+    }
+
+    /** Takes in the rows of another accumulator of the same function, as if they came now. That one is not changed. */
+    default void merge(Accumulator later) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** One that merges. */
     interface Mergeable extends Accumulator {
-        /** Takes in the rows of another accumulator of the same function, as if they came now. That one is not changed. */
+        @Override
+        default boolean merges() {
+            return true;
+        }
+
+        @Override
         void merge(Accumulator later);
     }
 

@@ -73,7 +73,7 @@ public final class PlanRun {
         return new PlanRun(this, child, keys, lasting);
     }
 
-    PlanRun withoutKeys() {
+    public PlanRun withoutKeys() {
         return new PlanRun(this, execution, Map.of(), lasting);
     }
 

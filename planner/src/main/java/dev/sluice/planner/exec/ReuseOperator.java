@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * asked for just the rows that one run needs, the first runs do ask.
  */
 public final class ReuseOperator implements Operator {
-    private static final int NARROW_RUNS = 25;
+    /** How many runs read for themselves, before it seems worth reading for all. */
+    public static final int NARROW_RUNS = 25;
 
     /** All that any run needs. */
     public interface KeptRows extends PlanRun.Resource {

@@ -24,7 +24,7 @@ import org.apache.calcite.util.mapping.Mappings;
 
 /**
  * Reorders a run of inner joins, only as far as it must: so that a table comes after those that supply its inputs, and
- * no two are crossed while a third could link them.
+ * no two are crossed while a third could link them, by an equality or else by any condition.
  */
 final class JoinOrder {
     /** One input of the run, and where its fields lie in the run's row. */
@@ -44,6 +44,7 @@ final class JoinOrder {
                 .map(RelOptUtil.InputFinder::bits)
                 .toList();
 
+        List<ImmutableBitSet> ties = conditions.stream().map(RexTrees::fields).toList();
         List<Integer> oldFields = new ArrayList<>();
         RelNode chain = null;
         while (!members.isEmpty()) {
@@ -51,7 +52,9 @@ final class JoinOrder {
             Member next = members.stream()
                     .min(Comparator.comparing((Member member) -> !canRun(member, linkedFields(member, joined, links)))
                             .thenComparing(member ->
-                                    linkedFields(member, joined, links).isEmpty()))
+                                    linkedFields(member, joined, links).isEmpty())
+                            .thenComparing(
+                                    member -> linkedFields(member, joined, ties).isEmpty()))
                     .orElseThrow();
             members.remove(next);
             oldFields.addAll(next.fields().asList());
@@ -83,7 +86,7 @@ final class JoinOrder {
         }
     }
 
-    /** The member's fields, counted from its first, that an equality ties to what is joined so far. */
+    /** The member's fields, counted from its first, that one of the links ties to what is joined so far. */
     private static ImmutableBitSet linkedFields(Member member, ImmutableBitSet joined, List<ImmutableBitSet> links) {
         ImmutableBitSet linked = ImmutableBitSet.union(links.stream()
                 .filter(link ->

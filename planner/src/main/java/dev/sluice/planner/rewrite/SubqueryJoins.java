@@ -83,7 +83,8 @@ final class SubqueryJoins {
                 conditions.stream().filter(RexTrees::hasSubquery).toList()) {
             matches(condition)
                     .ifPresentOrElse(
-                            keyed -> joins.join(distinctKeys(keyed), JoinRelType.INNER), () -> rest.add(condition));
+                            keyed -> joins.join(distinctKeys(keyed), JoinRelType.INNER),
+                            () -> rest.add(asExists(condition)));
         }
         List<RexNode> rewritten = joins.rewrite(rest);
         return Rels.narrow(Rels.filter(joins.rows, rewritten), width);
@@ -112,6 +113,35 @@ final class SubqueryJoins {
                         .map(keyed -> new Keyed(
                                 Rels.extend(keyed.rel(), test.memberSides()),
                                 concat(keyed.outerKeys(), test.outerSides()))));
+    }
+
+    /**
+     * An IN over a correlated subquery is true just where an EXISTS is that has the equalities inside. That can look its one
+     * row up, where the IN would list all of the members for each outer row.
+     */
+    private static RexNode asExists(RexNode condition) {
+        Optional<MemberTest> test = BindingFunction.ANY.isCall(condition) && RexTrees.isDeterministic(condition)
+                ? MemberTest.of((RexCall) condition)
+                : Optional.empty();
+        if (test.isEmpty()) {
+            return condition;
+        }
+        Correlation correlation =
+                Correlation.of((RexCall) ((RexCall) condition).getOperands().get(0));
+        RelNode rel = correlation.subquery().rel();
+        if (correlation.subquery().result() != Result.ROWS || correlation.own().isEmpty() || Rels.takesInputs(rel)) {
+            return condition;
+        }
+        Map<Variable, RexNode> values = new HashMap<>(correlation.own());
+        List<RexNode> equalities = Streams.zip(
+                        test.get().memberSides().stream(), test.get().outerSides().stream(), (member, outer) -> {
+                            Variable wanted = new Variable(Rels.newId(rel), outer.getType(), "the value that IN seeks");
+                            values.put(wanted, outer);
+                            return RexTrees.call("=", member, wanted);
+                        })
+                .toList();
+        return SubqueryFunction.call(
+                Result.EXISTS, Rels.filter(rel, equalities), variable -> values.getOrDefault(variable, variable));
     }
 
     private static RelNode expansion(Expansion expansion) {

@@ -101,6 +101,14 @@ public final class MemoryReservation implements AutoCloseable {
         keepOnly(Math.min(used, reserved));
     }
 
+    /** As {@link #shrink}, for a holder that will soon grow again: a little stays reserved, so the pool is left alone. */
+    public void recycle(long bytes) {
+        used -= bytes;
+        if (reserved - used > step / 32) {
+            shrink(0);
+        }
+    }
+
     /** Gives everything back, as after a spill. The reservation can grow again. */
     public void clear() {
         shrink(used);

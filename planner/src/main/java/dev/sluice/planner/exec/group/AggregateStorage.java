@@ -48,7 +48,9 @@ public final class AggregateStorage implements Accumulator.Storage {
     public List<@Nullable Object[]> sorted(List<@Nullable Object[]> rows) {
         dropSorted();
         if (rows.size() <= HeldRows.FEW) {
-            return rows.stream().sorted(BY_FIRST).toList();
+            List<@Nullable Object[]> few = new ArrayList<>(rows);
+            few.sort(BY_FIRST);
+            return few;
         }
         RowSorter sorter = RowSorter.byOrder(space, BY_FIRST, Long.MAX_VALUE);
         rows.forEach(sorter::add);
@@ -78,7 +80,7 @@ public final class AggregateStorage implements Accumulator.Storage {
         kept.forEach(PlanRun.Resource::close);
         kept.clear();
         if (held > 0) {
-            space.memory().shrink(held);
+            space.memory().recycle(held);
             held = 0;
         }
     }

@@ -89,7 +89,7 @@ public interface CompiledAggregate {
 
         @Override
         public void merge(Accumulator later) {
-            ((Mergeable) function).merge(((Selecting) later).function);
+            function.merge(((Selecting) later).function);
         }
 
         @Override

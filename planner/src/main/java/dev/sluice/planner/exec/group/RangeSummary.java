@@ -121,7 +121,7 @@ public final class RangeSummary implements ReuseOperator.KeptRows {
         @Override
         public void merge(Accumulator later) {
             for (int i = 0; i < totals.size(); i++) {
-                ((Mergeable) totals.get(i)).merge(((AllTotals) later).totals.get(i));
+                totals.get(i).merge(((AllTotals) later).totals.get(i));
             }
         }
 

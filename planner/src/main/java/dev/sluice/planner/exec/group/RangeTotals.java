@@ -28,10 +28,10 @@ public final class RangeTotals implements PlanRun.Resource {
     /** A binary tree with its root at 1, and the leaves in its second half. */
     private final @Nullable Accumulator[] nodes;
 
-    /** The whole leaves of the last range, which the next one mostly shares. */
+    /** The last range from its first whole leaf on, which the next one mostly shares. */
     private @Nullable Accumulator middle;
 
-    private int middleFrom;
+    private int middleLeaf;
     private int middleTo;
 
     /**
@@ -62,27 +62,28 @@ public final class RangeTotals implements PlanRun.Resource {
             addRows(total, from, to);
             return;
         }
-        if (middle == null || firstLeaf != middleFrom || afterLeaves != middleTo) {
+        if (middle == null || firstLeaf != middleLeaf || to < middleTo || to - middleTo > leafRows) {
             Accumulator merged = starter.get();
             mergeNodes(merged, leaves + firstLeaf, leaves + afterLeaves);
             middle = merged;
-            middleFrom = firstLeaf;
-            middleTo = afterLeaves;
+            middleLeaf = firstLeaf;
+            middleTo = afterLeaves * leafRows;
         }
+        addRows(middle, middleTo, to);
+        middleTo = to;
         addRows(total, from, firstLeaf * leafRows);
-        merge(total, middle);
-        addRows(total, afterLeaves * leafRows, to);
+        total.merge(middle);
     }
 
     /** Merges the nodes of one level: the odd ones at the ends by themselves, and those between by their parents. */
     private void mergeNodes(Accumulator total, int from, int to) {
         if (from < to) {
             if (from % 2 == 1) {
-                merge(total, node(from));
+                total.merge(node(from));
             }
             mergeNodes(total, (from + 1) / 2, to / 2);
             if (to % 2 == 1) {
-                merge(total, node(to - 1));
+                total.merge(node(to - 1));
             }
         }
     }
@@ -94,8 +95,8 @@ public final class RangeTotals implements PlanRun.Resource {
             if (index >= leaves) {
                 addRows(node, (index - leaves) * leafRows, (index - leaves + 1) * leafRows);
             } else {
-                merge(node, node(2 * index));
-                merge(node, node(2 * index + 1));
+                node.merge(node(2 * index));
+                node.merge(node(2 * index + 1));
             }
             nodes[index] = node;
         }
@@ -106,10 +107,6 @@ public final class RangeTotals implements PlanRun.Resource {
         for (int i = from; i < to; i++) {
             adder.accept(total, i);
         }
-    }
-
-    private static void merge(Accumulator total, Accumulator later) {
-        ((Accumulator.Mergeable) total).merge(later);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.sluice.planner.exec.index;
 
-import dev.sluice.planner.algebra.BindingFunction;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.eval.Predicates;
@@ -8,7 +7,6 @@ import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.type.Types;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -40,15 +38,15 @@ public record MatchFinder(
     }
 
     /** Matches of which every pair that meets the conditions passes at least one. An OR gives one for each branch. */
-    public List<RowMatch> alternatives(List<RexNode> conditions) {
+    public List<RowMatch> alternatives(List<RexNode> written) {
+        List<RexNode> conditions = plain(written);
         List<Term> common = terms(conditions);
         for (RexNode condition : conditions) {
-            List<List<Term>> branches = RexTrees.find(plain(condition), part -> !part.isA(SqlKind.OR)).stream()
-                    .map(this::branchTerms)
-                    .toList();
-            if (branches.size() > 1
-                    && branches.size() <= MAX_ALTERNATIVES
-                    && branches.stream().noneMatch(List::isEmpty)) {
+            List<RexNode> parts = RexTrees.find(condition, part -> !part.isA(SqlKind.OR));
+            List<List<Term>> branches = parts.size() > 1 && parts.size() <= MAX_ALTERNATIVES
+                    ? parts.stream().map(this::branchTerms).toList()
+                    : List.of();
+            if (!branches.isEmpty() && branches.stream().noneMatch(List::isEmpty)) {
                 return branches.stream()
                         .map(branch -> compile(
                                 Stream.concat(common.stream(), branch.stream()).toList()))
@@ -59,40 +57,32 @@ public record MatchFinder(
     }
 
     /** The match that is the whole of the conditions, if they are equalities and bounds on one value. */
-    public Optional<RowMatch> range(List<RexNode> conditions) {
+    public Optional<RowMatch> range(List<RexNode> written) {
+        List<RexNode> conditions = plain(written);
         List<Term> terms = terms(conditions);
-        int count = conditions.stream()
-                .mapToInt(condition -> RexTrees.conjuncts(plain(condition)).size())
-                .sum();
-        return terms.size() == count
+        return terms.size() == conditions.size()
                 ? Optional.of(compile(terms))
                         .filter(match -> !match.bounds().isEmpty()
                                 && match.bounds().stream().allMatch(RowMatch.Bound::leads))
                 : Optional.empty();
     }
 
-    /** A long subject of BETWEEN or IN is bound to a variable. This writes it out again. */
-    private static RexNode plain(RexNode condition) {
-        if (!BindingFunction.LET.isCall(condition) || !RexTrees.isDeterministic(condition)) {
-            return condition;
-        }
-        RexNode subject = ((RexCall) condition).getOperands().get(0);
-        RexNode body = ((RexCall) condition).getOperands().get(1);
-        return RexTrees.contains(body, BindingFunction.LET::isCall)
-                ? condition
-                : RexTrees.substitute(body, Map.of(BindingFunction.LET.variable(subject), subject));
+    /** The terms that AND joins, each in the form that an index is likeliest to take. */
+    private static List<RexNode> plain(List<RexNode> conditions) {
+        return conditions.stream()
+                .flatMap(condition -> RexTrees.conjuncts(ComparisonForms.of(condition)).stream())
+                .toList();
     }
 
     private List<Term> terms(List<RexNode> conditions) {
         return conditions.stream()
-                .flatMap(condition -> RexTrees.conjuncts(plain(condition)).stream())
                 .flatMap(condition -> term(condition, 0).or(() -> term(condition, 1)).stream())
                 .toList();
     }
 
     /** A branch that tests one side alone, as in {@code a.x = b.x OR b.x IS NULL}, is a key that must be true. */
     private List<Term> branchTerms(RexNode branch) {
-        List<Term> terms = terms(List.of(branch));
+        List<Term> terms = terms(RexTrees.conjuncts(branch));
         if (!terms.isEmpty() || !RexTrees.isDeterministic(branch)) {
             return terms;
         }

@@ -5,6 +5,7 @@ import dev.sluice.planner.exec.CompiledCondition;
 import dev.sluice.planner.exec.Explanation;
 import dev.sluice.planner.exec.Operator;
 import dev.sluice.planner.exec.PlanRun;
+import dev.sluice.planner.exec.ReuseOperator;
 import dev.sluice.planner.exec.RowStreams;
 import dev.sluice.planner.exec.index.RowIndex;
 import dev.sluice.planner.exec.join.KeyLookup.Need;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A hash join that learns its sides' sizes by reading them, since no source says.
@@ -27,7 +29,8 @@ import java.util.stream.Stream;
  * </ol>
  *
  * <p>The held side goes in a {@link RowIndex} instead if neither side fits in memory, or if its keys leave many candidates that
- * an inequality or an OR could tell apart.
+ * an inequality or an OR could tell apart. So does the side that stays the same in a join that a recursion or a subquery runs
+ * many times.
  */
 final class HashJoin implements Operator {
     private static final int HEAD_START_ROWS = 10_000;
@@ -41,6 +44,8 @@ final class HashJoin implements Operator {
     private final long wanted;
     private final String description;
     private final Optional<JoinSide> fed;
+    private @Nullable RowIndex kept;
+    private long runs;
 
     /**
      * Makes a join of any of the four kinds, as the sides say.
@@ -71,6 +76,9 @@ final class HashJoin implements Operator {
         if (fed.isPresent()) {
             return feed(new JoinBuffer(other(fed.get()), run), fed.get(), run);
         }
+        if ((left.constant() || right.constant()) && ++runs > ReuseOperator.NARROW_RUNS) {
+            return probeKept(left.constant() ? left : right, run);
+        }
         JoinBuffer first = new JoinBuffer(left, run);
         JoinBuffer second = new JoinBuffer(right, run);
         JoinBuffer held = findSmaller(first, second, run);
@@ -79,6 +87,17 @@ final class HashJoin implements Operator {
                 ? probe(held, streamed.side, rowsToMatch(streamed, held, run), run)
                 : probeIndex(held.side, held.replay(), streamed.side, streamed::replay, run);
         return RowStreams.of(rows::next, rows::close, first, second);
+    }
+
+    private RowStream probeKept(JoinSide held, PlanRun run) {
+        if (kept == null) {
+            SpillSpace space = run.space("join");
+            kept = new RowIndex(
+                    space, held.matches(), held.input().open(run.withoutKeys().within(space)), false);
+        }
+        JoinSide side = other(held);
+        return new JoinProbe(
+                new IndexedJoinTable(held, conditions, kept), side, side.input().open(run), run.execution());
     }
 
     private RowStream probe(JoinBuffer held, JoinSide side, RowStream rows, PlanRun run) {

@@ -2,6 +2,8 @@ package dev.sluice.planner.exec.join;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.planner.algebra.RecursiveUnion;
+import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.eval.Compiler;
 import dev.sluice.planner.exec.CompiledCondition;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
@@ -86,7 +89,13 @@ public final class JoinBuilder {
                     compiler.compile(nodes.get(i)), equalities.get(i).matchesNull()));
         }
         int width = isLeft ? leftWidth : join.getRight().getRowType().getFieldCount();
-        List<RowMatch> matches = new MatchFinder(compiler, node -> over(node, isLeft), node -> over(node, !isLeft))
+        boolean constant = !preserved && isConstant(isLeft);
+        List<RowMatch> matches = new MatchFinder(
+                        compiler,
+                        node -> over(node, isLeft)
+                                .filter(held ->
+                                        !constant || RexTrees.variables(held).isEmpty()),
+                        node -> over(node, !isLeft))
                 .alternatives(RexTrees.conjuncts(join.getCondition()));
         return new JoinSide(
                 input,
@@ -95,7 +104,18 @@ public final class JoinBuilder {
                 preserved,
                 keys,
                 preserved ? KeyLookup.NONE : KeyLookup.of(nodes, input),
-                matches);
+                matches,
+                constant && matches.get(0).width() > 0);
+    }
+
+    /** A table that takes inputs cannot be read whole, and a recursive query may have no end. */
+    private boolean isConstant(boolean isLeft) {
+        RelNode own = isLeft ? join.getLeft() : join.getRight();
+        return !Rels.freeVariables(isLeft ? join.getRight() : join.getLeft()).isEmpty()
+                && Rels.freeVariables(own).isEmpty()
+                && Rels.isDeterministic(own)
+                && !Rels.takesInputs(own)
+                && Rels.tree(own).stream().noneMatch(RecursiveUnion.class::isInstance);
     }
 
     /** An expression over one side's own fields, if it reads that side and not the other. */

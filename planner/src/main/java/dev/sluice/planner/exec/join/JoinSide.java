@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param preserved whether its rows appear even without a match, in which case it cannot be sent keys
  * @param matches how an index of its rows is searched with the other side's
+ * @param constant whether one index of its rows serves every run, in a join whose other side changes from run to run
  */
 record JoinSide(
         Operator input,
@@ -20,7 +21,8 @@ record JoinSide(
         boolean preserved,
         List<Key> keys,
         KeyLookup lookup,
-        List<RowMatch> matches) {
+        List<RowMatch> matches,
+        boolean constant) {
     /** This side's half of an equality, which with {@code matchesNull} is IS NOT DISTINCT FROM. */
     record Key(Expr value, boolean matchesNull) {}
 

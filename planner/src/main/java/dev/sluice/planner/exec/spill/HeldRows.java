@@ -35,6 +35,17 @@ public record HeldRows(RowStore store, int from, int to) implements Iterable<Lis
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof HeldRows rows && store.equals(rows.store) && from == rows.from && to == rows.to;
+    }
+
+    /** A record's own hash would crowd the neighbouring groups of one store into few buckets. */
+    @Override
+    public int hashCode() {
+        return store.hashCode() + from;
+    }
+
+    @Override
     public Iterator<List<@Nullable Object>> iterator() {
         return Iterators.transform(rows().iterator(), row -> Arrays.<@Nullable Object>asList(row));
     }

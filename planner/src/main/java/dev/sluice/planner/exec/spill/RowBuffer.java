@@ -54,7 +54,7 @@ public final class RowBuffer extends AbstractList<@Nullable Object[]> implements
     private void forgetHeld() {
         held = List.of();
         if (bytes > 0) {
-            space.memory().shrink(bytes);
+            space.memory().recycle(bytes);
             bytes = 0;
         }
     }

@@ -71,7 +71,7 @@ public final class Aggregates {
         Accumulator.Factory factory = of(function, type, false);
         return !distinct
                 && !factory.gathers()
-                && factory.start(Accumulator.Storage.NONE) instanceof Accumulator.Mergeable;
+                && factory.start(Accumulator.Storage.NONE).merges();
     }
 
     private static Accumulator.Factory standard(SqlAggFunction function) {

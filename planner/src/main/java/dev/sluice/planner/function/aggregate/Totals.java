@@ -94,8 +94,8 @@ final class Totals {
             implements Accumulator.Mergeable {
         @Override
         public void merge(Accumulator later) {
-            ((Mergeable) sum).merge(((Mean) later).sum);
-            ((Mergeable) count).merge(((Mean) later).count);
+            sum.merge(((Mean) later).sum);
+            count.merge(((Mean) later).count);
         }
 
         @Override
