@@ -100,7 +100,7 @@ class BeyondPostgresTest {
                         "    Read odata.a (id) [3 rows, 2 requests]",
                         "Run subquery 1 once",
                         "  Total locally: MAX(id) [1 row, 2 requests]",
-                        "    Read odata.b (id) [21 rows, 2 requests]");
+                        "    Read odata.b (id) [1 row, 2 requests]");
         assertThat(service.dataRequests()).hasSize(4);
     }
 
