@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -15,6 +16,9 @@ class PagingPropertyTest extends RestFixture {
     private static final String CAUSES =
             "(?s).*(repeats page|repeats its cursor|leads back|says that there are|rows moved|reports an error"
                     + "|has no list of rows|cannot get past).*";
+
+    /** Its rows move so that three overlaps in a row bring nothing, as with an API that allows none. */
+    private static final long ONCE_WRONG = 719;
 
     /** Large lists are fetched side by side, and their requests are answered in an order that no seed fixes. */
     @ParameterizedTest
@@ -32,7 +36,8 @@ class PagingPropertyTest extends RestFixture {
         long first = Long.getLong("sluice.seed", 1_000_000);
         List<String> wrong = new ArrayList<>();
         int failed = 0;
-        for (long seed = first; seed < first + scans; seed++) {
+        for (long seed : LongStream.concat(LongStream.range(first, first + scans), LongStream.of(ONCE_WRONG))
+                .toArray()) {
             ShiftyApi list = new ShiftyApi(seed, large);
             api.calls.clear();
             api.on("/t", call -> {

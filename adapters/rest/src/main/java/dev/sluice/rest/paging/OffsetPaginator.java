@@ -222,8 +222,10 @@ final class OffsetPaginator implements Paginator {
             return finish();
         }
         boolean stuck = page.checksum() == joined.checksum() && joined.size() > 1;
-        if (evidence.hasMissedTooOften(stuck)) {
-            return stopOverlapping();
+        if (evidence.hasMissedTooOften(stuck, request.startsKnown)) {
+            Request adjacent = stopOverlapping();
+            // A short page that keeps coming is the last. Asking on without overlap could only meet rows that move.
+            return page.checksum() == joined.checksum() && joined.size() < largestPage ? null : adjacent;
         }
         boolean movedByAWholePage = request.startsKnown && !stuck && seen.tellsApart();
         return new Request(Mode.OVERLAP, joined.end() - (movedByAWholePage ? 0 : 1));

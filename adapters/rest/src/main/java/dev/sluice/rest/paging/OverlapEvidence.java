@@ -14,7 +14,11 @@ final class OverlapEvidence {
     private final RecentRecords seen;
     private boolean overlapWorks;
     private boolean recognised;
-    private int misses;
+
+    /** Overlaps that brought nothing, by whether the rows after them were known. Unlike misses have unlike causes. */
+    private int missesBeforeKnown;
+
+    private int missesBeforeNew;
     private int looksAtFront;
 
     /** The scan's very first record, and how many ever higher offsets in a row have been answered with it. */
@@ -58,16 +62,20 @@ final class OverlapEvidence {
     /** Takes a page that joined on to the one before. */
     void noteJoined(boolean overlappedWithNewRows, boolean unchanged) {
         overlapWorks |= overlappedWithNewRows && answersFromFront == 0;
-        misses = unchanged ? misses : 0;
+        if (!unchanged) {
+            missesBeforeKnown = 0;
+            missesBeforeNew = 0;
+        }
     }
 
     /**
      * Takes an overlap that brought nothing new, though rows follow it.
      *
      * @param stuck whether two different offsets gave the same page
+     * @param known whether the first row that follows has come before
      */
-    boolean hasMissedTooOften(boolean stuck) {
-        return (stuck || !overlapWorks) && ++misses >= MAX_COINCIDENCES;
+    boolean hasMissedTooOften(boolean stuck, boolean known) {
+        return (stuck || !overlapWorks) && (known ? ++missesBeforeKnown : ++missesBeforeNew) >= MAX_COINCIDENCES;
     }
 
     /** Takes an unknown record at the front of the list, and says whether reading the front again could help. */
