@@ -2,6 +2,7 @@ package dev.sluice.loader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.loader.request.LoadQuery;
 import dev.sluice.spi.config.Secret;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;

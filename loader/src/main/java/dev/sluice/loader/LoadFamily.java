@@ -2,8 +2,10 @@ package dev.sluice.loader;
 
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.loader.request.ChildQuery;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.spi.Column;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

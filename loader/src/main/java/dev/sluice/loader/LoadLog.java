@@ -13,7 +13,7 @@ import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -272,7 +272,7 @@ final class LoadLog {
     }
 
     /** The statement that logs success. It matches no row if the load was given up for dead, or its load_id was used. */
-    String claim(TableLoad load, long rows, RowStatement.Tally tally, Duration duration) {
+    String claim(TableLoad load, long rows, RowStatement.ChangeTally tally, Duration duration) {
         return finish(LoadOutcome.SUCCEEDED, duration, load.bound()) + ", row_count = " + rows + ", inserted = "
                 + tally.inserted() + ", updated = " + tally.updated() + ", deleted = " + tally.deleted() + " WHERE "
                 + is("id", load.id()) + " AND outcome = 'running'"

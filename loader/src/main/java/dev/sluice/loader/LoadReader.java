@@ -13,6 +13,7 @@ import dev.sluice.loader.field.LoadField;
 import dev.sluice.loader.field.StagedLoad;
 import dev.sluice.loader.field.StagedLoad.GoneRows;
 import dev.sluice.loader.field.StagingTable;
+import dev.sluice.loader.request.LoadChanges;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;

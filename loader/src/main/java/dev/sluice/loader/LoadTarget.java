@@ -4,8 +4,8 @@ import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.TableName;
 import dev.sluice.database.warehouse.Warehouse;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Optional;
 

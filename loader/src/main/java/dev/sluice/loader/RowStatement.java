@@ -16,12 +16,12 @@ record RowStatement(RowEffect effect, String sql) {
     }
 
     /** The SQL for a load's figures. */
-    record Tally(String inserted, String updated, String deleted) {}
+    record ChangeTally(String inserted, String updated, String deleted) {}
 
     /** Takes the SQL for the number of rows that each statement changed. */
-    static Tally tally(List<RowStatement> statements, List<String> counts) {
+    static ChangeTally tally(List<RowStatement> statements, List<String> counts) {
         String superseded = sum(RowEffect.SUPERSEDES, statements, counts);
-        return new Tally(
+        return new ChangeTally(
                 sum(RowEffect.INSERTS, statements, counts) + " - (" + superseded + ")",
                 sum(RowEffect.UPDATES, statements, counts) + " + " + superseded,
                 sum(RowEffect.DELETES, statements, counts));

@@ -8,6 +8,7 @@ import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.field.IncrementalCursor;
 import dev.sluice.loader.field.LoadField;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;

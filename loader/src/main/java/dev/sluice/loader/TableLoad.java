@@ -15,6 +15,7 @@ import dev.sluice.loader.field.IncrementalCursor;
 import dev.sluice.loader.field.StagedLoad;
 import dev.sluice.loader.field.StagedLoad.GoneRows;
 import dev.sluice.loader.field.StagingTable;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -137,7 +138,7 @@ final class TableLoad {
         if (forgets || job.isIncremental()) {
             bookmarks.add(log.clearBookmarks(id, target, forgets ? Optional.empty() : Optional.of(job)));
         }
-        Function<RowStatement.Tally, String> claim =
+        Function<RowStatement.ChangeTally, String> claim =
                 tally -> log.claim(this, load.table().rows(), tally, elapsed.get()) + unrivalled;
         return new Publication(
                 target.table(),
@@ -149,7 +150,7 @@ final class TableLoad {
                                 .equals(StagedKeys.allRows(load.table().name())))
                         .map(whole -> new WholeRows(
                                 whole.columns(),
-                                old -> claim.apply(new RowStatement.Tally(
+                                old -> claim.apply(new RowStatement.ChangeTally(
                                         String.valueOf(load.table().rows()), "0", String.valueOf(old))))),
                 bookmarks,
                 Optional.of(counts -> claim.apply(RowStatement.tally(statements, counts))));

@@ -10,6 +10,7 @@ import dev.sluice.database.warehouse.Warehouse;
 import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.field.StagingTable;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Declined;

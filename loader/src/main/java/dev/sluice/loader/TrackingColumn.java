@@ -1,7 +1,7 @@
 package dev.sluice.loader;
 
 import dev.sluice.database.warehouse.Warehouse;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 
 /** A column of instants that Sluice adds to a table and fills itself. */
 enum TrackingColumn {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.sluice.database.warehouse.Warehouse;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.security.MessageDigest;

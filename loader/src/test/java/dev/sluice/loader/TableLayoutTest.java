@@ -20,6 +20,7 @@ import dev.sluice.loader.field.JsonChecks;
 import dev.sluice.loader.field.LoadField;
 import dev.sluice.loader.field.NumberRange;
 import dev.sluice.loader.field.StagedValues;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;

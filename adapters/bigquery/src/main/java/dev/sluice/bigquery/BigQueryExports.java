@@ -59,7 +59,7 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
         try {
             String sql = export(result.table().orElseThrow(), result.fields(), folder);
             jobs.runWithoutRetry(options.standard(new Engine.Statement(sql, List.of())));
-            return new ExportedRows(folder, result, types, execution);
+            return new AvroRows(folder, result, types, execution);
         } catch (RuntimeException e) {
             remove(folder, execution);
             throw e;
@@ -112,7 +112,7 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
     }
 
     /** The rows of exported Avro files. Each is downloaded before it is read, so that a slow reader holds no connection. */
-    private final class ExportedRows implements RowStream {
+    private final class AvroRows implements RowStream {
         private final Iterator<String> keys;
         private final BigQueryResult result;
         private final List<DataType> types;
@@ -122,7 +122,7 @@ record BigQueryExports(CloudStorage storage, int fewestRows) {
         private long read;
         private boolean closed;
 
-        ExportedRows(String folder, BigQueryResult result, List<DataType> types, Execution execution) {
+        AvroRows(String folder, BigQueryResult result, List<DataType> types, Execution execution) {
 
             this.folder = folder;
             this.keys = storage.list(folder).iterator();

@@ -81,7 +81,7 @@ record BigQuerySession(BigQueryJobs jobs, SchemaName defaultSchema, BigQueryJobO
     }
 
     @Override
-    public Map<String, List<Reference>> references(TableChoice tables) {
+    public Map<String, List<StoredForeignKey>> references(TableChoice tables) {
         return Map.of();
     }
 

@@ -35,7 +35,7 @@ public interface DatabaseSession extends AutoCloseable {
     }
 
     /** A foreign key to a table of the same schema. */
-    record Reference(String name, List<String> columns, String target, List<String> targetColumns) {}
+    record StoredForeignKey(String name, List<String> columns, String target, List<String> targetColumns) {}
 
     /** Where a table with no schema is. */
     SchemaName defaultSchema();
@@ -55,7 +55,7 @@ public interface DatabaseSession extends AutoCloseable {
     /** By table, the names of the primary key's columns. No answer depends on this, nor on the references or the remarks. */
     Map<String, List<String>> keys(TableChoice tables);
 
-    Map<String, List<Reference>> references(TableChoice tables);
+    Map<String, List<StoredForeignKey>> references(TableChoice tables);
 
     /** By table and then by column, the comments on columns. */
     Map<String, Map<String, String>> remarks(TableChoice tables);

@@ -3,9 +3,9 @@ package dev.sluice.database;
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.spi.Names;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.engine.Engine;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;

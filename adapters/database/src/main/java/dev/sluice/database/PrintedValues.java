@@ -1,7 +1,7 @@
 package dev.sluice.database;
 
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.TextValues;
+import dev.sluice.spi.text.TextValues;
 import java.time.LocalDateTime;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

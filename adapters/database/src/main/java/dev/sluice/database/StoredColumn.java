@@ -2,7 +2,7 @@ package dev.sluice.database;
 
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.stream.IntStream;
 

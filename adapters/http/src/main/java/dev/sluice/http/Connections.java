@@ -27,12 +27,12 @@ final class Connections implements AutoCloseable {
 
     private static final Duration LONGEST_TIMEOUT = Duration.ofDays(1);
 
-    private record Kind(boolean tls, boolean home, boolean once) {}
+    private record ClientKind(boolean tls, boolean home, boolean once) {}
 
     private final Settings settings;
     private final Consumer<OkHttpClient.Builder> atHome;
     private final ConnectionPool pool;
-    private final Map<Kind, OkHttpClient> clients = new ConcurrentHashMap<>();
+    private final Map<ClientKind, OkHttpClient> clients = new ConcurrentHashMap<>();
 
     /** The second argument sets up the clients that reach a configured origin. */
     Connections(Settings settings, Consumer<OkHttpClient.Builder> atHome) {
@@ -43,11 +43,11 @@ final class Connections implements AutoCloseable {
 
     /** A request that may be sent only once gets a new connection, since a pooled one could have gone stale. */
     Call newCall(Request request, boolean home, boolean once) {
-        return clients.computeIfAbsent(new Kind(request.isHttps(), home, once), this::build)
+        return clients.computeIfAbsent(new ClientKind(request.isHttps(), home, once), this::build)
                 .newCall(request);
     }
 
-    private OkHttpClient build(Kind kind) {
+    private OkHttpClient build(ClientKind kind) {
         Duration asked = settings.get(HttpSettings.TIMEOUT);
         Duration timeout = asked.compareTo(LONGEST_TIMEOUT) > 0 ? LONGEST_TIMEOUT : asked;
         OkHttpClient.Builder client = new OkHttpClient.Builder();

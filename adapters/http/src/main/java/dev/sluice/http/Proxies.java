@@ -3,11 +3,11 @@ package dev.sluice.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.text.Names;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;

@@ -3,12 +3,12 @@ package dev.sluice.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.KeyFile;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.text.Names;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

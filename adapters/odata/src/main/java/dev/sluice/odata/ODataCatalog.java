@@ -13,11 +13,11 @@ import dev.sluice.odata.model.TypeFlattener;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.ForeignKey;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Table;
 import dev.sluice.spi.TableFunction;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,7 +39,7 @@ final class ODataCatalog {
         }
     }
 
-    private record Use(String type, boolean many) {}
+    private record TypeUse(String type, boolean many) {}
 
     private final ODataService service;
     private final ServiceModel model;
@@ -48,7 +48,7 @@ final class ODataCatalog {
     private final Map<String, Route> routes;
     private final Map<String, String> namesByPath = new HashMap<>();
     /** Kept by type and not by table, since thousands of views may share a few hundred types. */
-    private final Map<Use, EntityShape> shapes = new ConcurrentHashMap<>();
+    private final Map<TypeUse, EntityShape> shapes = new ConcurrentHashMap<>();
 
     private final Map<String, TableFunction> functions;
 
@@ -150,7 +150,7 @@ final class ODataCatalog {
             String name, String typeName, boolean isSet, boolean many, CsdlAnnotations annotations) {
         Csdl.StructuredType type = model.type(typeName);
         EntityShape shape = shapes.computeIfAbsent(
-                new Use(type.name(), many),
+                new TypeUse(type.name(), many),
                 use -> TypeFlattener.shape(
                                 model,
                                 type,

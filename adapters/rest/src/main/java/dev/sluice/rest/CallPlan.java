@@ -41,7 +41,7 @@ final class CallPlan {
     /** The column whose values each argument takes. */
     private final Map<ParameterColumn, Column> pinned = new LinkedHashMap<>();
 
-    private final Map<ParameterColumn, ParameterBounds.Bound> bounded = new LinkedHashMap<>();
+    private final Map<ParameterColumn, ParameterBounds.SentBound> bounded = new LinkedHashMap<>();
 
     /** Plans the calls, or throws if a required parameter has no value. */
     CallPlan(

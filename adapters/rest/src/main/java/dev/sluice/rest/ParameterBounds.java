@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  */
 final class ParameterBounds {
     /** The value to send, and the filter that it comes from. */
-    record Bound(JsonNode value, Filter filter) {}
+    record SentBound(JsonNode value, Filter filter) {}
 
     private record Edge(Object value, boolean included, Filter filter) {}
 
@@ -55,11 +55,11 @@ final class ParameterBounds {
         this.tighter = lower ? Values::compare : (left, right) -> Values.compare(right, left);
     }
 
-    Optional<Bound> tightest(List<Filter> filters) {
+    Optional<SentBound> tightest(List<Filter> filters) {
         return filters.stream()
                 .flatMap(this::edges)
                 .max(Comparator.comparing(Edge::value, tighter))
-                .flatMap(edge -> widen(edge).map(value -> new Bound(value, edge.filter())));
+                .flatMap(edge -> widen(edge).map(value -> new SentBound(value, edge.filter())));
     }
 
     private Stream<Edge> edges(Filter filter) {

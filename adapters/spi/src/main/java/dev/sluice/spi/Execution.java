@@ -4,6 +4,7 @@ import dev.sluice.spi.run.ChildTask;
 import dev.sluice.spi.run.Deadline;
 import dev.sluice.spi.run.MemoryPool;
 import dev.sluice.spi.run.MemoryReservation;
+import dev.sluice.spi.text.Names;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

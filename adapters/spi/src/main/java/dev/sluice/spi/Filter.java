@@ -3,6 +3,7 @@ package dev.sluice.spi;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.spi.text.LikePattern;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;

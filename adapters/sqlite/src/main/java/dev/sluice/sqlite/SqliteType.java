@@ -9,7 +9,7 @@ import dev.sluice.database.jdbc.GenericDialect;
 import dev.sluice.database.jdbc.JdbcLogin;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 
 /** SQLite, through the driver that the user supplies. */

@@ -2,10 +2,10 @@ package dev.sluice.twitter;
 
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.ScanRequest;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
+import dev.sluice.spi.text.Names;
 import dev.sluice.twitter.TwitterRoute.Binding;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

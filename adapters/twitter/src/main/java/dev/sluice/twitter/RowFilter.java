@@ -1,8 +1,8 @@
 package dev.sluice.twitter;
 
 import dev.sluice.spi.Filter;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.ScanRequest;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a request's filters, with user names matching in any case as they do on X. */
 final class RowFilter {
-    private interface Step extends Function<@Nullable Object[], Stream<@Nullable Object[]>> {}
+    private interface FilterStep extends Function<@Nullable Object[], Stream<@Nullable Object[]>> {}
 
-    private final List<Step> steps;
+    private final List<FilterStep> steps;
 
     RowFilter(ScanRequest request) {
         this.steps =
@@ -30,13 +30,13 @@ final class RowFilter {
     /** The row if it passes. A join compares names with case, so it gets the row once in each spelling that it sent. */
     List<@Nullable Object[]> apply(@Nullable Object[] row) {
         Stream<@Nullable Object[]> rows = Stream.<@Nullable Object[]>of(row);
-        for (Step step : steps) {
+        for (FilterStep step : steps) {
             rows = rows.flatMap(step);
         }
         return rows.toList();
     }
 
-    private static Step step(Filter filter, ScanRequest request) {
+    private static FilterStep step(Filter filter, ScanRequest request) {
         if (!isOnUserNames(filter)) {
             return keeping(filter.matcher(request.columns()));
         }
@@ -55,7 +55,7 @@ final class RowFilter {
         });
     }
 
-    private static Step keeping(Predicate<@Nullable Object[]> test) {
+    private static FilterStep keeping(Predicate<@Nullable Object[]> test) {
         return row -> Stream.<@Nullable Object[]>of(row).filter(test);
     }
 

@@ -5,7 +5,7 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.RowStream;
-import dev.sluice.spi.TextValues;
+import dev.sluice.spi.text.TextValues;
 import dev.sluice.twitter.TwitterEndpoint.Newest;
 import dev.sluice.twitter.TwitterRoute.Binding;
 import java.util.ArrayDeque;
@@ -28,7 +28,7 @@ final class TwitterRows implements RowStream {
     private final RowFilter filter;
     private final Iterator<InputBatch> parts;
     private final Queue<@Nullable Object[]> ready = new ArrayDeque<>();
-    private @Nullable Reader reader;
+    private @Nullable ItemReader reader;
     private long wanted;
 
     TwitterRows(TwitterScan scan, Execution execution) {
@@ -65,18 +65,20 @@ final class TwitterRows implements RowStream {
     @Override
     public void close() {}
 
-    private Optional<Reader> open(InputBatch part) {
+    private Optional<ItemReader> open(InputBatch part) {
         if (scan.route.binding() == Binding.PATH_BY_NAME) {
             Map<String, String> name =
                     Map.of("usernames", (String) part.values().get(0));
-            return scan.api.lookUp("users/by", name, scan.access, execution).map(user -> new Reader(part, id(user)));
+            return scan.api
+                    .lookUp("users/by", name, scan.access, execution)
+                    .map(user -> new ItemReader(part, id(user)));
         }
         boolean self =
                 scan.route.binding() == Binding.PATH_OR_SELF && part.values().isEmpty();
         Object key = self
                 ? id(scan.api.self(scan.access, execution))
                 : part.values().stream().findFirst().orElse("");
-        return Optional.of(new Reader(part, key));
+        return Optional.of(new ItemReader(part, key));
     }
 
     private static Object id(JsonNode user) {
@@ -84,7 +86,7 @@ final class TwitterRows implements RowStream {
     }
 
     /** Reads one part. */
-    private final class Reader {
+    private final class ItemReader {
         private final InputBatch part;
         private final Map<Column, Object> echoes = new HashMap<>();
         private final TwitterPager pager;
@@ -95,7 +97,7 @@ final class TwitterRows implements RowStream {
         private long discarded;
         private boolean pastStart;
 
-        Reader(InputBatch part, Object key) {
+        ItemReader(InputBatch part, Object key) {
             this.part = part;
             scan.route.input().ifPresent(input -> echoes.put(input, key));
             part.granularity().ifPresent(size -> echoes.put(TwitterTables.GRANULARITY, size));

@@ -25,7 +25,7 @@ import dev.sluice.twitter.TwitterEndpoint.Ranges;
 import dev.sluice.twitter.TwitterEndpoint.Reach;
 import dev.sluice.twitter.TwitterEndpoint.Recent;
 import dev.sluice.twitter.TwitterRoute.Binding;
-import dev.sluice.twitter.TwitterType.Search;
+import dev.sluice.twitter.TwitterType.SearchScope;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +46,7 @@ record TwitterTables(TwitterApi api) {
     private static final Reach NEWEST_800 = new Newest(800, ListMetric.NONE);
 
     List<TwitterTable> all() {
-        Search search = api.settings().get(TwitterType.SEARCH);
+        SearchScope search = api.settings().get(TwitterType.SEARCH);
         return List.of(
                 tweets(search),
                 ofUser(
@@ -156,15 +156,15 @@ record TwitterTables(TwitterApi api) {
                                 .with(Ranges.NONE, new Newest(100, ListMetric.NONE))));
     }
 
-    static TwitterEndpoint counts(Search search) {
-        boolean recent = search == Search.RECENT;
+    static TwitterEndpoint counts(SearchScope search) {
+        boolean recent = search == SearchScope.RECENT;
         return single(recent ? "tweets/counts/recent" : "tweets/counts/all", Set.of(APP))
                 .with(new PageParameters(Optional.empty(), 0, 0, "pagination_token"))
                 .with(Ranges.BUCKETS, recent ? WEEK : new Archive());
     }
 
-    private TwitterTable tweets(Search search) {
-        TwitterEndpoint searching = search == Search.RECENT
+    private TwitterTable tweets(SearchScope search) {
+        TwitterEndpoint searching = search == SearchScope.RECENT
                 ? paged("tweets/search/recent", ANY, 10, 100).with(Ranges.SEARCH, WEEK)
                 : paged("tweets/search/all", Set.of(APP), 10, 500).with(Ranges.SEARCH, new Archive());
         TwitterEndpoint timeline =

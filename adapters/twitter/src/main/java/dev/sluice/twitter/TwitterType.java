@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** The source type {@code twitter}, and its settings. */
 public final class TwitterType implements SourceType {
     /** How far back a search goes. */
-    enum Search {
+    enum SearchScope {
         RECENT,
         ARCHIVE
     }
@@ -29,8 +29,8 @@ public final class TwitterType implements SourceType {
                     Integer.MAX_VALUE,
                     "the most posts, users and other items that a statement may pay for")
             .withDefault("2000");
-    static final Setting<Search> SEARCH = Setting.choice(
-                    "search", Search.class, "recent searches the last 7 days; archive searches everything")
+    static final Setting<SearchScope> SEARCH = Setting.choice(
+                    "search", SearchScope.class, "recent searches the last 7 days; archive searches everything")
             .withDefault("recent");
     static final Setting<Vocabulary> VOCABULARY = Setting.choice(
                     "vocabulary", Vocabulary.class, "whether requests say tweet.fields or post.fields")

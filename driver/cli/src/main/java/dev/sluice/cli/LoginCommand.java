@@ -1,10 +1,10 @@
 package dev.sluice.cli;
 
 import dev.sluice.jdbc.session.Session;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Prompt;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
+import dev.sluice.spi.text.Names;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;

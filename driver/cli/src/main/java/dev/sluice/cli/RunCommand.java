@@ -1,7 +1,7 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.script.Script;
-import dev.sluice.spi.TextFiles;
+import dev.sluice.spi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -8,7 +8,7 @@ import dev.sluice.cli.script.BoundStatement;
 import dev.sluice.cli.script.Script;
 import dev.sluice.cli.script.ScriptArguments;
 import dev.sluice.jdbc.session.Rehearsal;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -8,7 +8,7 @@ import dev.sluice.server.ServerPolicy;
 import dev.sluice.server.UnreadResults;
 import dev.sluice.server.avatica.AvaticaServer;
 import dev.sluice.server.postgres.PgServer;
-import dev.sluice.spi.TextFiles;
+import dev.sluice.spi.text.TextFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

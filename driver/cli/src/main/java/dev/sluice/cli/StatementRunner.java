@@ -115,7 +115,7 @@ public final class StatementRunner implements AutoCloseable {
             if (statement.executeWith(step.sql(), step.values())) {
                 outcome = OutputFormat.count(output.write(Objects.requireNonNull(statement.getResultSet())));
             } else {
-                boolean loads = wholeSource || step.command() instanceof Command.Load;
+                boolean loads = wholeSource || step.command() instanceof Command.LoadCommand;
                 outcome = loads ? "Loaded " + OutputFormat.count(statement.getLargeUpdateCount()) : "Done";
                 progress.stop();
                 double seconds = (System.nanoTime() - start) / 1e9;

@@ -2,8 +2,8 @@ package dev.sluice.jdbc;
 
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.Commands;
-import dev.sluice.jdbc.session.Result;
 import dev.sluice.jdbc.session.Runner;
+import dev.sluice.jdbc.session.StatementResult;
 import dev.sluice.jdbc.support.JdbcErrors;
 import dev.sluice.jdbc.support.WarningChain;
 import java.sql.BatchUpdateException;
@@ -61,12 +61,12 @@ public class SluiceStatement extends AbstractStatement {
         run = started;
         try {
             checkOpen();
-            Result outcome = started.call(runner -> runner.run(command, values, maxRows));
-            if (outcome instanceof Result.Rows rows) {
+            StatementResult outcome = started.call(runner -> runner.run(command, values, maxRows));
+            if (outcome instanceof StatementResult.ResultRows rows) {
                 started.own(rows.rows());
                 result = new SluiceResultSet(this, rows.columns(), started);
             } else {
-                updateCount = ((Result.Count) outcome).count();
+                updateCount = ((StatementResult.UpdateCount) outcome).count();
                 if (!(command instanceof Command.Refresh || command instanceof Command.Assert)) {
                     connection.noteChange();
                 }

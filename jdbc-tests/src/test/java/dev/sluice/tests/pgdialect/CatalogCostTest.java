@@ -54,7 +54,7 @@ class CatalogCostTest {
             new StatementLimits(Long.MAX_VALUE, 0)));
     private final PgQueries queries = PgQueries.open(session, new FixedSettings());
 
-    private Configuration.Entry<SourceType> source(String name) {
+    private Configuration.ConfiguredSource<SourceType> source(String name) {
         SourceType type = new SourceType() {
             @Override
             public String name() {
@@ -71,7 +71,7 @@ class CatalogCostTest {
                 return new CountedSource(source);
             }
         };
-        return new Configuration.Entry<>(
+        return new Configuration.ConfiguredSource<>(
                 name,
                 type,
                 Settings.parse(List.of(Pushdown.SETTING), Map.of(), ErrorCode.CONFIGURATION),
@@ -161,7 +161,7 @@ class CatalogCostTest {
     private List<String> rows(String sql) {
         Runner runner = new Runner(session, session.newExecution(warnings::add));
         List<String> rows = new ArrayList<>();
-        try (RowStream stream = ((PgResult.Rows) queries.run(
+        try (RowStream stream = ((PgResult.PgRows) queries.run(
                         runner, Commands.parse(sql, PgDialect.LEXICON).command(), List.of()))
                 .rows()) {
             for (Object[] row = stream.next(); row != null; row = stream.next()) {

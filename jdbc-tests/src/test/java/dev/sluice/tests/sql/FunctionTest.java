@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import dev.sluice.planner.function.Functions;
 import dev.sluice.planner.function.aggregate.Aggregates;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import dev.sluice.tests.load.PostgresServer;
 import java.math.BigDecimal;
 import java.sql.Connection;

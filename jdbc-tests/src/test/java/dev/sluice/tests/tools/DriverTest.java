@@ -48,7 +48,7 @@ class DriverTest {
         assertThat(infos.values()).noneMatch(info -> info.required);
         assertThat(infos.get("profile").description).startsWith("rest: ");
         assertThat(properties("jdbc:sluice:config=a.yaml"))
-                .containsOnlyKeys("config", "pushdown", "timeout", "warehouse");
+                .containsOnlyKeys("config", "pushdown", "queryMemory", "spillLimit", "timeout", "warehouse");
     }
 
     @Test

@@ -17,7 +17,7 @@ import org.apache.calcite.rex.RexNode;
  * the rel once for each distinct list of operands is always right.
  */
 public final class SubqueryFunction extends PlannerFunction {
-    public enum Result {
+    public enum SubqueryResult {
         /** The first field of the only row, or NULL if there is none. */
         VALUE,
         EXISTS,
@@ -28,12 +28,12 @@ public final class SubqueryFunction extends PlannerFunction {
     }
 
     private final int id;
-    private final Result result;
+    private final SubqueryResult result;
     private final RelNode rel;
     private final List<Variable> parameters;
     private final boolean deterministic;
 
-    private SubqueryFunction(int id, Result result, RelNode rel, List<Variable> parameters) {
+    private SubqueryFunction(int id, SubqueryResult result, RelNode rel, List<Variable> parameters) {
         super("subquery" + id);
         this.id = id;
         this.result = result;
@@ -44,7 +44,7 @@ public final class SubqueryFunction extends PlannerFunction {
     }
 
     /** Makes a call, in which each of the rel's free variables is given the value that a function names for it. */
-    public static RexCall call(Result result, RelNode rel, Function<Variable, RexNode> values) {
+    public static RexCall call(SubqueryResult result, RelNode rel, Function<Variable, RexNode> values) {
         List<Variable> parameters = List.copyOf(Rels.freeVariables(rel));
         RelDataType first = Rels.types(rel).get(0);
         RelDataType type = switch (result) {
@@ -69,7 +69,7 @@ public final class SubqueryFunction extends PlannerFunction {
         return new SubqueryFunction(id, result, equivalent, parameters);
     }
 
-    public Result result() {
+    public SubqueryResult result() {
         return result;
     }
 

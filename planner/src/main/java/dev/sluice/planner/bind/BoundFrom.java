@@ -3,7 +3,7 @@ package dev.sluice.planner.bind;
 import com.google.common.collect.Iterables;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.ValueRows;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;

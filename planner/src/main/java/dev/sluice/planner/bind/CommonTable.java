@@ -12,7 +12,7 @@ import dev.sluice.planner.syntax.QueryNode.SetOperation;
 import dev.sluice.planner.syntax.QueryNode.SetOperator;
 import dev.sluice.planner.syntax.QueryNode.With;
 import dev.sluice.planner.type.Types;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -81,7 +81,8 @@ final class CommonTable {
             return query;
         }
         if (shared == null) {
-            RexNode rows = SubqueryFunction.call(SubqueryFunction.Result.ROWS, query.rel(), variable -> variable);
+            RexNode rows =
+                    SubqueryFunction.call(SubqueryFunction.SubqueryResult.ROWS, query.rel(), variable -> variable);
             shared = new BoundQuery(Rels.rowsOf(rows, query.rel().getCluster()), query.names());
         }
         return shared;

@@ -132,11 +132,12 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
         boolean flipped = any.negated() && any.operator().equals("<>");
         String operator = flipped ? "=" : any.operator();
         UnaryOperator<RexNode> sign = test -> any.negated() && !flipped ? call("NOT", test) : test;
-        if (any.members() instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE) {
+        if (any.members() instanceof Subquery subquery && subquery.use() == Subquery.SubqueryUse.VALUE) {
             Scope scope = binder.scope();
             RexNode rows = scope.subquery(
                     "ROWS" + subquery.text().get(),
-                    () -> SubqueryFunction.call(SubqueryFunction.Result.ROWS, binder.rel(subquery), scope::valueOf));
+                    () -> SubqueryFunction.call(
+                            SubqueryFunction.SubqueryResult.ROWS, binder.rel(subquery), scope::valueOf));
             int width = Expansion.fieldsOf(rows).size();
             List<RexNode> left =
                     width > 1 || isRow(any.value()) ? fields(any.value()) : List.of(binder.bind(any.value()));
@@ -205,12 +206,12 @@ record ComparisonBinder(ExpressionBinder binder, TextPosition at) {
 
     /** The fields of a row that is written out, or of a subquery's only row. */
     private List<RexNode> fields(ExpressionNode row) {
-        if (row instanceof Subquery subquery && subquery.use() == Subquery.Use.VALUE) {
+        if (row instanceof Subquery subquery && subquery.use() == Subquery.SubqueryUse.VALUE) {
             RelNode rel = binder.rel(subquery);
             RexNode whole =
                     Calls.REX.makeCall(Types.elementOf(Rels.rowsType(rel)), SqlStdOperatorTable.ROW, Rels.fields(rel));
             return fieldsOf(SubqueryFunction.call(
-                    SubqueryFunction.Result.VALUE, Rels.project(rel, List.of(whole)), binder.scope()::valueOf));
+                    SubqueryFunction.SubqueryResult.VALUE, Rels.project(rel, List.of(whole)), binder.scope()::valueOf));
         }
         if (row instanceof Star star) {
             return NamedValue.values(binder.expand(star));

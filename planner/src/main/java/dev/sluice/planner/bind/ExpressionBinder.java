@@ -10,7 +10,7 @@ import dev.sluice.planner.syntax.ExpressionNode.Cast;
 import dev.sluice.planner.syntax.ExpressionNode.FieldOf;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.ExpressionNode.Literal;
-import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.NameNode;
 import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.ExpressionNode.Placeholder;
 import dev.sluice.planner.syntax.ExpressionNode.Star;
@@ -18,7 +18,7 @@ import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param aliases the entry of the select list that a name means, in the clauses that can refer to them
  */
-record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliases) {
+record ExpressionBinder(Scope scope, Function<NameNode, Optional<NamedValue>> aliases) {
     /** Words that stand for a fact about the connection, unless a column has their name. */
     private static final Set<String> SESSION_WORDS =
             Set.of("current_schema", "current_catalog", "current_user", "session_user", "current_role");
@@ -68,7 +68,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
             return literal(literal.value());
         } else if (node instanceof Placeholder placeholder) {
             return scope.analyzer().parameters().value(placeholder.index());
-        } else if (node instanceof Name name) {
+        } else if (node instanceof NameNode name) {
             return column(name).value();
         } else if (node instanceof Star star) {
             return Scope.row(expand(star));
@@ -80,7 +80,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
             RexNode operand = bind(cast.operand());
             return cast.at().locating(() -> dialect().cast(operand, cast.type(), cast.lenient()));
         } else if (node instanceof FieldOf field) {
-            return fieldOf(bind(field.row()), new Name(field.at(), List.of(field.name()), false));
+            return fieldOf(bind(field.row()), new NameNode(field.at(), List.of(field.name()), false));
         } else if (node instanceof Subquery subquery) {
             return subquery(subquery);
         }
@@ -127,7 +127,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         return Calls.constant(value, Types.toCalcite(Types.ofValue(value)));
     }
 
-    NamedValue column(Name name) {
+    NamedValue column(NameNode name) {
         return aliases.apply(name)
                 .or(() -> scope.find(name))
                 .or(() -> Optional.of(name)
@@ -147,7 +147,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
                         ? scope.from().columns()
                         : scope.table(star.table(), star.at())
                                 .orElseThrow(() -> scope.unknownTable(star.table(), star.at())));
-        for (Name name : star.except()) {
+        for (NameNode name : star.except()) {
             List<NamedValue> named =
                     name.parts().size() > 1 ? List.of(column(name)) : NamedValue.matching(columns, name.last());
             if (!columns.removeAll(named)) {
@@ -177,7 +177,7 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
         return operation.at().locating(() -> dialect().call(operation.name(), operands));
     }
 
-    private static RexNode fieldOf(RexNode row, Name name) {
+    private static RexNode fieldOf(RexNode row, NameNode name) {
         if (!row.getType().isStruct()) {
             throw name.at()
                     .invalid(Types.name(row.getType()) + " is not a row, so it has no field " + name.last() + ".");
@@ -189,14 +189,14 @@ record ExpressionBinder(Scope scope, Function<Name, Optional<NamedValue>> aliase
 
     private RexNode subquery(Subquery subquery) {
         return scope.subquery(subquery.use() + subquery.text().get(), () -> {
-            RelNode rel = subquery.use() == Subquery.Use.EXISTS
+            RelNode rel = subquery.use() == Subquery.SubqueryUse.EXISTS
                     ? Rels.project(rel(subquery), List.of(literal(1)))
                     : rel(subquery);
             if (Rels.width(rel) != 1) {
                 throw subquery.at().invalid("A subquery that stands for a value must have one column.");
             }
             return SubqueryFunction.call(
-                    SubqueryFunction.Result.valueOf(subquery.use().name()), rel, scope::valueOf);
+                    SubqueryFunction.SubqueryResult.valueOf(subquery.use().name()), rel, scope::valueOf);
         });
     }
 

@@ -15,13 +15,13 @@ import dev.sluice.planner.syntax.FromNode.FunctionRows;
 import dev.sluice.planner.syntax.FromNode.JoinKind;
 import dev.sluice.planner.syntax.FromNode.Joined;
 import dev.sluice.planner.syntax.FromNode.Pivot;
-import dev.sluice.planner.syntax.FromNode.TableName;
+import dev.sluice.planner.syntax.FromNode.TableByName;
 import dev.sluice.planner.syntax.FromNode.Unpivot;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ import org.apache.calcite.rex.RexNode;
  */
 record FromBinder(Environment environment, Environment lateral) {
     BoundFrom bind(FromNode node) {
-        if (node instanceof TableName table) {
+        if (node instanceof TableByName table) {
             return table(table);
         } else if (node instanceof DerivedTable derived) {
             return BoundFrom.of(new QueryBinder(derived.lateral() ? lateral : environment)
@@ -57,7 +57,7 @@ record FromBinder(Environment environment, Environment lateral) {
         return new PivotBinder(new Scope(environment, bind(unpivot.input()))).unpivot(unpivot);
     }
 
-    private BoundFrom table(TableName table) {
+    private BoundFrom table(TableByName table) {
         List<String> name = table.parts();
         Optional<CommonTable> common =
                 name.size() == 1 ? environment.commonTables().apply(Names.fold(name.get(0))) : Optional.empty();
@@ -102,7 +102,7 @@ record FromBinder(Environment environment, Environment lateral) {
         return input.called(
                 List.of(aliased.name()),
                 ColumnName.renamed(NamedValue.names(input.columns()), aliased.columns(), aliased.name(), aliased.at()),
-                aliased.input() instanceof TableName ? input.tables().get(0).key() : List::of);
+                aliased.input() instanceof TableByName ? input.tables().get(0).key() : List::of);
     }
 
     private BoundFrom join(Joined join) {
@@ -157,7 +157,7 @@ record FromBinder(Environment environment, Environment lateral) {
                             .map(condition -> RexTrees.inline(condition, fields))
                             .toList());
         }
-        RexNode rows = SubqueryFunction.call(SubqueryFunction.Result.ROWS, matching, leftScope::valueOf);
+        RexNode rows = SubqueryFunction.call(SubqueryFunction.SubqueryResult.ROWS, matching, leftScope::valueOf);
         return Rels.filter(new Expansion(left, List.of(rows), false, outer), outer ? List.of() : conditions);
     }
 

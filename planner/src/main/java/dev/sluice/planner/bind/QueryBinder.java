@@ -7,7 +7,7 @@ import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.FromNode;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.QueryNode.Ordered;
-import dev.sluice.planner.syntax.QueryNode.Select;
+import dev.sluice.planner.syntax.QueryNode.SelectNode;
 import dev.sluice.planner.syntax.QueryNode.SetOperation;
 import dev.sluice.planner.syntax.QueryNode.ValuesList;
 import dev.sluice.planner.syntax.QueryNode.With;
@@ -28,7 +28,7 @@ record QueryBinder(Environment environment) {
     BoundQuery bind(QueryNode query) {
         if (query instanceof With with) {
             return new QueryBinder(CommonTable.declare(with, environment)).bind(with.body());
-        } else if (query instanceof Select select) {
+        } else if (query instanceof SelectNode select) {
             return new SelectBinder(environment, select, Ordered.none(select)).bind();
         } else if (query instanceof Ordered ordered) {
             return ordered(ordered);
@@ -41,9 +41,9 @@ record QueryBinder(Environment environment) {
 
     /** The order of a SELECT can read its FROM. That of any other query reads only its result. */
     private BoundQuery ordered(Ordered ordered) {
-        Select select = ordered.body() instanceof Select own
+        SelectNode select = ordered.body() instanceof SelectNode own
                 ? own
-                : Select.of(
+                : SelectNode.of(
                         ordered.at(),
                         List.of(new ExpressionNode.Star(ordered.at(), List.of(), List.of())),
                         Optional.of(new FromNode.DerivedTable(ordered.at(), ordered.body(), false)));

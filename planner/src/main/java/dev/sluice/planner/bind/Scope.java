@@ -7,13 +7,13 @@ import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.Variable;
 import dev.sluice.planner.bind.BoundFrom.NamedTable;
 import dev.sluice.planner.function.Calls;
-import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.NameNode;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.WindowNode;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +78,7 @@ final class Scope {
     }
 
     /** The column that a name means, or the row of the table that it names. */
-    Optional<NamedValue> find(Name name) {
+    Optional<NamedValue> find(NameNode name) {
         return search(scope -> scope.ownColumn(name).map(List::of))
                 .map(found -> found.get(0))
                 .or(() -> table(name.parts(), name.at())
@@ -109,7 +109,7 @@ final class Scope {
     }
 
     /** The column of this scope's own FROM that a name means. */
-    Optional<NamedValue> ownColumn(Name name) {
+    Optional<NamedValue> ownColumn(NameNode name) {
         List<String> qualifier = name.parts().subList(0, name.parts().size() - 1);
         Optional<NamedTable> table = qualifier.isEmpty() ? Optional.empty() : ownTable(qualifier, name.at());
         List<NamedValue> candidates = qualifier.isEmpty()
@@ -130,7 +130,7 @@ final class Scope {
     }
 
     /** The columns that a name can mean. */
-    List<NamedValue> matching(List<NamedValue> columns, Name name) {
+    List<NamedValue> matching(List<NamedValue> columns, NameNode name) {
         boolean exact = name.quoted() && analyzer().dialect().quotedNamesHaveCase();
         return NamedValue.matching(columns, name.last()).stream()
                 .filter(column -> !exact || column.name().name().equals(name.last()))
@@ -153,7 +153,7 @@ final class Scope {
         return matches.stream().findFirst();
     }
 
-    SluiceException notFound(Name name) {
+    SluiceException notFound(NameNode name) {
         return name.parts().size() > 1
                 ? unknownTable(name.parts().subList(0, name.parts().size() - 1), name.at())
                 : unknownColumn(
@@ -174,7 +174,7 @@ final class Scope {
                         + Names.suggestion(Iterables.getLast(name), known));
     }
 
-    static SluiceException unknownColumn(Name name, List<NamedValue> candidates) {
+    static SluiceException unknownColumn(NameNode name, List<NamedValue> candidates) {
         String suggestion = Names.suggestion(
                 name.last(),
                 candidates.stream().map(column -> column.name().name()).toList());

@@ -7,16 +7,16 @@ import dev.sluice.planner.syntax.ExpressionNode.Cast;
 import dev.sluice.planner.syntax.ExpressionNode.FieldOf;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.ExpressionNode.Literal;
-import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.NameNode;
 import dev.sluice.planner.syntax.ExpressionNode.Star;
 import dev.sluice.planner.syntax.ExpressionNode.Subquery;
 import dev.sluice.planner.syntax.QueryNode.GroupBy;
 import dev.sluice.planner.syntax.QueryNode.Ordered;
-import dev.sluice.planner.syntax.QueryNode.Select;
 import dev.sluice.planner.syntax.QueryNode.SelectItem;
+import dev.sluice.planner.syntax.QueryNode.SelectNode;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -32,13 +32,13 @@ import org.apache.calcite.rex.RexOver;
  */
 final class SelectBinder {
     private final Environment environment;
-    private final Select select;
+    private final SelectNode select;
     private final Ordered ordered;
     private final Scope scope;
     private final ExpressionBinder columns;
     private final List<NamedValue> outputs = new ArrayList<>();
 
-    SelectBinder(Environment environment, Select select, Ordered ordered) {
+    SelectBinder(Environment environment, SelectNode select, Ordered ordered) {
         this.environment = environment;
         this.select = select;
         this.ordered = ordered;
@@ -104,7 +104,7 @@ final class SelectBinder {
                         ComparisonBinder.fieldsOf(row));
             }
         }
-        NamedValue bound = item.value() instanceof Name name
+        NamedValue bound = item.value() instanceof NameNode name
                 ? columns.column(name)
                 : new NamedValue(scope.analyzer().dialect().nameOf(item), columns.bind(item.value()));
         return List.of(item.alias()
@@ -114,15 +114,15 @@ final class SelectBinder {
 
     /** The name that PostgreSQL gives an expression without an alias, by which queries written for it refer to one. */
     static String impliedName(ExpressionNode node) {
-        if (node instanceof Name name) {
+        if (node instanceof NameNode name) {
             return name.last();
         } else if (node instanceof FunctionCall call) {
             return Names.fold(call.function());
         } else if (node instanceof Cast cast) {
             return impliedName(cast.operand());
         } else if (node instanceof Subquery subquery
-                && subquery.use() == Subquery.Use.VALUE
-                && subquery.query() instanceof Select inner) {
+                && subquery.use() == Subquery.SubqueryUse.VALUE
+                && subquery.query() instanceof SelectNode inner) {
             return inner.items()
                     .get(0)
                     .alias()
@@ -156,7 +156,7 @@ final class SelectBinder {
 
     /** Here a column of FROM comes before an entry of the select list with the same name. */
     private RexNode groupKey(ExpressionNode key) {
-        boolean isColumn = key instanceof Name name && scope.ownColumn(name).isPresent();
+        boolean isColumn = key instanceof NameNode name && scope.ownColumn(name).isPresent();
         RexNode value = isColumn
                 ? columns.bind(key)
                 : key(key, new ExpressionBinder(scope, name -> alias(name, Optional.empty())), "GROUP BY");
@@ -172,12 +172,12 @@ final class SelectBinder {
             }
             return outputs.get(position - 1).value();
         }
-        return (key instanceof Name name ? output(name) : Optional.<NamedValue>empty())
+        return (key instanceof NameNode name ? output(name) : Optional.<NamedValue>empty())
                 .map(NamedValue::value)
                 .orElseGet(() -> binder.bind(key));
     }
 
-    private Optional<NamedValue> output(Name name) {
+    private Optional<NamedValue> output(NameNode name) {
         List<NamedValue> matches = name.parts().size() == 1 ? scope.matching(outputs, name) : List.of();
         if (NamedValue.values(matches).stream().distinct().count() > 1) {
             throw name.at()
@@ -189,7 +189,7 @@ final class SelectBinder {
     }
 
     /** Inside an expression, a name means an entry of the select list only where it cannot mean a column. */
-    private Optional<NamedValue> alias(Name name, Optional<List<List<RexNode>>> sets) {
+    private Optional<NamedValue> alias(NameNode name, Optional<List<List<RexNode>>> sets) {
         if (name.parts().size() > 1 || scope.matching(outputs, name).isEmpty()) {
             return Optional.empty();
         }

@@ -14,8 +14,8 @@ import dev.sluice.planner.syntax.WindowNode.Frame;
 import dev.sluice.planner.syntax.WindowNode.Unit;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -195,7 +195,7 @@ record WindowBinder(ExpressionBinder binder, FunctionCall call) {
                 result);
     }
 
-    private RexWindowBound bound(WindowNode.Bound bound, Unit unit, List<RexFieldCollation> order) {
+    private RexWindowBound bound(WindowNode.FrameBound bound, Unit unit, List<RexFieldCollation> order) {
         return switch (bound.side()) {
             case UNBOUNDED_PRECEDING -> RexWindowBounds.UNBOUNDED_PRECEDING;
             case PRECEDING -> RexWindowBounds.preceding(offset(bound.offset().orElseThrow(), unit, order));

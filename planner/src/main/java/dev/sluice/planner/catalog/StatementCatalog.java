@@ -6,13 +6,13 @@ import com.google.common.collect.Lists;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Schema;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Table;
 import dev.sluice.spi.TableFunction;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Engine;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ public final class StatementCatalog {
     private final List<SourceTable> used = new ArrayList<>();
 
     /** A schema, and the name that errors give it. */
-    private record Place(Mount mount, String path, Schema schema) {}
+    private record PlacedSchema(Mount mount, String path, Schema schema) {}
 
     public StatementCatalog(Catalog catalog, Execution execution) {
         this.catalog = catalog;
@@ -68,7 +68,7 @@ public final class StatementCatalog {
                 return found.get();
             }
         }
-        Place place = schema(schema, notFound);
+        PlacedSchema place = schema(schema, notFound);
         String suggestion =
                 Names.suggestion(table, tableNames(place).stream().sorted().toList());
         throw notFound.apply("There is no table " + table + " in " + place.path() + "."
@@ -89,21 +89,21 @@ public final class StatementCatalog {
 
     /** One of the {@link #tables}, as far as it can be known without a call that has an effect. */
     public Table browse(List<String> schema, String table) {
-        Place place = schema(schema);
+        PlacedSchema place = schema(schema);
         return at(place.path() + "." + table, () -> place.schema().browse(table, execution));
     }
 
-    private Place schema(List<String> written) {
+    private PlacedSchema schema(List<String> written) {
         return schema(written, reason -> new SluiceException(ErrorCode.UNKNOWN_TABLE, reason));
     }
 
     /** A source comes before a schema inside the default one, so that naming another source does not contact that. */
-    private Place schema(List<String> written, Function<String, SluiceException> notFound) {
+    private PlacedSchema schema(List<String> written, Function<String, SluiceException> notFound) {
         List<String> name = written.isEmpty() ? List.of(catalog.defaultSchema()) : withSchemasApart(written);
         Optional<Mount> named = findMount(name.get(0));
-        Place place = enter(named.orElseGet(() -> mount(catalog.defaultSchema())));
+        PlacedSchema place = enter(named.orElseGet(() -> mount(catalog.defaultSchema())));
         for (String inner : name.subList(named.isPresent() ? 1 : 0, name.size())) {
-            Place outer = place;
+            PlacedSchema outer = place;
             place = inside(outer, inner)
                     .orElseThrow(() -> notFound.apply(
                             named.isPresent()
@@ -126,34 +126,34 @@ public final class StatementCatalog {
                 : name;
     }
 
-    private Place enter(Mount mount) {
+    private PlacedSchema enter(Mount mount) {
         if (entered.add(mount.name())) {
             at(mount.name(), () -> {
                 catalog.firstUse().accept(mount);
                 return mount;
             });
         }
-        return new Place(mount, mount.name(), mount.schema());
+        return new PlacedSchema(mount, mount.name(), mount.schema());
     }
 
-    private Optional<Place> inside(Place outer, String name) {
+    private Optional<PlacedSchema> inside(PlacedSchema outer, String name) {
         Map<String, Schema> schemas = innerSchemas.computeIfAbsent(
                 outer.path(), path -> at(path, () -> outer.schema().schemas(execution)));
         return Names.match(name, schemas.keySet())
-                .map(exact -> new Place(
+                .map(exact -> new PlacedSchema(
                         outer.mount(), outer.path() + "." + exact, Objects.requireNonNull(schemas.get(exact))));
     }
 
-    private List<TableInfo> listing(Place place) {
+    private List<TableInfo> listing(PlacedSchema place) {
         return listings.computeIfAbsent(
                 place.path(), path -> at(path, () -> place.schema().tables(execution)));
     }
 
-    private List<String> tableNames(Place place) {
+    private List<String> tableNames(PlacedSchema place) {
         return listing(place).stream().map(TableInfo::name).toList();
     }
 
-    private Optional<SourceTable> table(Place place, String name) {
+    private Optional<SourceTable> table(PlacedSchema place, String name) {
         Optional<String> listed = Names.match(name, tableNames(place));
         String path = place.path() + "." + listed.orElse(name);
         if (!tables.containsKey(path)) {
@@ -185,7 +185,7 @@ public final class StatementCatalog {
      */
     public SourceTable call(List<String> name, Function<List<Column>, List<@Nullable Object>> arguments) {
         String written = Iterables.getLast(name);
-        Place place = enter(mount(name.size() > 1 ? name.get(0) : catalog.defaultSchema()));
+        PlacedSchema place = enter(mount(name.size() > 1 ? name.get(0) : catalog.defaultSchema()));
         Map<String, TableFunction> functions =
                 at(place.path(), () -> place.schema().functions(execution));
         String exact = Names.match(written, functions.keySet())
@@ -201,7 +201,7 @@ public final class StatementCatalog {
 
     /** Whether the default source has a table function of this name. */
     public boolean hasFunction(String name) {
-        Place place = enter(mount(catalog.defaultSchema()));
+        PlacedSchema place = enter(mount(catalog.defaultSchema()));
         return Names.match(
                         name,
                         at(place.path(), () -> place.schema().functions(execution))

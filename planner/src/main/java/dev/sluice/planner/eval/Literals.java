@@ -25,10 +25,10 @@ public final class Literals {
     public static final RexBuilder REX = new LiteralRexBuilder();
 
     /** An operator with no operands. Its name tells it from every other value, as Calcite compares operators by name. */
-    private static final class Value extends SqlOperator {
+    private static final class LiteralOperator extends SqlOperator {
         private final Object value;
 
-        Value(Object value, RelDataType type) {
+        LiteralOperator(Object value, RelDataType type) {
             super(
                     "'" + TextForms.write(value, type).replace("'", "''") + "':" + Types.name(type),
                     SqlKind.OTHER,
@@ -56,12 +56,12 @@ public final class Literals {
         RelDataType nullable = Types.nullable(type);
         return value instanceof Boolean truth
                 ? REX.makeCast(nullable, REX.makeLiteral(truth))
-                : REX.makeCall(nullable, new Value(value, nullable), List.of());
+                : REX.makeCall(nullable, new LiteralOperator(value, nullable), List.of());
     }
 
     public static boolean isLiteral(RexNode node) {
         return node instanceof RexLiteral
-                || (node instanceof RexCall call && (call.getOperator() instanceof Value || isTruth(call)));
+                || (node instanceof RexCall call && (call.getOperator() instanceof LiteralOperator || isTruth(call)));
     }
 
     private static boolean isTruth(RexCall call) {
@@ -74,7 +74,7 @@ public final class Literals {
     /** A literal's value, and null for any other node. */
     public static @Nullable Object valueOf(RexNode node) {
         if (node instanceof RexCall call) {
-            if (call.getOperator() instanceof Value constant) {
+            if (call.getOperator() instanceof LiteralOperator constant) {
                 return constant.value;
             }
             return isTruth(call) ? valueOf(call.getOperands().get(0)) : null;

@@ -36,7 +36,7 @@ public final class DistinctOperator extends SingleInputOperator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return input.origins(field);
     }
 }

@@ -20,15 +20,15 @@ public final class ExpandOperator extends SingleInputOperator {
      * @param width how many fields a member adds
      * @param ofRows whether a member is a list of those fields
      */
-    public record Members(Expr value, int width, boolean ofRows) {}
+    public record ExpandedValue(Expr value, int width, boolean ofRows) {}
 
-    private final List<Members> arrays;
+    private final List<ExpandedValue> arrays;
     private final int inputWidth;
     private final int width;
     private final boolean numbered;
     private final boolean outer;
 
-    public ExpandOperator(Operator input, Expansion rel, List<Members> arrays, String description) {
+    public ExpandOperator(Operator input, Expansion rel, List<ExpandedValue> arrays, String description) {
         super(input, description);
         this.arrays = arrays;
         this.inputWidth = Rels.width(rel.getInput());
@@ -42,7 +42,7 @@ public final class ExpandOperator extends SingleInputOperator {
         return RowStreams.flatMap(input.open(run), row -> {
             List<Iterator<?>> members = new ArrayList<>();
             List<PlanRun.Resource> used = new ArrayList<>(0);
-            for (Members array : arrays) {
+            for (ExpandedValue array : arrays) {
                 Object value = array.value().eval(row);
                 members.add(value instanceof Iterable<?> all ? all.iterator() : Collections.emptyIterator());
                 if (value instanceof HeldRows rows) {
@@ -83,7 +83,7 @@ public final class ExpandOperator extends SingleInputOperator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return field < inputWidth ? input.origins(field) : List.of();
     }
 }

@@ -56,7 +56,7 @@ public final class FilterOperator extends SingleInputOperator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return input.origins(field);
     }
 }

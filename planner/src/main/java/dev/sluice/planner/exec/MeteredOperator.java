@@ -92,7 +92,7 @@ public final class MeteredOperator extends SingleInputOperator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return input.origins(field);
     }
 

@@ -29,7 +29,7 @@ public interface Operator {
      *
      * @param supplied whether a join further down already sends it some
      */
-    record Origin(TableRead read, Column column, boolean supplied) {
+    record ColumnOrigin(TableRead read, Column column, boolean supplied) {
         public boolean isInput() {
             return read.table().inputs().columns().contains(column);
         }
@@ -45,7 +45,7 @@ public interface Operator {
      * The columns that a field is copied from, such that leaving out a table's rows with other values in the column can
      * only remove, or set to NULL, rows with other values in the field.
      */
-    default List<Origin> origins(int field) {
+    default List<ColumnOrigin> origins(int field) {
         return List.of();
     }
 
@@ -60,7 +60,7 @@ public interface Operator {
     }
 
     /** The origins of a field, or of a cast of one. An input shows the value that it is sent, so it can follow any cast. */
-    default List<Origin> origins(RexNode node) {
+    default List<ColumnOrigin> origins(RexNode node) {
         if (node instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
             RexNode operand = cast.getOperands().get(0);
             boolean widening = Types.isWidening(operand.getType(), cast.getType());

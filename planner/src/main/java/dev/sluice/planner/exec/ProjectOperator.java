@@ -22,7 +22,7 @@ public final class ProjectOperator extends SingleInputOperator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return input.origins(nodes.get(field));
     }
 }

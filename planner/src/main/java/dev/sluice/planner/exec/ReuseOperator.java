@@ -19,7 +19,7 @@ public final class ReuseOperator implements Operator {
     public static final int NARROW_RUNS = 25;
 
     /** All that any run needs. */
-    public interface KeptRows extends PlanRun.Resource {
+    public interface ReusedRows extends PlanRun.Resource {
         /** The rows of the present run, or null if it must find them for itself. */
         @Nullable
         RowStream open();
@@ -35,14 +35,14 @@ public final class ReuseOperator implements Operator {
      */
     public record Keeping(
             Operator allRuns,
-            BiFunction<SpillSpace, RowStream, KeptRows> keeper,
+            BiFunction<SpillSpace, RowStream, ReusedRows> keeper,
             Optional<Expr> fetched,
             boolean narrows) {}
 
     private final Operator oneRun;
     private final Keeping keeping;
     private final String description;
-    private @Nullable KeptRows kept;
+    private @Nullable ReusedRows kept;
     private boolean hasRead;
     private int runs;
 
@@ -60,15 +60,15 @@ public final class ReuseOperator implements Operator {
 
     @Override
     public RowStream open(PlanRun run) {
-        KeptRows all = keptFor(run);
+        ReusedRows all = keptFor(run);
         RowStream rows = all == null ? null : all.open();
         return rows == null ? oneRun.open(run) : rows;
     }
 
-    private @Nullable KeptRows keptFor(PlanRun run) {
+    private @Nullable ReusedRows keptFor(PlanRun run) {
         if (keeping.fetched().isPresent()) {
             return keeping.fetched().get().eval(Expr.NO_ROW) instanceof HeldRows rows && rows.size() > HeldRows.FEW
-                    ? rows.derive(this, KeptRows.class, space -> readAll(space, run))
+                    ? rows.derive(this, ReusedRows.class, space -> readAll(space, run))
                     : null;
         }
         if (kept == null && (!(keeping.narrows() || run.hasKeys()) || ++runs > NARROW_RUNS)) {
@@ -77,7 +77,7 @@ public final class ReuseOperator implements Operator {
         return kept;
     }
 
-    private KeptRows readAll(SpillSpace space, PlanRun run) {
+    private ReusedRows readAll(SpillSpace space, PlanRun run) {
         hasRead = true;
         return keeping.keeper()
                 .apply(space, keeping.allRuns().open(run.withoutKeys().within(space)));
@@ -101,7 +101,7 @@ public final class ReuseOperator implements Operator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return oneRun.origins(field);
     }
 }

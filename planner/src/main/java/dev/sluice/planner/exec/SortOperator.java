@@ -25,7 +25,7 @@ public final class SortOperator extends SingleInputOperator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return wanted == Long.MAX_VALUE ? input.origins(field) : List.of();
     }
 }

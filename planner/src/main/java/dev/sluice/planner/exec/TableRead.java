@@ -90,8 +90,8 @@ public final class TableRead implements Operator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
-        return List.of(new Origin(this, columns.get(field), false));
+    public List<ColumnOrigin> origins(int field) {
+        return List.of(new ColumnOrigin(this, columns.get(field), false));
     }
 
     @Override
@@ -134,7 +134,7 @@ public final class TableRead implements Operator {
         }
         run.execution().checkRunning();
         Scan scan = named(() -> table().plan(request(clauses)));
-        RowStream rows = new Reading(named(() -> scan.open(run.execution())), run);
+        RowStream rows = new TableReading(named(() -> scan.open(run.execution())), run);
         return clauses.stream()
                 .filter(clause -> !clause.isSettledBy(scan))
                 .map(Clause::test)
@@ -281,7 +281,7 @@ public final class TableRead implements Operator {
     }
 
     /** The source's rows: counted, stopped with the statement, and with the table named in any failure. */
-    private final class Reading implements RowStream {
+    private final class TableReading implements RowStream {
         private static final int REPORT_EVERY = 256;
 
         private final RowStream rows;
@@ -289,7 +289,7 @@ public final class TableRead implements Operator {
         private final PlanRun.Resource resource;
         private int unreported;
 
-        Reading(RowStream rows, PlanRun run) {
+        TableReading(RowStream rows, PlanRun run) {
             this.rows = rows;
             this.execution = run.execution();
             this.resource = run.hold(() -> {

@@ -28,7 +28,7 @@ public record UnionAllOperator(List<Operator> inputs) implements Operator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return inputs.stream().flatMap(input -> input.origins(field).stream()).toList();
     }
 }

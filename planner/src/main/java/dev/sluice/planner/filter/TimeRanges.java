@@ -12,7 +12,7 @@ import dev.sluice.planner.type.Zones;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;

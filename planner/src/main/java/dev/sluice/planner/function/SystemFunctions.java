@@ -5,7 +5,7 @@ import dev.sluice.planner.eval.ScalarFunction;
 import dev.sluice.planner.function.overload.Library;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.UUID;
 import org.apache.calcite.rel.type.RelDataType;
 

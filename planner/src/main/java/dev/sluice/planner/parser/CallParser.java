@@ -49,7 +49,7 @@ final class CallParser {
                 argumentNames.add(argumentName(in));
                 arguments.add(
                         in.seesQuery() && !in.sees("(")
-                                ? OperandParser.subquery(in.at(), Subquery.Use.VALUE, in)
+                                ? OperandParser.subquery(in.at(), Subquery.SubqueryUse.VALUE, in)
                                 : ExpressionParser.expression(in));
             } while (in.accept(","));
         }

@@ -8,13 +8,13 @@ import dev.sluice.planner.syntax.ExpressionNode.Cast;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.ExpressionNode.InList;
 import dev.sluice.planner.syntax.ExpressionNode.Literal;
-import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.NameNode;
 import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.ExpressionNode.Placeholder;
 import dev.sluice.planner.syntax.ParsedQuery;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Parses operators by precedence climbing. {@link OperandParser} parses what stands between them. */
 public final class ExpressionParser {
     /** How tightly an operator binds, loosest first. */
-    private enum Level {
+    private enum Precedence {
         NONE,
         OR,
         AND,
@@ -64,19 +64,19 @@ public final class ExpressionParser {
     private ExpressionParser() {}
 
     public static ExpressionNode expression(TokenCursor in) {
-        return above(Level.NONE, in);
+        return above(Precedence.NONE, in);
     }
 
     /** An expression with no comparison or keyword operator outside parentheses, as before the IN of POSITION. */
     static ExpressionNode value(TokenCursor in) {
-        return above(Level.MATCH, in);
+        return above(Precedence.MATCH, in);
     }
 
     /** An expression whose operators all bind more tightly than a level. */
-    private static ExpressionNode above(Level floor, TokenCursor in) {
+    private static ExpressionNode above(Precedence floor, TokenCursor in) {
         int depth = in.descend(1);
         ExpressionNode left = prefixed(in);
-        for (Level level = level(in); level.compareTo(floor) > 0; level = level(in)) {
+        for (Precedence level = level(in); level.compareTo(floor) > 0; level = level(in)) {
             in.descend(1);
             left = switch (level) {
                 case OR, AND -> connective(left, level, in);
@@ -90,54 +90,54 @@ public final class ExpressionParser {
         return left;
     }
 
-    private static Level level(TokenCursor in) {
+    private static Precedence level(TokenCursor in) {
         SqlToken token = in.peek();
-        if (token.kind() != SqlToken.Kind.WORD && token.kind() != SqlToken.Kind.SYMBOL) {
-            return Level.NONE;
+        if (token.kind() != SqlToken.TokenKind.WORD && token.kind() != SqlToken.TokenKind.SYMBOL) {
+            return Precedence.NONE;
         }
         return switch (token.value()) {
-            case "OR" -> Level.OR;
-            case "AND" -> Level.AND;
-            case "IS", "ISNULL", "NOTNULL" -> Level.IS;
-            case "=", "<>", "!=", "<", "<=", ">", ">=" -> Level.COMPARISON;
-            case "BETWEEN", "IN", "LIKE", "ILIKE" -> Level.MATCH;
-            case "SIMILAR" -> in.peek(1).is("TO") ? Level.MATCH : Level.NONE;
-            case "OVERLAPS" -> in.peek(1).is("(") ? Level.MATCH : Level.NONE;
-            case "NOT" -> in.peek(1).isAny(MATCHES) ? Level.MATCH : Level.NONE;
-            case "+", "-" -> Level.SUM;
-            case "*", "/", "%" -> Level.PRODUCT;
-            case "^" -> Level.POWER;
-            case "AT" -> in.sees("AT", "TIME", "ZONE") ? Level.ZONE : Level.NONE;
-            case "OPERATOR" -> in.peek(1).is("(") ? Level.OTHER : Level.NONE;
-            case "COLLATE" -> Level.ZONE;
-            case "(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "=>", ":=" -> Level.NONE;
-            default -> token.kind() == SqlToken.Kind.SYMBOL ? Level.OTHER : Level.NONE;
+            case "OR" -> Precedence.OR;
+            case "AND" -> Precedence.AND;
+            case "IS", "ISNULL", "NOTNULL" -> Precedence.IS;
+            case "=", "<>", "!=", "<", "<=", ">", ">=" -> Precedence.COMPARISON;
+            case "BETWEEN", "IN", "LIKE", "ILIKE" -> Precedence.MATCH;
+            case "SIMILAR" -> in.peek(1).is("TO") ? Precedence.MATCH : Precedence.NONE;
+            case "OVERLAPS" -> in.peek(1).is("(") ? Precedence.MATCH : Precedence.NONE;
+            case "NOT" -> in.peek(1).isAny(MATCHES) ? Precedence.MATCH : Precedence.NONE;
+            case "+", "-" -> Precedence.SUM;
+            case "*", "/", "%" -> Precedence.PRODUCT;
+            case "^" -> Precedence.POWER;
+            case "AT" -> in.sees("AT", "TIME", "ZONE") ? Precedence.ZONE : Precedence.NONE;
+            case "OPERATOR" -> in.peek(1).is("(") ? Precedence.OTHER : Precedence.NONE;
+            case "COLLATE" -> Precedence.ZONE;
+            case "(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "=>", ":=" -> Precedence.NONE;
+            default -> token.kind() == SqlToken.TokenKind.SYMBOL ? Precedence.OTHER : Precedence.NONE;
         };
     }
 
     private static ExpressionNode prefixed(TokenCursor in) {
         TextPosition at = in.at();
         if (in.accept("NOT")) {
-            return not(above(Level.AND, in));
+            return not(above(Precedence.AND, in));
         }
         if (in.sees("-")
-                && in.peek(1).kind() == SqlToken.Kind.NUMBER
+                && in.peek(1).kind() == SqlToken.TokenKind.NUMBER
                 && !in.peek(2).is("::")) {
             in.next();
             return OperandParser.number(at, "-" + in.next().value());
         }
         if (in.sees("-") || in.sees("+")) {
-            return Operation.of(at, in.next().value(), above(Level.ZONE, in));
+            return Operation.of(at, in.next().value(), above(Precedence.ZONE, in));
         }
         if (in.peek().isAny(PREFIXES)) {
             String symbol = in.next().value();
-            return Operation.of(at, SYNONYMS.getOrDefault(symbol, symbol), above(Level.OTHER, in));
+            return Operation.of(at, SYNONYMS.getOrDefault(symbol, symbol), above(Precedence.OTHER, in));
         }
         return OperandParser.operand(in);
     }
 
     /** A chain of ANDs or of ORs is one node, however long. */
-    private static ExpressionNode connective(ExpressionNode first, Level level, TokenCursor in) {
+    private static ExpressionNode connective(ExpressionNode first, Precedence level, TokenCursor in) {
         List<ExpressionNode> terms = new ArrayList<>(List.of(first));
         while (in.accept(level.name())) {
             terms.add(above(level, in));
@@ -145,7 +145,7 @@ public final class ExpressionParser {
         return new Operation(first.at(), level.name(), terms);
     }
 
-    private static ExpressionNode binary(ExpressionNode left, Level level, TokenCursor in) {
+    private static ExpressionNode binary(ExpressionNode left, Precedence level, TokenCursor in) {
         String symbol = in.accept("OPERATOR")
                 ? in.parenthesized(ExpressionParser::qualifiedSymbol)
                 : in.next().value();
@@ -165,7 +165,7 @@ public final class ExpressionParser {
 
     /** What follows a binary operator: its other operand, or ANY or ALL of several. */
     private static ExpressionNode compared(
-            ExpressionNode left, String operator, boolean negated, Level level, TokenCursor in) {
+            ExpressionNode left, String operator, boolean negated, Precedence level, TokenCursor in) {
         if (in.peek().isAny(QUANTIFIERS)) {
             boolean all = in.next().is("ALL");
             ExpressionNode members = OperandParser.parenthesized(in);
@@ -173,7 +173,7 @@ public final class ExpressionParser {
             return not(all, new Any(left.at(), left, operator, negated != all, members));
         }
         List<ExpressionNode> operands = new ArrayList<>(List.of(left, above(level, in)));
-        if (level == Level.MATCH) {
+        if (level == Precedence.MATCH) {
             in.after("ESCAPE", ExpressionParser::value).ifPresent(operands::add);
         }
         if (operator.equals("=")) {
@@ -187,7 +187,7 @@ public final class ExpressionParser {
         boolean negated = in.accept("NOT");
         if (in.accept("BETWEEN")) {
             boolean symmetric = !in.accept("ASYMMETRIC") && in.accept("SYMMETRIC");
-            ExpressionNode low = above(Level.IS, in);
+            ExpressionNode low = above(Precedence.IS, in);
             in.expect("AND");
             return not(negated, new Between(left.at(), left, low, value(in), symmetric));
         }
@@ -208,7 +208,7 @@ public final class ExpressionParser {
                             .toList());
         }
         return compared(
-                left, in.accept("SIMILAR", "TO") ? "SIMILAR TO" : in.next().value(), negated, Level.MATCH, in);
+                left, in.accept("SIMILAR", "TO") ? "SIMILAR TO" : in.next().value(), negated, Precedence.MATCH, in);
     }
 
     private static ExpressionNode test(ExpressionNode left, TokenCursor in) {
@@ -218,7 +218,7 @@ public final class ExpressionParser {
         boolean negated = in.accept("NOT");
         String is = negated ? "IS NOT " : "IS ";
         if (in.accept("DISTINCT", "FROM")) {
-            return Operation.of(left.at(), is + "DISTINCT FROM", left, above(Level.IS, in));
+            return Operation.of(left.at(), is + "DISTINCT FROM", left, above(Precedence.IS, in));
         }
         if (in.accept("JSON")) {
             String kind = !in.accept("VALUE") && in.peek().isAny(JSON_KINDS)
@@ -237,7 +237,7 @@ public final class ExpressionParser {
 
     private static ExpressionNode zoneOrCollation(ExpressionNode left, TokenCursor in) {
         if (in.accept("AT", "TIME", "ZONE")) {
-            return FunctionCall.of(left.at(), "TIMEZONE", List.of(above(Level.ZONE, in), left));
+            return FunctionCall.of(left.at(), "TIMEZONE", List.of(above(Precedence.ZONE, in), left));
         }
         TextPosition at = in.next().at();
         if (!CODE_POINT_COLLATIONS.contains(Names.fold(Iterables.getLast(in.qualifiedName())))) {
@@ -249,7 +249,7 @@ public final class ExpressionParser {
 
     private static void noteEquality(ExpressionNode column, ExpressionNode other, TokenCursor in) {
         ExpressionNode value = other instanceof Cast cast ? cast.operand() : other;
-        if (column instanceof Name name && (value instanceof Literal || value instanceof Placeholder)) {
+        if (column instanceof NameNode name && (value instanceof Literal || value instanceof Placeholder)) {
             in.statedValues().add(new ParsedQuery.StatedValue(name.last(), value));
         }
     }

@@ -10,7 +10,7 @@ import dev.sluice.planner.syntax.FromNode.FunctionRows;
 import dev.sluice.planner.syntax.FromNode.JoinKind;
 import dev.sluice.planner.syntax.FromNode.Joined;
 import dev.sluice.planner.syntax.FromNode.Pivot;
-import dev.sluice.planner.syntax.FromNode.TableName;
+import dev.sluice.planner.syntax.FromNode.TableByName;
 import dev.sluice.planner.syntax.FromNode.Unpivot;
 import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TextPosition;
@@ -117,7 +117,7 @@ final class FromParser {
                             .toList()
                     : List.of(call);
         } else {
-            return new TableName(at, in.qualifiedName(), in.passedQuotes());
+            return new TableByName(at, in.qualifiedName(), in.passedQuotes());
         }
         return new FunctionRows(at, calls, in.accept("WITH", "ORDINALITY"));
     }
@@ -141,7 +141,7 @@ final class FromParser {
                 call.function().replace("TO_RECORDSET", "ARRAY_ELEMENTS").replace("_TO_RECORD", "");
         boolean many = !function.matches("JSONB?");
         ExpressionNode json = many
-                ? new ExpressionNode.Name(at, List.of("element", "value"), false)
+                ? new ExpressionNode.NameNode(at, List.of("element", "value"), false)
                 : FunctionCall.of(at, function, call.arguments());
         List<String> names = new ArrayList<>();
         List<ExpressionNode> values = in.parenthesizedList(column -> {
@@ -160,7 +160,8 @@ final class FromParser {
                         "element",
                         List.of()))
                 .filter(unused -> many);
-        return new Aliased(at, new DerivedTable(at, QueryNode.Select.of(at, values, elements), true), "record", names);
+        return new Aliased(
+                at, new DerivedTable(at, QueryNode.SelectNode.of(at, values, elements), true), "record", names);
     }
 
     private static FromNode pivot(TextPosition at, FromNode input, TokenCursor in) {
@@ -181,7 +182,7 @@ final class FromParser {
 
     /** A column, and the text that stands for it on the axis. */
     private static QueryNode.SelectItem unpivoted(TokenCursor in) {
-        ExpressionNode.Name column = new ExpressionNode.Name(in.at(), in.qualifiedName(), false);
+        ExpressionNode.NameNode column = new ExpressionNode.NameNode(in.at(), in.qualifiedName(), false);
         return new QueryNode.SelectItem(
                 column, in.after("AS", alias -> alias.next().name()), column.last());
     }

@@ -20,7 +20,7 @@ final class GroupByParser {
     /** What follows the word GROUP. */
     static QueryNode.GroupBy groupBy(TokenCursor in) {
         in.expect("BY");
-        if (in.accept("ALL") && (in.peek().isAny(AFTER_CLAUSE) || in.peek().kind() == SqlToken.Kind.END)) {
+        if (in.accept("ALL") && (in.peek().isAny(AFTER_CLAUSE) || in.peek().kind() == SqlToken.TokenKind.END)) {
             return new QueryNode.GroupBy(List.of(), true, false);
         }
         boolean distinct = in.accept("DISTINCT");

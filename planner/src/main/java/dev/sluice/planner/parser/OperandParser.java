@@ -5,7 +5,7 @@ import dev.sluice.planner.syntax.ExpressionNode.Cast;
 import dev.sluice.planner.syntax.ExpressionNode.FieldOf;
 import dev.sluice.planner.syntax.ExpressionNode.FunctionCall;
 import dev.sluice.planner.syntax.ExpressionNode.Literal;
-import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.NameNode;
 import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.ExpressionNode.Placeholder;
 import dev.sluice.planner.syntax.ExpressionNode.SimpleCase;
@@ -15,7 +15,7 @@ import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.TypeName;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -122,11 +122,11 @@ final class OperandParser {
             return choice(at, in);
         }
         if (in.accept("ARRAY")) {
-            return in.sees("(") ? subquery(at, Subquery.Use.ARRAY, in) : array(in);
+            return in.sees("(") ? subquery(at, Subquery.SubqueryUse.ARRAY, in) : array(in);
         }
         if (in.sees("EXISTS", "(")) {
             in.next();
-            return subquery(at, Subquery.Use.EXISTS, in);
+            return subquery(at, Subquery.SubqueryUse.EXISTS, in);
         }
         if (in.peek().isAny(Keywords.BARE_CALLS) && !in.peek(1).is("(")) {
             return FunctionCall.of(at, in.next().value(), List.of());
@@ -142,14 +142,14 @@ final class OperandParser {
         List<String> parts = in.qualifiedName();
         return in.accept(".", "*")
                 ? new Star(first.at(), parts, List.of())
-                : new Name(first.at(), parts, in.passedQuotes());
+                : new NameNode(first.at(), parts, in.passedQuotes());
     }
 
     /** A subquery, an expression, or the several expressions of a row. */
     static ExpressionNode parenthesized(TokenCursor in) {
         TextPosition at = in.at();
         if (in.seesQuery()) {
-            return subquery(at, Subquery.Use.VALUE, in);
+            return subquery(at, Subquery.SubqueryUse.VALUE, in);
         }
         List<ExpressionNode> fields = in.parenthesizedList(ExpressionParser::expression);
         return fields.size() == 1 ? fields.get(0) : new Operation(at, "ROW", fields);
@@ -160,7 +160,7 @@ final class OperandParser {
         return node instanceof Operation row && row.name().equals("ROW") ? row.operands() : List.of(node);
     }
 
-    static Subquery subquery(TextPosition at, Subquery.Use use, TokenCursor in) {
+    static Subquery subquery(TextPosition at, Subquery.SubqueryUse use, TokenCursor in) {
         int mark = in.mark();
         int parameters = in.parameterCount();
         QueryNode query = in.sees("(") ? in.parenthesized(QueryParser::query) : QueryParser.query(in);

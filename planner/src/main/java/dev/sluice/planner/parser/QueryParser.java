@@ -2,7 +2,7 @@ package dev.sluice.planner.parser;
 
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ExpressionNode.Literal;
-import dev.sluice.planner.syntax.ExpressionNode.Name;
+import dev.sluice.planner.syntax.ExpressionNode.NameNode;
 import dev.sluice.planner.syntax.ExpressionNode.Star;
 import dev.sluice.planner.syntax.FromNode;
 import dev.sluice.planner.syntax.ParsedQuery;
@@ -10,8 +10,8 @@ import dev.sluice.planner.syntax.QueryNode;
 import dev.sluice.planner.syntax.QueryNode.GroupBy;
 import dev.sluice.planner.syntax.QueryNode.NamedQuery;
 import dev.sluice.planner.syntax.QueryNode.Ordered;
-import dev.sluice.planner.syntax.QueryNode.Select;
 import dev.sluice.planner.syntax.QueryNode.SelectItem;
+import dev.sluice.planner.syntax.QueryNode.SelectNode;
 import dev.sluice.planner.syntax.QueryNode.SetOperation;
 import dev.sluice.planner.syntax.QueryNode.SetOperator;
 import dev.sluice.planner.syntax.QueryNode.ValuesList;
@@ -19,7 +19,7 @@ import dev.sluice.planner.syntax.QueryNode.With;
 import dev.sluice.planner.syntax.SortItem;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.WindowNode;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -154,16 +154,16 @@ public final class QueryParser {
             return new ValuesList(at, in.list(row -> OperandParser.fields(ExpressionParser.expression(row))));
         }
         if (in.accept("TABLE")) {
-            return Select.of(
+            return SelectNode.of(
                     at,
                     List.of(new Star(at, List.of(), List.of())),
-                    Optional.of(new FromNode.TableName(in.at(), in.qualifiedName(), in.passedQuotes())));
+                    Optional.of(new FromNode.TableByName(in.at(), in.qualifiedName(), in.passedQuotes())));
         }
         in.expect("SELECT");
         return select(at, in);
     }
 
-    private static Select select(TextPosition at, TokenCursor in) {
+    private static SelectNode select(TextPosition at, TokenCursor in) {
         boolean distinct = !in.accept("ALL") && in.accept("DISTINCT");
         List<ExpressionNode> distinctOn =
                 distinct && in.accept("ON") ? in.parenthesizedList(ExpressionParser::expression) : List.of();
@@ -190,7 +190,7 @@ public final class QueryParser {
             } while (in.accept(","));
         }
         Optional<ExpressionNode> qualify = in.after("QUALIFY", ExpressionParser::expression);
-        return new Select(
+        return new SelectNode(
                 at,
                 distinct && distinctOn.isEmpty(),
                 distinctOn,
@@ -212,9 +212,9 @@ public final class QueryParser {
             return new SelectItem(new Star(star.at(), star.table(), excepted(in)), Optional.empty(), "");
         }
         TokenSpan span = in.since(mark);
-        if (value instanceof Name name
+        if (value instanceof NameNode name
                 && name.last().equalsIgnoreCase("top")
-                && in.peek().kind() == SqlToken.Kind.NUMBER) {
+                && in.peek().kind() == SqlToken.TokenKind.NUMBER) {
             throw in.unexpected();
         }
         String text = span.tokens().size() > MAX_LABEL_LENGTH ? "" : span.readable();
@@ -226,11 +226,11 @@ public final class QueryParser {
                 text.length() > MAX_LABEL_LENGTH || text.equals("?") ? "" : text);
     }
 
-    private static List<Name> excepted(TokenCursor in) {
+    private static List<NameNode> excepted(TokenCursor in) {
         if (!(in.sees("EXCEPT", "(") || in.sees("EXCLUDE", "(")) || !in.peek(2).isName()) {
             return List.of();
         }
         in.next();
-        return in.parenthesizedList(name -> new Name(name.at(), name.qualifiedName(), false));
+        return in.parenthesizedList(name -> new NameNode(name.at(), name.qualifiedName(), false));
     }
 }

@@ -24,7 +24,7 @@ final class SpecialCallParser {
     /** The call that comes next, if its function is one of these. */
     static Optional<ExpressionNode> call(TokenCursor in) {
         TextPosition at = in.at();
-        String name = in.peek(1).is("(") && in.peek().kind() == SqlToken.Kind.WORD
+        String name = in.peek(1).is("(") && in.peek().kind() == SqlToken.TokenKind.WORD
                 ? in.peek().value()
                 : "";
         Function<TokenCursor, ExpressionNode> inside = switch (name) {
@@ -174,7 +174,7 @@ final class SpecialCallParser {
         in.accept("WITHOUT", "ARRAY", "WRAPPER");
         in.accept("WITHOUT", "WRAPPER");
         in.accept("NULL", "ON", "EMPTY");
-        if (in.peek().kind() == SqlToken.Kind.WORD) {
+        if (in.peek().kind() == SqlToken.TokenKind.WORD) {
             throw at.error(
                     ErrorCode.NOT_SUPPORTED,
                     name + " takes no clause but RETURNING and NULL ON EMPTY. COALESCE gives a default.");

@@ -3,7 +3,7 @@ package dev.sluice.planner.parser;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
-import dev.sluice.planner.parser.SqlToken.Kind;
+import dev.sluice.planner.parser.SqlToken.TokenKind;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
@@ -63,7 +63,7 @@ final class SqlLexer {
             }
         }
         int last = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end() - 1;
-        tokens.add(new SqlToken(Kind.END, "", "", new TextPosition(sql, last), last));
+        tokens.add(new SqlToken(TokenKind.END, "", "", new TextPosition(sql, last), last));
         return tokens;
     }
 
@@ -95,7 +95,7 @@ final class SqlLexer {
             if (number == null || number < 1 || number > MAX_PARAMETERS) {
                 throw error("A parameter is from $1 to $" + MAX_PARAMETERS + ".");
             }
-            return token(Kind.PARAMETER, number.toString());
+            return token(TokenKind.PARAMETER, number.toString());
         }
         if (lexicon.has(Lexicon.Rule.BIT_STRINGS) && take(BITS_START)) {
             return bits(matcher.group().equalsIgnoreCase("x'") ? 4 : 1);
@@ -104,7 +104,7 @@ final class SqlLexer {
             return text(matcher.group().toUpperCase(Locale.ROOT));
         }
         if (take(WORD)) {
-            return name(Kind.WORD, matcher.group().toUpperCase(Locale.ROOT));
+            return name(TokenKind.WORD, matcher.group().toUpperCase(Locale.ROOT));
         }
         if (take(NUMBER)) {
             return number(matcher.group().replace("_", ""));
@@ -113,13 +113,13 @@ final class SqlLexer {
             throw error("This comment is not closed.");
         }
         if (take(SYMBOL)) {
-            return token(Kind.SYMBOL, matcher.group());
+            return token(TokenKind.SYMBOL, matcher.group());
         }
         if (take(DOLLAR_QUOTE)) {
             return dollarQuoted(matcher.group());
         }
         if (sql.charAt(end++) == '"') {
-            return name(Kind.QUOTED_NAME, quoted('"', false));
+            return name(TokenKind.QUOTED_NAME, quoted('"', false));
         }
         throw error("This character is out of place. Text goes in single quotes, and names in double quotes.");
     }
@@ -127,9 +127,9 @@ final class SqlLexer {
     private SqlToken number(String digits) {
         if (lexicon.has(Lexicon.Rule.EXACT_EXPONENTS) && digits.matches("[\\d.]+[eE][-+]?\\d{1,3}")) {
             String plain = new BigDecimal(digits).toPlainString();
-            return token(Kind.NUMBER, plain.contains(".") ? plain : plain + ".");
+            return token(TokenKind.NUMBER, plain.contains(".") ? plain : plain + ".");
         }
-        return token(Kind.NUMBER, digits);
+        return token(TokenKind.NUMBER, digits);
     }
 
     private SqlToken bits(int bitsPerDigit) {
@@ -143,10 +143,10 @@ final class SqlLexer {
                     }
                     bits.append(Strings.padStart(Integer.toBinaryString(digit), bitsPerDigit, '0'));
                 });
-        return token(Kind.BITS, bits.toString());
+        return token(TokenKind.BITS, bits.toString());
     }
 
-    private SqlToken name(Kind kind, String value) {
+    private SqlToken name(TokenKind kind, String value) {
         if (value.isEmpty() || value.length() > MAX_NAME_LENGTH) {
             throw error("A name has from 1 to " + MAX_NAME_LENGTH + " characters.");
         }
@@ -160,16 +160,16 @@ final class SqlLexer {
             text.append(quoted('\'', opening.equals("E'")));
         } while (take(CONTINUATION));
         return switch (opening) {
-            case "X'" -> token(Kind.BINARY, text.toString());
-            case "E'" -> token(Kind.TEXT, unescape(text, C_ESCAPE, this::cEscape));
+            case "X'" -> token(TokenKind.BINARY, text.toString());
+            case "E'" -> token(TokenKind.TEXT, unescape(text, C_ESCAPE, this::cEscape));
             case "U&'" ->
                 token(
-                        Kind.TEXT,
+                        TokenKind.TEXT,
                         unescape(
                                 text,
                                 UNICODE_ESCAPE,
                                 found -> found.group(1) == null ? "\\" : character(found.group(1), 16)));
-            default -> token(Kind.TEXT, text.toString());
+            default -> token(TokenKind.TEXT, text.toString());
         };
     }
 
@@ -199,7 +199,7 @@ final class SqlLexer {
         }
         String text = sql.substring(end, closing);
         end = closing + quote.length();
-        return token(Kind.TEXT, text);
+        return token(TokenKind.TEXT, text);
     }
 
     private static String unescape(CharSequence text, Pattern escape, Function<MatchResult, String> meaning) {
@@ -235,9 +235,9 @@ final class SqlLexer {
         return found;
     }
 
-    private SqlToken token(Kind kind, String value) {
-        String name = kind == Kind.WORD ? sql.substring(start, end) : value;
-        boolean folded = kind == Kind.WORD && lexicon.has(Lexicon.Rule.FOLDED_NAMES);
+    private SqlToken token(TokenKind kind, String value) {
+        String name = kind == TokenKind.WORD ? sql.substring(start, end) : value;
+        boolean folded = kind == TokenKind.WORD && lexicon.has(Lexicon.Rule.FOLDED_NAMES);
         return new SqlToken(kind, value, folded ? Ascii.toLowerCase(name) : name, new TextPosition(sql, start), end);
     }
 

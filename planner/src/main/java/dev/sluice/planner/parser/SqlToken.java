@@ -9,8 +9,8 @@ import java.util.Set;
  * @param value a word in upper case, or what a quoted name or text says, or else the token as written
  * @param name the name that it spells, in the letter case that the {@link Lexicon} gives it
  */
-public record SqlToken(Kind kind, String value, String name, TextPosition at, int end) {
-    public enum Kind {
+public record SqlToken(TokenKind kind, String value, String name, TextPosition at, int end) {
+    public enum TokenKind {
         WORD,
         QUOTED_NAME,
         TEXT,
@@ -26,21 +26,21 @@ public record SqlToken(Kind kind, String value, String name, TextPosition at, in
 
     /** Whether this is the given symbol or keyword. */
     public boolean is(String wordOrSymbol) {
-        return (kind == Kind.WORD || kind == Kind.SYMBOL) && value.equals(wordOrSymbol);
+        return (kind == TokenKind.WORD || kind == TokenKind.SYMBOL) && value.equals(wordOrSymbol);
     }
 
     public boolean isAny(Set<String> wordsOrSymbols) {
-        return (kind == Kind.WORD || kind == Kind.SYMBOL) && wordsOrSymbols.contains(value);
+        return (kind == TokenKind.WORD || kind == TokenKind.SYMBOL) && wordsOrSymbols.contains(value);
     }
 
     /** Whether it can be a name wherever one may stand. */
     public boolean isName() {
-        return kind == Kind.QUOTED_NAME || (kind == Kind.WORD && !Keywords.RESERVED.contains(value));
+        return kind == TokenKind.QUOTED_NAME || (kind == TokenKind.WORD && !Keywords.RESERVED.contains(value));
     }
 
     /** Whether it can be a name after AS or a dot, where a reserved word can too. */
     public boolean isLabel() {
-        return kind == Kind.QUOTED_NAME || kind == Kind.WORD;
+        return kind == TokenKind.QUOTED_NAME || kind == TokenKind.WORD;
     }
 
     public String written() {

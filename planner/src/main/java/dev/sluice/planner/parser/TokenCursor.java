@@ -1,7 +1,7 @@
 package dev.sluice.planner.parser;
 
 import com.google.common.base.Ascii;
-import dev.sluice.planner.parser.SqlToken.Kind;
+import dev.sluice.planner.parser.SqlToken.TokenKind;
 import dev.sluice.planner.syntax.ParsedQuery;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.spi.ErrorCode;
@@ -69,7 +69,7 @@ public final class TokenCursor {
     }
 
     public SqlToken next() {
-        if (peek().kind() == Kind.END) {
+        if (peek().kind() == TokenKind.END) {
             throw unexpected();
         }
         return tokens.get(index++);
@@ -166,7 +166,7 @@ public final class TokenCursor {
 
     /** Whether the name that has just been passed was in quotes. */
     boolean passedQuotes() {
-        return peek(-1).kind() == Kind.QUOTED_NAME;
+        return peek(-1).kind() == TokenKind.QUOTED_NAME;
     }
 
     /** The alias that comes next, with or without AS. */
@@ -207,7 +207,7 @@ public final class TokenCursor {
 
     /** Passes the parameter that comes next, if one does, and gives its index from 0. */
     OptionalInt acceptParameter() {
-        if (peek().kind() == Kind.PARAMETER) {
+        if (peek().kind() == TokenKind.PARAMETER) {
             int number = Integer.parseInt(next().value());
             parameters = Math.max(parameters, number);
             return OptionalInt.of(number - 1);
@@ -238,7 +238,7 @@ public final class TokenCursor {
     /** Says what is wrong with the token that comes next. */
     public SluiceException unexpected() {
         SqlToken found = peek();
-        if (found.kind() == Kind.END) {
+        if (found.kind() == TokenKind.END) {
             return at().error(ErrorCode.SYNTAX, "The statement ends too soon.");
         }
         String problem = "Syntax error at " + shown(found);

@@ -21,7 +21,7 @@ public record TokenSpan(List<SqlToken> tokens, BitSet names) {
                     .append(
                             names.get(i)
                                     ? token.name()
-                                    : token.kind() == SqlToken.Kind.WORD ? token.value() : token.written());
+                                    : token.kind() == SqlToken.TokenKind.WORD ? token.value() : token.written());
         }
         return text.toString().replaceAll("\\s+", " ");
     }
@@ -40,13 +40,13 @@ public record TokenSpan(List<SqlToken> tokens, BitSet names) {
     private static boolean endsOperand(SqlToken token) {
         return token.is(")")
                 || token.is("]")
-                || (token.kind() != SqlToken.Kind.SYMBOL && !token.isAny(Keywords.RESERVED));
+                || (token.kind() != SqlToken.TokenKind.SYMBOL && !token.isAny(Keywords.RESERVED));
     }
 
     /** A text that is the same for two spans exactly when they differ only in layout, comments and the case of words. */
     public String canonical() {
         return tokens.stream()
-                .map(token -> token.kind() == SqlToken.Kind.WORD ? token.value() : token.written())
+                .map(token -> token.kind() == SqlToken.TokenKind.WORD ? token.value() : token.written())
                 .collect(joining(" "));
     }
 }

@@ -7,7 +7,7 @@ import dev.sluice.planner.syntax.ExpressionNode.Literal;
 import dev.sluice.planner.syntax.ExpressionNode.Operation;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.TypeName;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -57,7 +57,7 @@ public final class TypeParser {
         while (in.sees("ARRAY") || in.sees("[")) {
             in.accept("ARRAY");
             if (in.accept("[")) {
-                if (in.peek().kind() == SqlToken.Kind.NUMBER) {
+                if (in.peek().kind() == SqlToken.TokenKind.NUMBER) {
                     in.next();
                 }
                 in.expect("]");
@@ -85,7 +85,7 @@ public final class TypeParser {
 
     private static int modifier(TokenCursor in) {
         int sign = in.accept("-") ? -1 : 1;
-        if (in.peek().kind() != SqlToken.Kind.NUMBER || !in.peek().value().matches("\\d{1,9}")) {
+        if (in.peek().kind() != SqlToken.TokenKind.NUMBER || !in.peek().value().matches("\\d{1,9}")) {
             throw in.unexpected();
         }
         return sign * Integer.parseInt(in.next().value());
@@ -98,14 +98,14 @@ public final class TypeParser {
             return Optional.of(interval(in));
         }
         int next = in.peek(1).is("(") && in.peek(3).is(")") ? 4 : 1;
-        boolean literal = in.peek(next).kind() == SqlToken.Kind.TEXT
+        boolean literal = in.peek(next).kind() == SqlToken.TokenKind.TEXT
                 || (in.peek().isAny(TAKING_SECOND_WORDS)
                         && SECOND_WORDS.stream().anyMatch(words -> seesWordsThenText(words.split(" "), next, in)));
         if (!literal || !in.peek().isName()) {
             return Optional.empty();
         }
         TypeName type = type(in);
-        if (in.peek().kind() != SqlToken.Kind.TEXT) {
+        if (in.peek().kind() != SqlToken.TokenKind.TEXT) {
             throw in.unexpected();
         }
 
@@ -114,15 +114,15 @@ public final class TypeParser {
 
     private static boolean seesWordsThenText(String[] words, int ahead, TokenCursor in) {
         return IntStream.range(0, words.length).allMatch(i -> in.peek(ahead + i).is(words[i]))
-                && in.peek(ahead + words.length).kind() == SqlToken.Kind.TEXT;
+                && in.peek(ahead + words.length).kind() == SqlToken.TokenKind.TEXT;
     }
 
     private static boolean seesInterval(TokenCursor in) {
         int amount = in.peek(1).is("-") || in.peek(1).is("+") ? 2 : 1;
         SqlToken token = in.peek(amount);
         return in.sees("INTERVAL")
-                && (token.kind() == SqlToken.Kind.TEXT
-                        || (token.is("(") && amount == 1 && in.peek(4).kind() != SqlToken.Kind.TEXT)
+                && (token.kind() == SqlToken.TokenKind.TEXT
+                        || (token.is("(") && amount == 1 && in.peek(4).kind() != SqlToken.TokenKind.TEXT)
                         || isUnit(in.peek(amount + 1)));
     }
 
@@ -136,7 +136,7 @@ public final class TypeParser {
         in.expect("INTERVAL");
         boolean negative = !in.accept("+") && in.accept("-");
         ExpressionNode interval;
-        if (in.peek().kind() == SqlToken.Kind.TEXT) {
+        if (in.peek().kind() == SqlToken.TokenKind.TEXT) {
             String text = in.next().value();
             if (in.peek().isAny(OTHER_UNITS) && text.matches("[-+\\d.\\s]+")) {
                 text += " " + in.next().value();

@@ -4,10 +4,10 @@ import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.SortItem;
 import dev.sluice.planner.syntax.TextPosition;
 import dev.sluice.planner.syntax.WindowNode;
-import dev.sluice.planner.syntax.WindowNode.Bound;
 import dev.sluice.planner.syntax.WindowNode.Exclusion;
 import dev.sluice.planner.syntax.WindowNode.Frame;
-import dev.sluice.planner.syntax.WindowNode.Side;
+import dev.sluice.planner.syntax.WindowNode.FrameBound;
+import dev.sluice.planner.syntax.WindowNode.FrameSide;
 import dev.sluice.planner.syntax.WindowNode.Unit;
 import java.util.List;
 import java.util.Optional;
@@ -39,15 +39,15 @@ final class WindowParser {
     private static Frame frame(Unit unit, TokenCursor in) {
         TextPosition at = in.at();
         boolean between = in.accept("BETWEEN");
-        Bound start = bound(in);
-        Bound end = Bound.of(Side.CURRENT_ROW);
+        FrameBound start = bound(in);
+        FrameBound end = FrameBound.of(FrameSide.CURRENT_ROW);
         if (between) {
             in.expect("AND");
             end = bound(in);
         }
         if (start.side().compareTo(end.side()) > 0
-                || start.side() == Side.UNBOUNDED_FOLLOWING
-                || end.side() == Side.UNBOUNDED_PRECEDING) {
+                || start.side() == FrameSide.UNBOUNDED_FOLLOWING
+                || end.side() == FrameSide.UNBOUNDED_PRECEDING) {
             throw at.invalid("This frame ends before it starts.");
         }
         Exclusion exclusion = in.accept("EXCLUDE")
@@ -56,13 +56,13 @@ final class WindowParser {
         return new Frame(unit, start, end, exclusion);
     }
 
-    private static Bound bound(TokenCursor in) {
+    private static FrameBound bound(TokenCursor in) {
         Optional<ExpressionNode> offset = in.sees("UNBOUNDED") || in.sees("CURRENT", "ROW")
                 ? Optional.empty()
                 : Optional.of(ExpressionParser.value(in));
         if (offset.isPresent() && !in.sees("PRECEDING") && !in.sees("FOLLOWING")) {
             throw in.unexpected();
         }
-        return new Bound(in.acceptOneOf(Side.class).orElseThrow(in::unexpected), offset);
+        return new FrameBound(in.acceptOneOf(FrameSide.class).orElseThrow(in::unexpected), offset);
     }
 }

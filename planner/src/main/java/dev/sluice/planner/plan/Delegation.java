@@ -11,11 +11,11 @@ import dev.sluice.planner.exec.SingleInputOperator;
 import dev.sluice.planner.filter.FilterTranslation;
 import dev.sluice.planner.filter.FilterTranslator;
 import dev.sluice.planner.remote.Relations;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Engine;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -73,7 +73,7 @@ record Delegation(RelNode rel, Mount mount, Engine engine, Compiler compiler) {
             }
 
             @Override
-            public List<Origin> origins(int field) {
+            public List<ColumnOrigin> origins(int field) {
                 return local.origins(field);
             }
 

@@ -64,7 +64,7 @@ record Describer(List<String> names, Compiler compiler, PlanContext context) {
         String more = operands.size() < call.getOperands().size() ? " ..." : "";
         String name = call.getOperator().getName();
         if (call.getOperator() instanceof SubqueryFunction subquery) {
-            return (subquery.result() == SubqueryFunction.Result.EXISTS ? "EXISTS (" : "(")
+            return (subquery.result() == SubqueryFunction.SubqueryResult.EXISTS ? "EXISTS (" : "(")
                     + context.runner(subquery).name() + ")";
         }
         if (call.isA(SqlKind.CAST)) {

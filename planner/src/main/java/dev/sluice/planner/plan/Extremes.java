@@ -61,7 +61,7 @@ final class Extremes {
         });
         return reads.size() < inputs.size()
                 ? whole
-                : new Choice(reads, inputs.size() == 1 ? inputs.get(0) : new UnionAllOperator(inputs), whole);
+                : new ExtremesPlan(reads, inputs.size() == 1 ? inputs.get(0) : new UnionAllOperator(inputs), whole);
     }
 
     /** The rel without the rows in which a field is NULL, if that field is a number or a time straight from a table. */
@@ -93,7 +93,7 @@ final class Extremes {
     }
 
     /** A table that cannot limit its rows is read once, not once for each end. */
-    private record Choice(List<TableRead> reads, Operator ends, Operator whole) implements Operator {
+    private record ExtremesPlan(List<TableRead> reads, Operator ends, Operator whole) implements Operator {
         private Operator chosen() {
             return reads.stream().allMatch(TableRead::sendsLimit) ? ends : whole;
         }

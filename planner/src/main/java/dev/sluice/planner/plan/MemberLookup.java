@@ -22,7 +22,7 @@ final class MemberLookup implements Expr {
     private final Expr subquery;
     private final List<Expr> memberSides;
     private final List<Expr> outerSides;
-    private @Nullable Members last;
+    private @Nullable MemberSet last;
 
     MemberLookup(Expr subquery, List<Expr> memberSides, List<Expr> outerSides) {
         this.subquery = subquery;
@@ -36,12 +36,12 @@ final class MemberLookup implements Expr {
             return null;
         }
         if (last == null || !last.rows.equals(rows)) {
-            last = rows.derive(this, Members.class, space -> new Members(rows, space));
+            last = rows.derive(this, MemberSet.class, space -> new MemberSet(rows, space));
         }
         return last.contain(Expr.evalAll(outerSides, row));
     }
 
-    private final class Members implements PlanRun.Resource {
+    private final class MemberSet implements PlanRun.Resource {
         private final HeldRows rows;
         private final SpillSpace space;
         private final RowSet whole;
@@ -52,7 +52,7 @@ final class MemberLookup implements Expr {
         /** For a pattern and some fields to ignore, the other fields of the members that have that pattern. */
         private final Map<List<ImmutableBitSet>, RowSet> partial = new HashMap<>();
 
-        Members(HeldRows rows, SpillSpace space) {
+        MemberSet(HeldRows rows, SpillSpace space) {
             this.rows = rows;
             this.space = space;
             this.whole = new RowSet(space);

@@ -324,8 +324,8 @@ final class PlanBuilder {
 
     private PlanStep expansion(Expansion expansion, RowDemand demand) {
         PlanStep input = build(expansion.getInput(), demand.loosened());
-        List<ExpandOperator.Members> arrays = expansion.arrays().stream()
-                .map(array -> new ExpandOperator.Members(
+        List<ExpandOperator.ExpandedValue> arrays = expansion.arrays().stream()
+                .map(array -> new ExpandOperator.ExpandedValue(
                         compiler.compile(array),
                         Expansion.fieldsOf(array).size(),
                         Types.elementOf(array.getType()).isStruct()))

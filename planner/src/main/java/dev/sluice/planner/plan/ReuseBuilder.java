@@ -48,7 +48,7 @@ record ReuseBuilder(PlanBuilder repeated, PlanBuilder once) {
      * @param own the other conditions
      * @param fetched the variable that holds the rel's rows, if a join has fetched them
      */
-    private record Choice(RelNode all, List<RexNode> own, Optional<Variable> fetched) {
+    private record SharedRead(RelNode all, List<RexNode> own, Optional<Variable> fetched) {
         boolean readsTable() {
             return Rels.tree(all).stream().anyMatch(SourceScan.class::isInstance);
         }
@@ -62,7 +62,7 @@ record ReuseBuilder(PlanBuilder repeated, PlanBuilder once) {
     }
 
     /** A table that takes inputs cannot be read whole. */
-    private static Optional<Choice> choice(RelNode rel) {
+    private static Optional<SharedRead> choice(RelNode rel) {
         RelNode input = rel instanceof Filter filter ? filter.getInput() : rel;
         Set<Variable> free = Rels.freeVariables(input);
         Optional<Variable> fetched = free.stream().findFirst();
@@ -78,14 +78,14 @@ record ReuseBuilder(PlanBuilder repeated, PlanBuilder once) {
                 .stream()
                         .collect(Collectors.partitioningBy(condition ->
                                 RexTrees.variables(condition).isEmpty() && Failures.cannotFail(condition)));
-        return Optional.of(new Choice(
+        return Optional.of(new SharedRead(
                 Rels.filter(input, isShared.getOrDefault(true, List.of())),
                 isShared.getOrDefault(false, List.of()),
                 fetched));
     }
 
     /** Rows that come from no table cost little to make again, so they are kept only for the sake of an index. */
-    private Optional<PlanStep> choose(RelNode rel, Choice choice, RowDemand demand) {
+    private Optional<PlanStep> choose(RelNode rel, SharedRead choice, RowDemand demand) {
         List<RowMatch> matches = finder().alternatives(choice.own);
         if (!choice.readsTable() && (matches.get(0).width() == 0 || !isWorthAnIndex(choice))) {
             return Optional.empty();
@@ -106,7 +106,7 @@ record ReuseBuilder(PlanBuilder repeated, PlanBuilder once) {
     }
 
     /** A recursive query may have no end but the one that its reader gives it. */
-    private static boolean isWorthAnIndex(Choice choice) {
+    private static boolean isWorthAnIndex(SharedRead choice) {
         return Rels.tree(choice.all).stream().noneMatch(RecursiveUnion.class::isInstance);
     }
 
@@ -171,23 +171,23 @@ record ReuseBuilder(PlanBuilder repeated, PlanBuilder once) {
                 && Aggregates.merges(call.getAggregation(), call.getType(), call.isDistinct());
     }
 
-    private PlanStep all(Choice choice) {
+    private PlanStep all(SharedRead choice) {
         PlanBuilder builder = builderOf(choice);
         return choice.fetched.isPresent()
                 ? builder.local(choice.all, RowDemand.ALL)
                 : builder.build(choice.all, RowDemand.ALL);
     }
 
-    private PlanBuilder builderOf(Choice choice) {
+    private PlanBuilder builderOf(SharedRead choice) {
         return choice.fetched.isPresent() ? repeated : once;
     }
 
     private ReuseOperator.Keeping keeping(
             RelNode rel,
-            Choice choice,
+            SharedRead choice,
             PlanStep all,
             RowMatch match,
-            BiFunction<SpillSpace, RowStream, ReuseOperator.KeptRows> keeper) {
+            BiFunction<SpillSpace, RowStream, ReuseOperator.ReusedRows> keeper) {
         boolean sendsKeys = !match.keys().isEmpty()
                 && rel instanceof Filter filter
                 && filter.getInput() instanceof SourceScan scan

@@ -70,7 +70,7 @@ final class SubqueryRunner {
     Object call(@Nullable Object[] arguments) {
         PlanRun run = context.running().orElse(null);
         if (run == null) {
-            return subquery.result() == SubqueryFunction.Result.VALUE
+            return subquery.result() == SubqueryFunction.SubqueryResult.VALUE
                     ? VariableCell.example(Rels.types(subquery.rel()).get(0))
                     : null;
         }

@@ -120,7 +120,7 @@ record Expressions(Compiler compiler, List<Variable> outerValues) {
     private Expression plannerCall(RexCall call, DataType type) throws Declined {
         List<RexNode> operands = call.getOperands();
         if (call.getOperator() instanceof SubqueryFunction subquery) {
-            if (subquery.result() == SubqueryFunction.Result.VALUE && !Rels.hasAtMostOneRow(subquery.rel())) {
+            if (subquery.result() == SubqueryFunction.SubqueryResult.VALUE && !Rels.hasAtMostOneRow(subquery.rel())) {
                 throw new Declined("a subquery that stands for one value might give more");
             }
             Expression.RemoteSubquery.Use use =

@@ -32,10 +32,10 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
     /** An equality between the subquery's rows and the outer row, each side over the fields of its own rel. */
-    record Key(RexNode inner, RexNode outer) {}
+    record CorrelationKey(RexNode inner, RexNode outer) {}
 
     /** A rel that no longer depends on the outer row. Its last fields are keys, each to equal one of the outer values. */
-    record Keyed(RelNode rel, List<RexNode> outerKeys) {
+    record KeyedInput(RelNode rel, List<RexNode> outerKeys) {
         List<RexNode> keys() {
             return Rels.fields(rel).subList(Rels.width(rel) - outerKeys.size(), Rels.width(rel));
         }
@@ -63,7 +63,7 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
         return isIndependent(Rels.freeVariables(rel));
     }
 
-    Optional<Key> asKey(RexNode condition) {
+    Optional<CorrelationKey> asKey(RexNode condition) {
         for (int inner = 0; inner < 2 && condition.isA(SqlKind.EQUALS); inner++) {
             List<RexNode> sides = ((RexCall) condition).getOperands();
             RexNode outer = sides.get(1 - inner);
@@ -74,7 +74,7 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
                     && subquery.parameters().containsAll(RexTrees.variables(outer))
                     && Failures.cannotFail(RexTrees.substitute(outer, asFields()))
                     && Failures.cannotFail(sides.get(inner))) {
-                return Optional.of(new Key(sides.get(inner), RexTrees.substitute(outer, own)));
+                return Optional.of(new CorrelationKey(sides.get(inner), RexTrees.substitute(outer, own)));
             }
         }
         return Optional.empty();
@@ -89,14 +89,14 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
      * Lifts the equalities with the outer row to the top of a rel, if nothing else in it depends on that row. What they pass
      * on the way will then see the rows of every key, so it must not be able to fail.
      */
-    Optional<Keyed> lift(RelNode rel) {
+    Optional<KeyedInput> lift(RelNode rel) {
         if (isIndependent(rel)) {
-            return Optional.of(new Keyed(rel, List.of()));
+            return Optional.of(new KeyedInput(rel, List.of()));
         } else if (rel instanceof Filter filter) {
             return lift(filter.getInput()).flatMap(input -> lift(filter, input));
         } else if (rel instanceof Project project && isHarmless(project.getProjects())) {
             return lift(project.getInput())
-                    .map(input -> new Keyed(
+                    .map(input -> new KeyedInput(
                             Rels.project(input.rel(), concat(project.getProjects(), input.keys())), input.outerKeys()));
         } else if (rel instanceof Join join && isHarmless(List.of(join.getCondition()))) {
             return lift(join.getLeft())
@@ -109,22 +109,24 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
         return Optional.empty();
     }
 
-    private Optional<Keyed> lift(Filter filter, Keyed input) {
+    private Optional<KeyedInput> lift(Filter filter, KeyedInput input) {
         List<RexNode> plain = new ArrayList<>();
-        List<Key> keys = new ArrayList<>();
+        List<CorrelationKey> keys = new ArrayList<>();
         RexTrees.conjuncts(filter.getCondition())
                 .forEach(condition -> asKey(condition).ifPresentOrElse(keys::add, () -> plain.add(condition)));
         return isHarmless(plain)
-                ? Optional.of(new Keyed(
+                ? Optional.of(new KeyedInput(
                         Rels.extend(
                                 Rels.filter(input.rel(), plain),
-                                keys.stream().map(Key::inner).toList()),
-                        concat(input.outerKeys(), keys.stream().map(Key::outer).toList())))
+                                keys.stream().map(CorrelationKey::inner).toList()),
+                        concat(
+                                input.outerKeys(),
+                                keys.stream().map(CorrelationKey::outer).toList())))
                 : Optional.empty();
     }
 
     /** Keys cannot come from a side that is filled with NULL where it has no match. */
-    private static Optional<Keyed> lift(Join join, Keyed left, Keyed right) {
+    private static Optional<KeyedInput> lift(Join join, KeyedInput left, KeyedInput right) {
         if ((join.getJoinType().generatesNullsOnLeft() && !left.outerKeys().isEmpty())
                 || (join.getJoinType().generatesNullsOnRight()
                         && !right.outerKeys().isEmpty())) {
@@ -139,7 +141,7 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
                 join.getJoinType(),
                 List.of(RexUtil.shift(join.getCondition(), width, wider - width)));
         List<RexNode> fields = Rels.fields(joined);
-        return Optional.of(new Keyed(
+        return Optional.of(new KeyedInput(
                 Rels.project(
                         joined,
                         concat(
@@ -149,7 +151,7 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
     }
 
     /** Groups by the keys too. A key with no rows then has no group, even if the aggregate had no keys of its own. */
-    Optional<Keyed> liftGrouping(Aggregate aggregate) {
+    Optional<KeyedInput> liftGrouping(Aggregate aggregate) {
         return lift(aggregate.getInput()).map(input -> {
             ImmutableBitSet keys = aggregate.getGroupSet().union(RelOptUtil.InputFinder.bits(input.keys(), null));
             RelNode grouped =
@@ -157,7 +159,7 @@ record Correlation(SubqueryFunction subquery, Map<Variable, RexNode> own) {
             List<RexNode> fields = Rels.fields(grouped);
             List<RexNode> own = concat(
                     fields.subList(0, aggregate.getGroupCount()), fields.subList(keys.cardinality(), fields.size()));
-            return new Keyed(
+            return new KeyedInput(
                     Rels.project(grouped, concat(own, fields.subList(aggregate.getGroupCount(), keys.cardinality()))),
                     input.outerKeys());
         });

@@ -116,8 +116,8 @@ record FilterPushdown(Execution execution, boolean derives) {
 
     private RelNode join(Join join, List<RexNode> above) {
         int width = Rels.width(join.getLeft());
-        Side left = new Side(ImmutableBitSet.range(width), new ArrayList<>());
-        Side right = new Side(ImmutableBitSet.range(width, Rels.width(join)), new ArrayList<>());
+        PushedSide left = new PushedSide(ImmutableBitSet.range(width), new ArrayList<>());
+        PushedSide right = new PushedSide(ImmutableBitSet.range(width, Rels.width(join)), new ArrayList<>());
         // An outer join is a plainer one if the rows that it fills with NULL are then dropped.
         JoinRelType type = join.getJoinType();
         type = type.generatesNullsOnLeft() && left.rejectsNulls(above) ? type.cancelNullsOnLeft() : type;
@@ -145,22 +145,22 @@ record FilterPushdown(Execution execution, boolean derives) {
     }
 
     /** One input of a join: where its fields lie in the joined row, and the conditions that it has taken. */
-    private record Side(ImmutableBitSet fields, List<RexNode> taken) {
+    private record PushedSide(ImmutableBitSet fields, List<RexNode> taken) {
         boolean rejectsNulls(List<RexNode> conditions) {
             return conditions.stream().anyMatch(condition -> Nulls.reject(condition, fields));
         }
     }
 
     /** Gives each side that may have them the conditions that read only its fields, and returns the others. */
-    private List<RexNode> offer(List<RexNode> conditions, @Nullable Side left, @Nullable Side right) {
-        List<Side> sides =
+    private List<RexNode> offer(List<RexNode> conditions, @Nullable PushedSide left, @Nullable PushedSide right) {
+        List<PushedSide> sides =
                 Stream.concat(Stream.ofNullable(left), Stream.ofNullable(right)).toList();
         List<RexNode> rest = new ArrayList<>();
         for (RexNode condition : conditions) {
-            Optional<Side> owner = sides.stream()
+            Optional<PushedSide> owner = sides.stream()
                     .filter(side -> isMovable(condition) && side.fields().contains(RexTrees.fields(condition)))
                     .findFirst();
-            owner.map(Side::taken).orElse(rest).add(condition);
+            owner.map(PushedSide::taken).orElse(rest).add(condition);
             if (owner.isEmpty() && derives) {
                 sides.forEach(side -> Disjunctions.implied(condition, side.fields())
                         .ifPresent(implied -> side.taken().addAll(terms(implied))));

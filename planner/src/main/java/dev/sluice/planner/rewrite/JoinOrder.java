@@ -28,7 +28,7 @@ import org.apache.calcite.util.mapping.Mappings;
  */
 final class JoinOrder {
     /** One input of the run, and where its fields lie in the run's row. */
-    private record Member(RelNode rel, ImmutableBitSet fields) {}
+    private record JoinedInput(RelNode rel, ImmutableBitSet fields) {}
 
     private JoinOrder() {}
 
@@ -36,7 +36,7 @@ final class JoinOrder {
         if (!isInnerJoin(rel)) {
             return Rels.mapInputs(rel, JoinOrder::apply);
         }
-        List<Member> members = new ArrayList<>();
+        List<JoinedInput> members = new ArrayList<>();
         List<RexNode> conditions = new ArrayList<>();
         flatten(rel, 0, members, conditions);
         List<ImmutableBitSet> links = conditions.stream()
@@ -49,8 +49,9 @@ final class JoinOrder {
         RelNode chain = null;
         while (!members.isEmpty()) {
             ImmutableBitSet joined = ImmutableBitSet.of(oldFields);
-            Member next = members.stream()
-                    .min(Comparator.comparing((Member member) -> !canRun(member, linkedFields(member, joined, links)))
+            JoinedInput next = members.stream()
+                    .min(Comparator.comparing(
+                                    (JoinedInput member) -> !canRun(member, linkedFields(member, joined, links)))
                             .thenComparing(member ->
                                     linkedFields(member, joined, links).isEmpty())
                             .thenComparing(
@@ -73,21 +74,22 @@ final class JoinOrder {
         return rel instanceof Join join && join.getJoinType() == JoinRelType.INNER;
     }
 
-    private static void flatten(RelNode rel, int offset, List<Member> members, List<RexNode> conditions) {
+    private static void flatten(RelNode rel, int offset, List<JoinedInput> members, List<RexNode> conditions) {
         if (isInnerJoin(rel)) {
             Join join = (Join) rel;
             flatten(join.getLeft(), offset, members, conditions);
             flatten(join.getRight(), offset + join.getLeft().getRowType().getFieldCount(), members, conditions);
             conditions.addAll(RexTrees.conjuncts(RexUtil.shift(join.getCondition(), offset)));
         } else {
-            members.add(new Member(
+            members.add(new JoinedInput(
                     apply(rel),
                     ImmutableBitSet.range(offset, offset + rel.getRowType().getFieldCount())));
         }
     }
 
     /** The member's fields, counted from its first, that one of the links ties to what is joined so far. */
-    private static ImmutableBitSet linkedFields(Member member, ImmutableBitSet joined, List<ImmutableBitSet> links) {
+    private static ImmutableBitSet linkedFields(
+            JoinedInput member, ImmutableBitSet joined, List<ImmutableBitSet> links) {
         ImmutableBitSet linked = ImmutableBitSet.union(links.stream()
                 .filter(link ->
                         link.intersects(joined) && joined.union(member.fields()).contains(link))
@@ -95,7 +97,7 @@ final class JoinOrder {
         return linked.intersect(member.fields()).shift(-member.fields().nextSetBit(0));
     }
 
-    private static boolean canRun(Member member, ImmutableBitSet linked) {
+    private static boolean canRun(JoinedInput member, ImmutableBitSet linked) {
         RelNode rel = member.rel();
         ImmutableBitSet given = rel instanceof Filter filter
                 ? linked.union(RelOptUtil.InputFinder.bits(filter.getCondition()))

@@ -11,12 +11,12 @@ import dev.sluice.planner.algebra.MemberTest;
 import dev.sluice.planner.algebra.Rels;
 import dev.sluice.planner.algebra.RexTrees;
 import dev.sluice.planner.algebra.SubqueryFunction;
-import dev.sluice.planner.algebra.SubqueryFunction.Result;
+import dev.sluice.planner.algebra.SubqueryFunction.SubqueryResult;
 import dev.sluice.planner.algebra.ValueRows;
 import dev.sluice.planner.algebra.Variable;
 import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.function.aggregate.Aggregates;
-import dev.sluice.planner.rewrite.Correlation.Keyed;
+import dev.sluice.planner.rewrite.Correlation.KeyedInput;
 import dev.sluice.spi.Execution;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -91,8 +91,8 @@ final class SubqueryJoins {
     }
 
     /** For EXISTS or IN, the rows of which one must match for the condition to be true. */
-    private static Optional<Keyed> matches(RexNode condition) {
-        if (isCall(condition, Result.EXISTS)) {
+    private static Optional<KeyedInput> matches(RexNode condition) {
+        if (isCall(condition, SubqueryResult.EXISTS)) {
             Correlation correlation = Correlation.of((RexCall) condition);
             return correlation
                     .lift(correlation.subquery().rel())
@@ -101,7 +101,7 @@ final class SubqueryJoins {
         List<RexNode> operands =
                 BindingFunction.ANY.isCall(condition) ? ((RexCall) condition).getOperands() : List.of();
         if (operands.isEmpty()
-                || !isCall(operands.get(0), Result.ROWS)
+                || !isCall(operands.get(0), SubqueryResult.ROWS)
                 || !RexTrees.isDeterministic(condition)
                 || !RexTrees.readsRow(condition)) {
             return Optional.empty();
@@ -110,7 +110,7 @@ final class SubqueryJoins {
         return MemberTest.of((RexCall) condition)
                 .flatMap(test -> correlation
                         .lift(correlation.subquery().rel())
-                        .map(keyed -> new Keyed(
+                        .map(keyed -> new KeyedInput(
                                 Rels.extend(keyed.rel(), test.memberSides()),
                                 concat(keyed.outerKeys(), test.outerSides()))));
     }
@@ -129,7 +129,9 @@ final class SubqueryJoins {
         Correlation correlation =
                 Correlation.of((RexCall) ((RexCall) condition).getOperands().get(0));
         RelNode rel = correlation.subquery().rel();
-        if (correlation.subquery().result() != Result.ROWS || correlation.own().isEmpty() || Rels.takesInputs(rel)) {
+        if (correlation.subquery().result() != SubqueryResult.ROWS
+                || correlation.own().isEmpty()
+                || Rels.takesInputs(rel)) {
             return condition;
         }
         Map<Variable, RexNode> values = new HashMap<>(correlation.own());
@@ -141,7 +143,9 @@ final class SubqueryJoins {
                         })
                 .toList();
         return SubqueryFunction.call(
-                Result.EXISTS, Rels.filter(rel, equalities), variable -> values.getOrDefault(variable, variable));
+                SubqueryResult.EXISTS,
+                Rels.filter(rel, equalities),
+                variable -> values.getOrDefault(variable, variable));
     }
 
     private static RelNode expansion(Expansion expansion) {
@@ -160,7 +164,7 @@ final class SubqueryJoins {
         RexNode array = expansion.arrays().get(0);
         if (expansion.arrays().size() > 1
                 || expansion.isNumbered()
-                || !isCall(array, Result.ROWS)
+                || !isCall(array, SubqueryResult.ROWS)
                 || !RexTrees.readsRow(array)) {
             return Optional.empty();
         }
@@ -266,7 +270,7 @@ final class SubqueryJoins {
             return Rels.mapInputs(rel, input -> fetchRows(input, correlation, values));
         }
         RelNode input = filter.getInput();
-        List<Correlation.Key> keys = new ArrayList<>();
+        List<Correlation.CorrelationKey> keys = new ArrayList<>();
         List<RexNode> plain = new ArrayList<>();
         List<RexNode> rest = new ArrayList<>();
         for (RexNode condition : RexTrees.conjuncts(filter.getCondition())) {
@@ -285,7 +289,7 @@ final class SubqueryJoins {
         }
         RelNode keyed = Rels.project(
                 Rels.filter(input, plain),
-                concat(keys.stream().map(Correlation.Key::inner).toList(), Rels.fields(input)));
+                concat(keys.stream().map(Correlation.CorrelationKey::inner).toList(), Rels.fields(input)));
         List<Integer> collected =
                 ImmutableBitSet.range(keys.size(), Rels.width(keyed)).asList();
         RelNode groups = Rels.group(
@@ -297,22 +301,22 @@ final class SubqueryJoins {
         values.put(
                 fetched,
                 join(
-                                new Keyed(
+                                new KeyedInput(
                                         keysLast,
                                         keys.stream()
-                                                .map(Correlation.Key::outer)
+                                                .map(Correlation.CorrelationKey::outer)
                                                 .toList()),
                                 JoinRelType.LEFT)
                         .get(0));
         return Rels.filter(Rels.rowsOf(fetched, rel.getCluster()), rest);
     }
 
-    private static Keyed distinctKeys(Keyed keyed) {
-        return new Keyed(Rels.distinct(Rels.project(keyed.rel(), keyed.keys())), keyed.outerKeys());
+    private static KeyedInput distinctKeys(KeyedInput keyed) {
+        return new KeyedInput(Rels.distinct(Rels.project(keyed.rel(), keyed.keys())), keyed.outerKeys());
     }
 
     /** Joins a rel to the rows by its keys, and gives its fields as they now lie. */
-    private List<RexNode> join(Keyed right, JoinRelType type) {
+    private List<RexNode> join(KeyedInput right, JoinRelType type) {
         int width = Rels.width(rows);
         List<RexNode> conditions = Streams.zip(
                         right.outerKeys().stream(),
@@ -323,7 +327,7 @@ final class SubqueryJoins {
         return Rels.fields(rows).subList(width, Rels.width(rows));
     }
 
-    private static boolean isCall(RexNode node, Result result) {
+    private static boolean isCall(RexNode node, SubqueryResult result) {
         return SubqueryFunction.of(node)
                 .filter(subquery -> subquery.result() == result)
                 .isPresent();

@@ -19,14 +19,14 @@ public sealed interface ExpressionNode {
     record Placeholder(TextPosition at, int index) implements ExpressionNode {}
 
     /** A column, perhaps after its table's name. It is quoted if its last part is. */
-    record Name(TextPosition at, List<String> parts, boolean quoted) implements ExpressionNode {
+    record NameNode(TextPosition at, List<String> parts, boolean quoted) implements ExpressionNode {
         public String last() {
             return parts.get(parts.size() - 1);
         }
     }
 
     /** {@code *} or {@code table.*}, less the columns after EXCEPT. */
-    record Star(TextPosition at, List<String> table, List<Name> except) implements ExpressionNode {}
+    record Star(TextPosition at, List<String> table, List<NameNode> except) implements ExpressionNode {}
 
     /** An operator, by its symbol or its keywords in upper case. ROW and ARRAY construct those values. */
     record Operation(TextPosition at, String name, List<ExpressionNode> operands) implements ExpressionNode {
@@ -111,8 +111,9 @@ public sealed interface ExpressionNode {
     }
 
     /** A query in parentheses. Two in one place that have the same {@code text} mean the same. */
-    record Subquery(TextPosition at, Use use, QueryNode query, Supplier<String> text) implements ExpressionNode {
-        public enum Use {
+    record Subquery(TextPosition at, SubqueryUse use, QueryNode query, Supplier<String> text)
+            implements ExpressionNode {
+        public enum SubqueryUse {
             VALUE,
             EXISTS,
             ARRAY

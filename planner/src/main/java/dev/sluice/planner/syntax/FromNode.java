@@ -8,7 +8,7 @@ public sealed interface FromNode {
     TextPosition at();
 
     /** It is quoted if its last part is. */
-    record TableName(TextPosition at, List<String> parts, boolean quoted) implements FromNode {}
+    record TableByName(TextPosition at, List<String> parts, boolean quoted) implements FromNode {}
 
     record DerivedTable(TextPosition at, QueryNode query, boolean lateral) implements FromNode {}
 

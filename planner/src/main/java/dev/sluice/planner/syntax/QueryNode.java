@@ -19,7 +19,7 @@ public sealed interface QueryNode {
      */
     record GroupBy(List<List<ExpressionNode>> sets, boolean all, boolean distinct) {}
 
-    record Select(
+    record SelectNode(
             TextPosition at,
             boolean distinct,
             List<ExpressionNode> distinctOn,
@@ -32,14 +32,14 @@ public sealed interface QueryNode {
             Optional<ExpressionNode> qualify)
             implements QueryNode {
         /** A SELECT with no other clause than FROM. */
-        public static Select of(TextPosition at, List<ExpressionNode> values, Optional<FromNode> from) {
+        public static SelectNode of(TextPosition at, List<ExpressionNode> values, Optional<FromNode> from) {
             return of(at, values, from, Optional.empty());
         }
 
         /** A SELECT with no other clauses than FROM and WHERE. */
-        public static Select of(
+        public static SelectNode of(
                 TextPosition at, List<ExpressionNode> values, Optional<FromNode> from, Optional<ExpressionNode> where) {
-            return new Select(
+            return new SelectNode(
                     at,
                     false,
                     List.of(),

@@ -21,7 +21,7 @@ public record WindowNode(
     }
 
     /** In the order in which they lie in a partition. */
-    public enum Side {
+    public enum FrameSide {
         UNBOUNDED_PRECEDING,
         PRECEDING,
         CURRENT_ROW,
@@ -36,14 +36,17 @@ public record WindowNode(
         TIES
     }
 
-    public record Bound(Side side, Optional<ExpressionNode> offset) {
-        public static Bound of(Side side) {
-            return new Bound(side, Optional.empty());
+    public record FrameBound(FrameSide side, Optional<ExpressionNode> offset) {
+        public static FrameBound of(FrameSide side) {
+            return new FrameBound(side, Optional.empty());
         }
     }
 
-    public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
+    public record Frame(Unit unit, FrameBound start, FrameBound end, Exclusion exclusion) {
         public static final Frame DEFAULT = new Frame(
-                Unit.RANGE, Bound.of(Side.UNBOUNDED_PRECEDING), Bound.of(Side.CURRENT_ROW), Exclusion.NO_OTHERS);
+                Unit.RANGE,
+                FrameBound.of(FrameSide.UNBOUNDED_PRECEDING),
+                FrameBound.of(FrameSide.CURRENT_ROW),
+                Exclusion.NO_OTHERS);
     }
 }

@@ -2,9 +2,9 @@ package dev.sluice.planner.type;
 
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
+import dev.sluice.spi.text.Names;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -1,8 +1,8 @@
 package dev.sluice.planner.type;
 
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.EnumSet;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes JSON text, with every digit of its numbers. */
 public final class JsonText {
     /** Kept apart so that Jackson's mapper is not built until a query needs it. */
-    private static final class Holder {
+    private static final class MapperHolder {
         static final ObjectMapper MAPPER = JsonMapper.builder()
                 .enable(
                         DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
@@ -37,12 +37,12 @@ public final class JsonText {
     }
 
     /** A member of an object, or with an empty key an element of an array, as it was written. */
-    public record Part(String key, String json) {}
+    public record JsonMember(String key, String json) {}
 
     private JsonText() {}
 
     public static ObjectMapper mapper() {
-        return Holder.MAPPER;
+        return MapperHolder.MAPPER;
     }
 
     public static JsonNode parse(String text) {
@@ -54,8 +54,8 @@ public final class JsonText {
     }
 
     /** The members or elements of well-formed text. A scalar has none. */
-    public static List<Part> parts(String json) {
-        List<Part> parts = new ArrayList<>();
+    public static List<JsonMember> parts(String json) {
+        List<JsonMember> parts = new ArrayList<>();
         try (JsonParser parser = mapper().createParser(json)) {
             if (parser.nextToken().isStructStart()) {
                 while (!parser.nextValue().isStructEnd()) {
@@ -63,7 +63,7 @@ public final class JsonText {
                     int start = (int) parser.currentTokenLocation().getCharOffset();
                     parser.skipChildren().finishToken();
                     int end = (int) parser.currentLocation().getCharOffset();
-                    parts.add(new Part(key, json.substring(start, end)));
+                    parts.add(new JsonMember(key, json.substring(start, end)));
                 }
             }
         } catch (IOException e) {

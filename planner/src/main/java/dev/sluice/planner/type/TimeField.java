@@ -1,7 +1,7 @@
 package dev.sluice.planner.type;
 
 import com.google.common.base.Splitter;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

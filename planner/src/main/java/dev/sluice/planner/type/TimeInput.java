@@ -2,8 +2,8 @@ package dev.sluice.planner.type;
 
 import com.google.common.base.Splitter;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -3,7 +3,7 @@ package dev.sluice.planner.type;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.toMap;
 import dev.sluice.database.DatabaseSession;
 import dev.sluice.database.SchemaName;
 import dev.sluice.database.TableChoice;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.text.Names;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -93,8 +93,9 @@ record DriverMetadata(Connection connection) {
         return keys;
     }
 
-    Map<String, List<DatabaseSession.Reference>> references(TableChoice tables, boolean allAtOnce) throws SQLException {
-        Map<String, List<DatabaseSession.Reference>> references = new HashMap<>();
+    Map<String, List<DatabaseSession.StoredForeignKey>> references(TableChoice tables, boolean allAtOnce)
+            throws SQLException {
+        Map<String, List<DatabaseSession.StoredForeignKey>> references = new HashMap<>();
         for (String table : toAskAbout(tables, allAtOnce)) {
             byTable(
                             driver().getImportedKeys(catalog(tables.schema()), name(tables.schema()), table),
@@ -106,12 +107,12 @@ record DriverMetadata(Connection connection) {
         return references;
     }
 
-    private static List<DatabaseSession.Reference> references(List<ReferringColumn> parts) {
+    private static List<DatabaseSession.StoredForeignKey> references(List<ReferringColumn> parts) {
         Map<String, List<ReferringColumn>> keys = parts.stream()
                 .sorted(Comparator.comparingInt(ReferringColumn::position))
                 .collect(groupingBy(part -> part.name() + " " + part.target(), TreeMap::new, Collectors.toList()));
         return keys.values().stream()
-                .map(key -> new DatabaseSession.Reference(
+                .map(key -> new DatabaseSession.StoredForeignKey(
                         key.get(0).name(),
                         key.stream().map(ReferringColumn::column).toList(),
                         key.get(0).target(),

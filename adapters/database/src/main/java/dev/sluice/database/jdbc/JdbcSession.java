@@ -110,7 +110,7 @@ public final class JdbcSession implements DatabaseSession {
     }
 
     @Override
-    public Map<String, List<Reference>> references(TableChoice tables) {
+    public Map<String, List<StoredForeignKey>> references(TableChoice tables) {
         return orElse(
                 () -> new DriverMetadata(connection).references(tables, dialect.listsKeysOfAllTables()), Map.of());
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

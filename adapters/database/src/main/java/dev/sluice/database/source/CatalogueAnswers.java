@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What the catalogue says of some tables. Each kind of question is put once for them all, when it is first needed. */
 final class CatalogueAnswers {
     private final Supplier<Map<String, List<String>>> keys;
-    private final Supplier<Map<String, List<DatabaseSession.Reference>>> references;
+    private final Supplier<Map<String, List<DatabaseSession.StoredForeignKey>>> references;
     private final Supplier<Map<String, Map<String, String>>> remarks;
     private final TableChoice tables;
     private final Map<String, StoredTable> stored;
@@ -47,7 +47,7 @@ final class CatalogueAnswers {
         return keys.get().getOrDefault(table, List.of());
     }
 
-    List<DatabaseSession.Reference> references(String table) {
+    List<DatabaseSession.StoredForeignKey> references(String table) {
         return references.get().getOrDefault(table, List.of());
     }
 

@@ -66,7 +66,7 @@ record DatabaseTable(
 
     @Override
     public List<ForeignKey> foreignKeys() {
-        return ask(CatalogueAnswers::references, List.<DatabaseSession.Reference>of()).stream()
+        return ask(CatalogueAnswers::references, List.<DatabaseSession.StoredForeignKey>of()).stream()
                 .map(key -> new ForeignKey(key.name(), named(key.columns()), key.target(), key.targetColumns()))
                 .toList();
     }

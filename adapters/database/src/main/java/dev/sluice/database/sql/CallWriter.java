@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.DataType.Kind;
-import dev.sluice.spi.LikePattern;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Expression;
 import dev.sluice.spi.engine.Expression.RemoteCall;
+import dev.sluice.spi.text.LikePattern;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;

@@ -2,8 +2,8 @@ package dev.sluice.database.sql;
 
 import dev.sluice.database.Utc;
 import dev.sluice.spi.Filter;
-import dev.sluice.spi.LikePattern;
 import dev.sluice.spi.engine.Declined;
+import dev.sluice.spi.text.LikePattern;
 import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.time.temporal.Temporal;

@@ -6,7 +6,7 @@ import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.Column;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -3,8 +3,8 @@ package dev.sluice.database.warehouse;
 import dev.sluice.database.Trimming;
 import dev.sluice.database.source.DatabaseSource;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 
 /** A warehouse's tables, less those that loads are staging in. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** What an adapter or a profile knows of a service's sign-in. The setting of the same name overrides each part. */
 public record AuthDefaults(
         @Nullable AuthScheme scheme,
-        @Nullable Place apiKeyIn,
+        @Nullable CredentialPlace apiKeyIn,
         @Nullable String apiKeyName,
         @Nullable HttpUrl tokenUrl,
         @Nullable HttpUrl authorizationUrl,
@@ -17,7 +17,7 @@ public record AuthDefaults(
     /** For a scheme other than a session. */
     public AuthDefaults(
             @Nullable AuthScheme scheme,
-            @Nullable Place apiKeyIn,
+            @Nullable CredentialPlace apiKeyIn,
             @Nullable String apiKeyName,
             @Nullable HttpUrl tokenUrl,
             @Nullable HttpUrl authorizationUrl,
@@ -26,7 +26,7 @@ public record AuthDefaults(
     }
 
     /** Where an API key goes. */
-    public enum Place {
+    public enum CredentialPlace {
         HEADER,
         QUERY,
         COOKIE

@@ -1,7 +1,7 @@
 package dev.sluice.http.auth;
 
-import dev.sluice.spi.Names;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

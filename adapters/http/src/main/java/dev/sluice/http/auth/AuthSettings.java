@@ -21,8 +21,10 @@ public final class AuthSettings {
     public static final Setting<Secret> API_KEY = Setting.secret("apiKey", "an API key");
     public static final Setting<String> API_KEY_NAME = Setting.text(
             "apiKeyName", "the header or parameter that carries apiKey (X-API-Key if left out) or a session's token");
-    public static final Setting<AuthDefaults.Place> API_KEY_IN = Setting.choice(
-            "apiKeyIn", AuthDefaults.Place.class, "where apiKey or a session's token goes; header if left out");
+    public static final Setting<AuthDefaults.CredentialPlace> API_KEY_IN = Setting.choice(
+            "apiKeyIn",
+            AuthDefaults.CredentialPlace.class,
+            "where apiKey or a session's token goes; header if left out");
 
     public static final Setting<Secret> COOKIES = Setting.secret("cookies", "cookies for every request, as a=1; b=2");
 

@@ -85,7 +85,7 @@ public final class StandardCredentials {
     }
 
     static Credentials unsigned(String advice) {
-        return new Fixed(request -> request, advice);
+        return new FixedCredentials(request -> request, advice);
     }
 
     /** Many APIs take their key as the user, beside a password that is empty or a fixed word. */
@@ -122,15 +122,15 @@ public final class StandardCredentials {
         String name = settings.find(API_KEY_NAME)
                 .or(() -> Optional.ofNullable(defaults.apiKeyName()))
                 .orElse("X-API-Key");
-        AuthDefaults.Place place = settings.find(API_KEY_IN)
+        AuthDefaults.CredentialPlace place = settings.find(API_KEY_IN)
                 .or(() -> Optional.ofNullable(defaults.apiKeyIn()))
-                .orElse(AuthDefaults.Place.HEADER);
+                .orElse(AuthDefaults.CredentialPlace.HEADER);
         String advice = "Check apiKey, apiKeyName and apiKeyIn.";
         return switch (place) {
             case HEADER -> header(name, key, advice);
             case COOKIE -> header("Cookie", name + "=" + key, advice);
             case QUERY ->
-                new Fixed(
+                new FixedCredentials(
                         request -> request.newBuilder()
                                 .url(request.url()
                                         .newBuilder()
@@ -144,7 +144,7 @@ public final class StandardCredentials {
     static Credentials header(String name, String value, String advice) {
         HttpRequest.checkHeader(name, value, ErrorCode.CONFIGURATION);
         boolean joins = name.equals("Cookie");
-        return new Fixed(
+        return new FixedCredentials(
                 request -> (joins
                                 ? request.newBuilder().addHeader(name, value)
                                 : request.newBuilder().header(name, value))
@@ -157,7 +157,7 @@ public final class StandardCredentials {
         return unsigned("The setting " + setting + " is missing.");
     }
 
-    private record Fixed(UnaryOperator<Request> signer, String advice) implements Credentials {
+    private record FixedCredentials(UnaryOperator<Request> signer, String advice) implements Credentials {
         @Override
         public Request sign(Request request, Execution execution) {
             return signer.apply(request);

@@ -24,7 +24,7 @@ final class NetChanges implements RowSink {
     @SuppressWarnings("ArrayRecordComponent")
     private record Latest(
             List<Object> key,
-            ChangeNote.Kind kind,
+            ChangeNote.ChangeKind kind,
             @Nullable Object[] row) {}
 
     private final ODataResource set;
@@ -61,7 +61,7 @@ final class NetChanges implements RowSink {
             obstacle = "the changes did not come as JSON";
             return;
         }
-        if (note.kind() == ChangeNote.Kind.LINK) {
+        if (note.kind() == ChangeNote.ChangeKind.LINK) {
             return;
         }
         List<Object> key = keyOf(entry).or(() -> EntityIds.key(note.id(), set)).orElse(null);
@@ -69,13 +69,17 @@ final class NetChanges implements RowSink {
             obstacle = "a change did not say which row it was for";
             return;
         }
-        ChangeNote.Kind kind = isDeletion.test(entry) ? ChangeNote.Kind.DELETED : note.kind();
+        ChangeNote.ChangeKind kind = isDeletion.test(entry) ? ChangeNote.ChangeKind.DELETED : note.kind();
         List<Object> identity = identity(key);
         Latest earlier = byKey.get(identity);
         // What follows a deletion may be a new row, or only an earlier change that came twice.
         boolean doubtful = !ordered
-                || (earlier != null && earlier.kind != ChangeNote.Kind.WHOLE && kind != ChangeNote.Kind.DELETED);
-        byKey.put(identity, new Latest(key, doubtful ? ChangeNote.Kind.PARTIAL : kind, Arrays.copyOf(entry, width)));
+                || (earlier != null
+                        && earlier.kind != ChangeNote.ChangeKind.WHOLE
+                        && kind != ChangeNote.ChangeKind.DELETED);
+        byKey.put(
+                identity,
+                new Latest(key, doubtful ? ChangeNote.ChangeKind.PARTIAL : kind, Arrays.copyOf(entry, width)));
         if (earlier == null && !memory.tryGrow(MemoryReservation.costOf(entry) + 2 * MemoryReservation.costOf(key))) {
             obstacle = "there are more changes than fit in memory";
         }
@@ -91,22 +95,22 @@ final class NetChanges implements RowSink {
     }
 
     List<@Nullable Object[]> wholeRows() {
-        return of(ChangeNote.Kind.WHOLE).map(Latest::row).toList();
+        return of(ChangeNote.ChangeKind.WHOLE).map(Latest::row).toList();
     }
 
     /** The keys whose rows the changes do not settle. */
     List<List<Object>> unsettledKeys() {
-        return of(ChangeNote.Kind.PARTIAL).map(Latest::key).toList();
+        return of(ChangeNote.ChangeKind.PARTIAL).map(Latest::key).toList();
     }
 
     boolean isUnsettled(@Nullable Object[] row) {
         return keyOf(row)
                 .map(key -> byKey.get(identity(key)))
-                .filter(latest -> latest.kind == ChangeNote.Kind.PARTIAL)
+                .filter(latest -> latest.kind == ChangeNote.ChangeKind.PARTIAL)
                 .isPresent();
     }
 
-    private Stream<Latest> of(ChangeNote.Kind kind) {
+    private Stream<Latest> of(ChangeNote.ChangeKind kind) {
         return byKey.values().stream().filter(latest -> latest.kind == kind);
     }
 

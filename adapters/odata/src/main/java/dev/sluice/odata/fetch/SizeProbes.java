@@ -20,7 +20,7 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
     private static final int MAX_COUNT_BYTES = 64;
     private static final long PAST_ANY_END = 2_000_000_000;
 
-    public enum Answer {
+    public enum ProbeAnswer {
         YES,
         NO,
         UNKNOWN
@@ -32,23 +32,24 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
         long rows = count.orElse(0);
         boolean mayBeCap =
                 ServiceMemory.isRound(rows) || (rows >= ServiceMemory.LEAST_CAP && rows == memory().longestPage());
-        return mayBeCap && sendsRowAfter(rows) != Answer.NO ? OptionalLong.empty() : count;
+        return mayBeCap && sendsRowAfter(rows) != ProbeAnswer.NO ? OptionalLong.empty() : count;
     }
 
     /** Whether there are more than this many rows. */
-    public Answer hasMoreThan(long rows) {
-        Answer afterEnd = sendsRowAfter(rows);
-        if (afterEnd == Answer.NO) {
-            return Answer.NO;
+    public ProbeAnswer hasMoreThan(long rows) {
+        ProbeAnswer afterEnd = sendsRowAfter(rows);
+        if (afterEnd == ProbeAnswer.NO) {
+            return ProbeAnswer.NO;
         }
         // A count that agrees may have the same cap, and a row may have come because $skip is ignored.
-        boolean more = count().orElse(0) > rows || (afterEnd == Answer.YES && sendsRowAfter(PAST_ANY_END) == Answer.NO);
-        return more ? Answer.YES : Answer.UNKNOWN;
+        boolean more = count().orElse(0) > rows
+                || (afterEnd == ProbeAnswer.YES && sendsRowAfter(PAST_ANY_END) == ProbeAnswer.NO);
+        return more ? ProbeAnswer.YES : ProbeAnswer.UNKNOWN;
     }
 
-    public Answer sendsRowAfter(long rows) {
+    public ProbeAnswer sendsRowAfter(long rows) {
         if (!plan.resource().canSkip() || memory().refuses(check("$skip"))) {
-            return Answer.UNKNOWN;
+            return ProbeAnswer.UNKNOWN;
         }
         ODataAddress plain =
                 plan.expansion() == null ? address : address.with("$expand", "").with("$select", "");
@@ -64,9 +65,9 @@ public record SizeProbes(ScanContext scan, CollectionPlan plan, ODataAddress add
         RefusalException refusal = probe.refusal();
         if (refusal != null) {
             noteRefused("$skip", refusal);
-            return Answer.UNKNOWN;
+            return ProbeAnswer.UNKNOWN;
         }
-        return sent ? Answer.YES : Answer.NO;
+        return sent ? ProbeAnswer.YES : ProbeAnswer.NO;
     }
 
     /** The service's count of the rows, which may be a cap, unless it refuses. */

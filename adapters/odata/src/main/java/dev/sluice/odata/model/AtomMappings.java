@@ -1,6 +1,6 @@
 package dev.sluice.odata.model;
 
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

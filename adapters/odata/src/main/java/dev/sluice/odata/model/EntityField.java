@@ -17,7 +17,7 @@ public record EntityField(
         Column column,
         List<String> path,
         EdmType type,
-        Origin origin,
+        FieldOrigin origin,
         boolean declaredNullable,
         @Nullable EnumType enumType,
         List<String> atomPath,
@@ -25,7 +25,7 @@ public record EntityField(
     /** The attribute of a time that may be the end of its day, written as 24 hours. */
     public static final String ENDS_DAY = "ends-day";
 
-    public enum Origin {
+    public enum FieldOrigin {
         /** A property of the type or of an ancestor. */
         DECLARED,
         /** A property that only some derived types have. */
@@ -45,7 +45,7 @@ public record EntityField(
         return new EntityField(renamed, path, type, origin, declaredNullable, enumType, atomPath, annotations);
     }
 
-    public EntityField from(Origin changed) {
+    public EntityField from(FieldOrigin changed) {
         return new EntityField(column, path, type, changed, declaredNullable, enumType, atomPath, annotations);
     }
 

@@ -1,7 +1,7 @@
 package dev.sluice.odata.model;
 
 import dev.sluice.spi.Column;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class EntityShape {
     public List<EntityField> fieldsAt(List<String> properties) {
         List<EntityField> found = properties.stream()
                 .flatMap(property -> fields.stream()
-                        .filter(field -> field.origin() == EntityField.Origin.DECLARED
+                        .filter(field -> field.origin() == EntityField.FieldOrigin.DECLARED
                                 && field.property().equals(property)))
                 .toList();
         return found.size() == properties.size() ? found : List.of();

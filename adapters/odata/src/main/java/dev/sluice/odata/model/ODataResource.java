@@ -89,7 +89,7 @@ public record ODataResource(
     /** The columns that every request must filter on. */
     public List<Column> requiredInFilter() {
         return shape.fields().stream()
-                .filter(field -> many && field.origin() == EntityField.Origin.DECLARED)
+                .filter(field -> many && field.origin() == EntityField.FieldOrigin.DECLARED)
                 .filter(field -> field.annotations().affirms("required-in-filter")
                         || annotations
                                 .list("FilterRestrictions/RequiredProperties")
@@ -111,7 +111,7 @@ public record ODataResource(
 
     private boolean allows(EntityField field, String attribute, String flag, String exceptions) {
         return many
-                && field.origin() == EntityField.Origin.DECLARED
+                && field.origin() == EntityField.FieldOrigin.DECLARED
                 && !field.annotations().denies(attribute)
                 && !annotations.denies(flag)
                 && !annotations.list(exceptions).contains(field.property())

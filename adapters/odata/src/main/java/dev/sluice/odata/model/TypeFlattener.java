@@ -4,7 +4,7 @@ import dev.sluice.odata.model.Csdl.EnumType;
 import dev.sluice.odata.model.Csdl.Property;
 import dev.sluice.odata.model.Csdl.StructuredType;
 import dev.sluice.odata.model.Csdl.TypeRef;
-import dev.sluice.odata.model.EntityField.Origin;
+import dev.sluice.odata.model.EntityField.FieldOrigin;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ public final class TypeFlattener {
     private static final TypeRef UNTYPED = new TypeRef("Edm.Untyped", false, true, -1, -1, -1);
 
     /** A property, and the type that declares it. */
-    private record Member(StructuredType owner, Property property, Origin origin) {}
+    private record TypeMember(StructuredType owner, Property property, FieldOrigin origin) {}
 
     private final ServiceModel model;
     private final boolean withDerived;
@@ -62,18 +62,21 @@ public final class TypeFlattener {
         }
         if (formatted) {
             flattener.fields.stream()
-                    .filter(field -> field.path().size() == 1 && field.origin() == Origin.DECLARED)
+                    .filter(field -> field.path().size() == 1 && field.origin() == FieldOrigin.DECLARED)
                     .filter(field -> field.type() != EdmType.STRING
                             && !field.column().type().equals(DataType.JSON))
                     .forEach(field -> fields.add(synthetic(
-                            field.column().name() + "_Formatted", field.path(), EdmType.STRING, Origin.FORMATTED)));
+                            field.column().name() + "_Formatted",
+                            field.path(),
+                            EdmType.STRING,
+                            FieldOrigin.FORMATTED)));
         }
         return new EntityShape(fields, key, flattener.declared).renamed(name -> name, List.of());
     }
 
     /** One column for a value that stands alone, such as a function's parameter. */
     public static EntityField scalar(ServiceModel model, String name, TypeRef type) {
-        return leaf(model, List.of(), type, Origin.DECLARED, List.of(), CsdlAnnotations.NONE)
+        return leaf(model, List.of(), type, FieldOrigin.DECLARED, List.of(), CsdlAnnotations.NONE)
                 .named(name);
     }
 
@@ -83,20 +86,20 @@ public final class TypeFlattener {
     }
 
     private TypeFlattener flatten(StructuredType type) {
-        add(type, List.of(), Origin.DECLARED, List.of(type.name()));
+        add(type, List.of(), FieldOrigin.DECLARED, List.of(type.name()));
         return this;
     }
 
-    private void add(StructuredType type, List<String> path, Origin origin, List<String> enclosing) {
+    private void add(StructuredType type, List<String> path, FieldOrigin origin, List<String> enclosing) {
         model.checkAncestors(type);
         List<StructuredType> lineage = model.lineage(type);
         List<StructuredType> descendants = model.descendants(type);
         List<StructuredType> family =
                 Stream.concat(lineage.stream(), descendants.stream()).toList();
-        Map<String, Member> members = new LinkedHashMap<>();
+        Map<String, TypeMember> members = new LinkedHashMap<>();
         lineage.forEach(owner -> gather(owner, origin, members));
         if (withDerived) {
-            descendants.forEach(owner -> gather(owner, Origin.DERIVED, members));
+            descendants.forEach(owner -> gather(owner, FieldOrigin.DERIVED, members));
         }
         Set<String> names = new HashSet<>(members.keySet());
         for (StructuredType owner : family) {
@@ -111,20 +114,21 @@ public final class TypeFlattener {
         // A table needs a column, even if its type has only navigation properties.
         if (mayHaveMore || (path.isEmpty() && fields.isEmpty())) {
             String name = String.join("_", append(path, UNDECLARED_COLUMN));
-            fields.add(synthetic(name, path, EdmType.ANY, Origin.UNDECLARED));
+            fields.add(synthetic(name, path, EdmType.ANY, FieldOrigin.UNDECLARED));
         }
     }
 
     /** Where two derived types give one name different types, the column takes either as JSON. */
-    private static void gather(StructuredType owner, Origin origin, Map<String, Member> members) {
+    private static void gather(StructuredType owner, FieldOrigin origin, Map<String, TypeMember> members) {
         for (Property property : owner.properties()) {
             members.merge(
                     property.name(),
-                    new Member(owner, property, origin),
-                    (first, second) -> first.origin() == Origin.DECLARED
+                    new TypeMember(owner, property, origin),
+                    (first, second) -> first.origin() == FieldOrigin.DECLARED
                                     || alike(first.property().type(), property.type())
                             ? first
-                            : new Member(owner, new Property(property.name(), UNTYPED, CsdlAnnotations.NONE), origin));
+                            : new TypeMember(
+                                    owner, new Property(property.name(), UNTYPED, CsdlAnnotations.NONE), origin));
         }
     }
 
@@ -135,7 +139,7 @@ public final class TypeFlattener {
                 && a.scale() == b.scale();
     }
 
-    private void add(Member member, List<String> path, List<String> enclosing) {
+    private void add(TypeMember member, List<String> path, List<String> enclosing) {
         TypeRef type = member.property().type();
         CsdlAnnotations annotations = model.annotations(member.owner(), member.property());
         atomMappings.add(path, annotations);
@@ -159,7 +163,7 @@ public final class TypeFlattener {
             ServiceModel model,
             List<String> path,
             TypeRef used,
-            Origin origin,
+            FieldOrigin origin,
             List<String> atomPath,
             CsdlAnnotations annotations) {
         TypeRef ref = model.underlying(used);
@@ -170,7 +174,7 @@ public final class TypeFlattener {
         return new EntityField(column, path, type, origin, ref.nullable(), enumType, atomPath, annotations);
     }
 
-    private static EntityField synthetic(String name, List<String> path, EdmType type, Origin origin) {
+    private static EntityField synthetic(String name, List<String> path, EdmType type, FieldOrigin origin) {
         return new EntityField(
                 Column.of(name, type.dataType()), path, type, origin, true, null, List.of(), CsdlAnnotations.NONE);
     }

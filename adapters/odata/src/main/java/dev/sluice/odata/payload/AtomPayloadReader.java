@@ -4,9 +4,9 @@ import dev.sluice.odata.model.EdmType;
 import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.model.XmlElement;
 import dev.sluice.odata.payload.EntityLayout.Expanded;
-import dev.sluice.odata.payload.EntityLayout.Slot;
+import dev.sluice.odata.payload.EntityLayout.PropertySlot;
 import dev.sluice.odata.payload.EntityLayout.Structure;
-import dev.sluice.odata.payload.EntityLayout.Value;
+import dev.sluice.odata.payload.EntityLayout.ValueSlot;
 import dev.sluice.odata.payload.PayloadReader.Receiver;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
@@ -165,8 +165,8 @@ final class AtomPayloadReader {
     private static void properties(Structure structure, XmlElement parent, @Nullable Object[] row) {
         PropertyJson undeclared = null;
         for (XmlElement property : parent.children()) {
-            Slot slot = structure.receive(property.name());
-            if (slot instanceof Value value) {
+            PropertySlot slot = structure.receive(property.name());
+            if (slot instanceof ValueSlot value) {
                 row[value.index()] = value(value.field(), property);
             } else if (slot instanceof Structure complex) {
                 properties(complex, property, row);

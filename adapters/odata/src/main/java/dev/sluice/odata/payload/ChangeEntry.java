@@ -13,7 +13,7 @@ final class ChangeEntry {
 
     final @Nullable Object[] row;
     private final EntityLayout layout;
-    private ChangeNote.Kind kind = ChangeNote.Kind.WHOLE;
+    private ChangeNote.ChangeKind kind = ChangeNote.ChangeKind.WHOLE;
     private String id = "";
     private boolean hasRemovalMark;
     /** In version 4.0 this names a deleted entity, and in any other entry it is a property. */
@@ -30,7 +30,7 @@ final class ChangeEntry {
         switch (name) {
             case "@odata.context", "@context" -> noteContext(json.getValueAsString(""));
             case "@odata.removed", "@removed" -> {
-                kind = ChangeNote.Kind.DELETED;
+                kind = ChangeNote.ChangeKind.DELETED;
                 hasRemovalMark = true;
             }
             case "@odata.id", "@id" -> id = json.getValueAsString("");
@@ -39,8 +39,8 @@ final class ChangeEntry {
                     plainId = json.getValueAsString();
                 } else if (json.currentToken() == JsonToken.VALUE_NULL) {
                     clear(layout.root.slot(name));
-                } else if (kind != ChangeNote.Kind.LINK
-                        && !(kind == ChangeNote.Kind.DELETED && name.equals("reason"))) {
+                } else if (kind != ChangeNote.ChangeKind.LINK
+                        && !(kind == ChangeNote.ChangeKind.DELETED && name.equals("reason"))) {
                     return false;
                 }
             }
@@ -52,20 +52,20 @@ final class ChangeEntry {
     /** The row, with its {@link ChangeNote} last. */
     @Nullable
     Object[] finish() {
-        if (plainId != null && kind != ChangeNote.Kind.LINK) {
-            EntityLayout.Slot slot = layout.root.slot("id");
-            if (kind == ChangeNote.Kind.DELETED && id.isEmpty() && !hasRemovalMark) {
+        if (plainId != null && kind != ChangeNote.ChangeKind.LINK) {
+            EntityLayout.PropertySlot slot = layout.root.slot("id");
+            if (kind == ChangeNote.ChangeKind.DELETED && id.isEmpty() && !hasRemovalMark) {
                 id = plainId;
-            } else if (slot instanceof EntityLayout.Value value) {
+            } else if (slot instanceof EntityLayout.ValueSlot value) {
                 row[value.index()] = EdmValues.parse(value.field(), plainId);
             }
         }
         for (int index = 0; index < layout.fields.size(); index++) {
-            EntityField.Origin origin = layout.fields.get(index).origin();
+            EntityField.FieldOrigin origin = layout.fields.get(index).origin();
             // Nothing shows whether all the undeclared properties are there, or only those that changed.
-            boolean doubtful = origin == EntityField.Origin.UNDECLARED
-                    || (row[index] == ABSENT && origin != EntityField.Origin.FORMATTED);
-            kind = doubtful && kind == ChangeNote.Kind.WHOLE ? ChangeNote.Kind.PARTIAL : kind;
+            boolean doubtful = origin == EntityField.FieldOrigin.UNDECLARED
+                    || (row[index] == ABSENT && origin != EntityField.FieldOrigin.FORMATTED);
+            kind = doubtful && kind == ChangeNote.ChangeKind.WHOLE ? ChangeNote.ChangeKind.PARTIAL : kind;
             row[index] = row[index] == ABSENT ? null : row[index];
         }
         row[row.length - 1] = new ChangeNote(kind, id);
@@ -74,14 +74,14 @@ final class ChangeEntry {
 
     private void noteContext(String context) {
         if (context.endsWith("/$deletedEntity")) {
-            kind = ChangeNote.Kind.DELETED;
+            kind = ChangeNote.ChangeKind.DELETED;
         } else if (context.endsWith("/$link") || context.endsWith("/$deletedLink")) {
-            kind = ChangeNote.Kind.LINK;
+            kind = ChangeNote.ChangeKind.LINK;
         }
     }
 
-    private void clear(EntityLayout.@Nullable Slot slot) {
-        if (slot instanceof EntityLayout.Value value) {
+    private void clear(EntityLayout.@Nullable PropertySlot slot) {
+        if (slot instanceof EntityLayout.ValueSlot value) {
             row[value.index()] = null;
         } else if (slot instanceof EntityLayout.Structure complex) {
             complex.slots.values().forEach(this::clear);

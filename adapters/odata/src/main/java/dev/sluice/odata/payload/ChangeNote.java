@@ -5,8 +5,8 @@ package dev.sluice.odata.payload;
  *
  * @param id the entity's id as the service wrote it, or empty text
  */
-public record ChangeNote(Kind kind, String id) {
-    public enum Kind {
+public record ChangeNote(ChangeKind kind, String id) {
+    public enum ChangeKind {
         /** An entity with every wanted property. */
         WHOLE,
         /** An entity that may lack some, which then are either null or unchanged. */

@@ -5,7 +5,7 @@ import dev.sluice.odata.model.EntityField;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.TextValues;
+import dev.sluice.spi.text.TextValues;
 import java.nio.CharBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;

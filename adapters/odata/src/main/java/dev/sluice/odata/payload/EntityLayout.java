@@ -24,19 +24,19 @@ public final class EntityLayout {
     /** The annotation that holds a value's display text. */
     public static final String FORMATTED_VALUE = "OData.Community.Display.V1.FormattedValue";
 
-    sealed interface Slot {}
+    sealed interface PropertySlot {}
 
-    record Value(int index, EntityField field, DataType.Kind kind) implements Slot {
-        Value(int index, EntityField field) {
+    record ValueSlot(int index, EntityField field, DataType.Kind kind) implements PropertySlot {
+        ValueSlot(int index, EntityField field) {
             this(index, field, field.column().type().kind());
         }
     }
 
-    record Expanded(int index, EntityLayout layout) implements Slot {}
+    record Expanded(int index, EntityLayout layout) implements PropertySlot {}
 
     /** An entity, or a complex value in one. */
-    static final class Structure implements Slot {
-        final Map<String, Slot> slots = new HashMap<>();
+    static final class Structure implements PropertySlot {
+        final Map<String, PropertySlot> slots = new HashMap<>();
         private final Set<String> declared;
         /** The index of the column for undeclared properties, or -1. */
         int undeclared = -1;
@@ -56,8 +56,8 @@ public final class EntityLayout {
 
         /** The place for a property that a reply holds, if it is wanted and declared. */
         @Nullable
-        Slot receive(String name) {
-            Slot slot = slot(name);
+        PropertySlot receive(String name) {
+            PropertySlot slot = slot(name);
             if (sent != null && (slot != null || collects(name))) {
                 sent.add(slot == null ? "*" : declaredName(name));
             }
@@ -65,8 +65,8 @@ public final class EntityLayout {
         }
 
         @Nullable
-        Slot slot(String name) {
-            Slot slot = slots.get(name);
+        PropertySlot slot(String name) {
+            PropertySlot slot = slots.get(name);
             if (slot == null) {
                 return keepsCase ? null : slots.get(declaredName(name));
             }
@@ -140,7 +140,7 @@ public final class EntityLayout {
         root = new Structure(shape.declaredAt(List.of()));
         fields = columns.stream().map(shape::field).toList();
         scalar = shape.fields().stream()
-                .filter(field -> field.path().isEmpty() && field.origin() == EntityField.Origin.DECLARED)
+                .filter(field -> field.path().isEmpty() && field.origin() == EntityField.FieldOrigin.DECLARED)
                 .findFirst()
                 .orElse(null);
         keyIndexes = IntStream.range(0, changes ? 0 : plan.request().columns().size())
@@ -149,7 +149,7 @@ public final class EntityLayout {
         for (int index = 0; index < columns.size() && scalar == null; index++) {
             place(shape, fields.get(index), index);
         }
-        CollectionPlan.Expansion expansion = plan.expansion();
+        CollectionPlan.ExpandedNavigation expansion = plan.expansion();
         if (expansion == null) {
             width = columns.size() + (changes ? 1 : 0);
             watched = root;
@@ -178,11 +178,11 @@ public final class EntityLayout {
         List<String> path = field.path().stream().map(String::intern).toList();
         switch (field.origin()) {
             case UNDECLARED -> structure(shape, path).undeclared = index;
-            case FORMATTED -> root.slots.put(path.get(0) + "@" + FORMATTED_VALUE, new Value(index, field));
+            case FORMATTED -> root.slots.put(path.get(0) + "@" + FORMATTED_VALUE, new ValueSlot(index, field));
             case DECLARED, DERIVED ->
                 structure(shape, path.subList(0, path.size() - 1))
                         .slots
-                        .put(path.get(path.size() - 1), new Value(index, field));
+                        .put(path.get(path.size() - 1), new ValueSlot(index, field));
         }
     }
 

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.sluice.http.Json;
 import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.payload.EntityLayout.Expanded;
-import dev.sluice.odata.payload.EntityLayout.Slot;
+import dev.sluice.odata.payload.EntityLayout.PropertySlot;
 import dev.sluice.odata.payload.EntityLayout.Structure;
-import dev.sluice.odata.payload.EntityLayout.Value;
+import dev.sluice.odata.payload.EntityLayout.ValueSlot;
 import dev.sluice.odata.payload.PayloadReader.Receiver;
 import dev.sluice.odata.payload.PropertyOrder.SeenProperty;
 import dev.sluice.spi.DataType;
@@ -202,8 +202,8 @@ final class JsonPayloadReader {
     private @Nullable PropertyJson property(
             Structure structure, String name, @Nullable Object[] row, @Nullable PropertyJson undeclared)
             throws IOException {
-        Slot slot = structure.receive(name);
-        if (slot instanceof Value value) {
+        PropertySlot slot = structure.receive(name);
+        if (slot instanceof ValueSlot value) {
             row[value.index()] = value(value.field(), value.kind());
         } else if (slot instanceof Structure complex) {
             if (json.currentToken() == JsonToken.START_OBJECT) {
@@ -238,10 +238,10 @@ final class JsonPayloadReader {
     }
 
     /** Notes what is said of the rest of a property. */
-    private static void continues(@Nullable Slot slot, @Nullable Object[] row, PageEnd end) {
+    private static void continues(@Nullable PropertySlot slot, @Nullable Object[] row, PageEnd end) {
         if (slot instanceof Expanded expanded) {
             nested(expanded, row).note(end);
-        } else if (slot instanceof Value value && end.next() != null) {
+        } else if (slot instanceof ValueSlot value && end.next() != null) {
             throw new SluiceException(
                     ErrorCode.NOT_SUPPORTED,
                     "The service sent only part of the collection "

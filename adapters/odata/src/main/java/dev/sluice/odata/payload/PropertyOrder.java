@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.sluice.odata.payload.EntityLayout.Structure;
-import dev.sluice.odata.payload.EntityLayout.Value;
+import dev.sluice.odata.payload.EntityLayout.ValueSlot;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +23,13 @@ final class PropertyOrder {
         final SerializableString name;
 
         /** Its column, if it is a plain value whose name is spelt as the metadata has it. */
-        final @Nullable Value value;
+        final @Nullable ValueSlot value;
 
         /** What came after it last time. */
         @Nullable
         SeenProperty next;
 
-        private SeenProperty(String name, @Nullable Value value) {
+        private SeenProperty(String name, @Nullable ValueSlot value) {
             this.name = new SerializedString(name);
             this.value = value;
         }
@@ -49,8 +49,9 @@ final class PropertyOrder {
     SeenProperty follow(SeenProperty previous, String name) {
         SeenProperty property = seen.get(name);
         if (property == null) {
-            boolean plain = structure.receive(name) instanceof Value;
-            property = new SeenProperty(name, plain && structure.slots.get(name) instanceof Value value ? value : null);
+            boolean plain = structure.receive(name) instanceof ValueSlot;
+            property = new SeenProperty(
+                    name, plain && structure.slots.get(name) instanceof ValueSlot value ? value : null);
             // Half of a surrogate pair has no bytes to match.
             if (seen.size() == MOST_NAMES || !UTF_8.newEncoder().canEncode(name)) {
                 return property;

@@ -29,7 +29,7 @@ public final class CollectionPlan {
     private static final int RESERVED_LENGTH = 300;
 
     /** A navigation property to read along with its parents. */
-    public record Expansion(String navigation, CollectionPlan plan) {}
+    public record ExpandedNavigation(String navigation, CollectionPlan plan) {}
 
     /**
      * What a plan does differently because of the service's replies.
@@ -44,7 +44,7 @@ public final class CollectionPlan {
     private final UrlDialect dialect;
     private final ODataResource resource;
     private final ScanRequest request;
-    private final @Nullable Expansion expansion;
+    private final @Nullable ExpandedNavigation expansion;
     private final Lessons lessons;
     private final List<Column> columns;
     private final int room;
@@ -54,7 +54,7 @@ public final class CollectionPlan {
     private final FilterPlan filters;
 
     public CollectionPlan(
-            UrlDialect dialect, ODataResource resource, ScanRequest request, @Nullable Expansion expansion) {
+            UrlDialect dialect, ODataResource resource, ScanRequest request, @Nullable ExpandedNavigation expansion) {
         this(dialect, resource, request, expansion, new Lessons(Set.of(), request.pushdown() != Pushdown.OFF, null, 0));
     }
 
@@ -62,7 +62,7 @@ public final class CollectionPlan {
             UrlDialect dialect,
             ODataResource resource,
             ScanRequest request,
-            @Nullable Expansion expansion,
+            @Nullable ExpandedNavigation expansion,
             Lessons lessons) {
         this.dialect = dialect;
         this.resource = resource;
@@ -102,7 +102,7 @@ public final class CollectionPlan {
         return request;
     }
 
-    public @Nullable Expansion expansion() {
+    public @Nullable ExpandedNavigation expansion() {
         return expansion;
     }
 
@@ -206,7 +206,7 @@ public final class CollectionPlan {
 
     /** The same rows, with no optional {@code $select} and no options inside {@code $expand}. */
     public CollectionPlan withoutNarrowing() {
-        Expansion plain = changeExpanded(
+        ExpandedNavigation plain = changeExpanded(
                 nested -> nested.without(nested.optionalFilters()).withoutNarrowing());
         return new CollectionPlan(
                 dialect,
@@ -288,8 +288,8 @@ public final class CollectionPlan {
         return ODataAddress.encodedLength(filter) <= room / 2 ? filter : "";
     }
 
-    private @Nullable Expansion changeExpanded(UnaryOperator<CollectionPlan> change) {
-        return expansion == null ? null : new Expansion(expansion.navigation, change.apply(expansion.plan));
+    private @Nullable ExpandedNavigation changeExpanded(UnaryOperator<CollectionPlan> change) {
+        return expansion == null ? null : new ExpandedNavigation(expansion.navigation, change.apply(expansion.plan));
     }
 
     private boolean namesColumns(String sentSelect) {
@@ -307,7 +307,7 @@ public final class CollectionPlan {
     }
 
     /** Before version 4, the parents' {@code $select} names the children's properties, and must name the children. */
-    private List<String> withExpanded(Expansion expansion) {
+    private List<String> withExpanded(ExpandedNavigation expansion) {
         List<String> own = selection().lacking().isEmpty() ? selection.names() : selection.allNames();
         Stream<String> nested = selection().names().isEmpty()
                 ? Stream.of(expansion.navigation)
@@ -315,7 +315,7 @@ public final class CollectionPlan {
         return own.isEmpty() ? own : Stream.concat(own.stream(), nested).toList();
     }
 
-    private String expand(Expansion expansion) {
+    private String expand(ExpandedNavigation expansion) {
         StringJoiner options = new StringJoiner(";", "(", ")").setEmptyValue("");
         String names = isV4() ? String.join(",", selection().names()) : "";
         String filter = nestedFilter();

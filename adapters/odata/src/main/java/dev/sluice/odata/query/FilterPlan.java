@@ -3,9 +3,9 @@ package dev.sluice.odata.query;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.odata.model.ODataResource;
-import dev.sluice.odata.query.FilterText.Declined;
-import dev.sluice.odata.query.FilterText.Fit;
+import dev.sluice.odata.query.FilterText.FilterFit;
 import dev.sluice.odata.query.FilterText.Sent;
+import dev.sluice.odata.query.FilterText.UnsentFilter;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Fits a request's filters into as few URLs as a service will take, by splitting the longest list among them. */
 final class FilterPlan {
     private static final int MAX_PARTS = 200;
-    private static final Declined TOO_LONG = new Declined("it does not fit in the URL");
+    private static final UnsentFilter TOO_LONG = new UnsentFilter("it does not fit in the URL");
 
     /** The room left in one {@code $filter}. */
     private record Room(int terms, int length) {
@@ -58,9 +58,9 @@ final class FilterPlan {
                 .forEach(filter -> translations.put(
                         filter,
                         request.pushdown() == Pushdown.OFF && !isInput.test(filter)
-                                ? new Declined("pushdown is off")
+                                ? new UnsentFilter("pushdown is off")
                                 : keptLocal.contains(filter)
-                                        ? new Declined("the service does not take it")
+                                        ? new UnsentFilter("the service does not take it")
                                         : translator.translate(filter)));
         room = new Room(dialect.maxTerms(), maxLength);
         FilterText all = FilterText.and(List.copyOf(translations.values()));
@@ -78,7 +78,7 @@ final class FilterPlan {
     /** Whether every filter is sent, so that nearly every row that comes back will pass. */
     boolean isComplete() {
         return translations.values().stream()
-                .allMatch(translation -> translation instanceof Sent sent && sent.fit() != Fit.PARTIAL);
+                .allMatch(translation -> translation instanceof Sent sent && sent.fit() != FilterFit.PARTIAL);
     }
 
     /** Whether the one part's filter could take this many more comparisons and encoded characters. */
@@ -89,7 +89,7 @@ final class FilterPlan {
 
     Verdict verdict(Filter filter) {
         FilterText translation = Objects.requireNonNull(translations.get(filter));
-        if (translation instanceof Declined declined) {
+        if (translation instanceof UnsentFilter declined) {
             return Verdict.declined(declined.reason());
         }
         return switch (((Sent) translation).fit()) {

@@ -35,7 +35,10 @@ public final class NavigationPlan {
                     && step.canExpand(target.name())
                     && dialect.vendor().canExpand(step, target);
             parents.add(ParentPlan.of(
-                    dialect, step, request, expands ? new CollectionPlan.Expansion(target.name(), all) : null));
+                    dialect,
+                    step,
+                    request,
+                    expands ? new CollectionPlan.ExpandedNavigation(target.name(), all) : null));
         }
         boolean oneParent = parents.stream()
                 .allMatch(parent -> parent.keys() != null && parent.keys().size() == 1);

@@ -4,13 +4,13 @@ import dev.sluice.odata.model.EdmType;
 import dev.sluice.odata.model.EntityField;
 import dev.sluice.odata.model.ODataResource;
 import dev.sluice.odata.model.ODataVersion;
-import dev.sluice.odata.query.FilterText.Declined;
-import dev.sluice.odata.query.FilterText.Fit;
+import dev.sluice.odata.query.FilterText.FilterFit;
 import dev.sluice.odata.query.FilterText.Sent;
+import dev.sluice.odata.query.FilterText.UnsentFilter;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Filter.Operator;
-import dev.sluice.spi.LikePattern;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.LikePattern;
+import dev.sluice.spi.text.Names;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -45,7 +45,8 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
         }
         EntityField field = resource.shape().field(((Filter.Leaf) filter).column());
         if (!resource.canFilter(field) || !isComparable(field.type())) {
-            return new Declined("the service cannot filter on " + field.column().name());
+            return new UnsentFilter(
+                    "the service cannot filter on " + field.column().name());
         }
         if (filter instanceof Filter.In in) {
             return FilterText.or(in.values().stream()
@@ -54,7 +55,8 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
         }
         if (resource.takesOnlyEquality(field)
                 && !(filter instanceof Filter.Comparison equality && equality.operator() == Operator.EQ)) {
-            return new Declined("the service takes only = for " + field.column().name());
+            return new UnsentFilter(
+                    "the service takes only = for " + field.column().name());
         }
         if (filter instanceof Filter.Comparison comparison) {
             return comparison(field, comparison.operator(), comparison.value());
@@ -72,7 +74,7 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
     private FilterText isNull(EntityField field) {
         return trusted || (field.declaredNullable() && field.path().size() == 1)
                 ? FilterText.term(field.property() + " eq null")
-                : new Declined("the service may not find the nulls in "
+                : new UnsentFilter("the service may not find the nulls in "
                         + field.column().name());
     }
 
@@ -83,7 +85,7 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
                     List.of(FilterText.term(field.property() + " ne null"), plain(field, Operator.EQ, "null")));
         }
         return field.type() == EdmType.BOOLEAN
-                ? new Declined("a service may take it to mean true")
+                ? new UnsentFilter("a service may take it to mean true")
                 : FilterText.term(field.property() + " ne null");
     }
 
@@ -92,16 +94,16 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
         return switch (field.type()) {
             case BOOLEAN ->
                 ranks
-                        ? new Declined("services do not rank Booleans")
+                        ? new UnsentFilter("services do not rank Booleans")
                         : plain(field, Operator.EQ, value.equals(operator == Operator.EQ));
             case STRING ->
                 trusted || operator == Operator.EQ
                         ? plain(field, operator, value)
-                        : new Declined("the service may compare text without case");
+                        : new UnsentFilter("the service may compare text without case");
             case GUID, ENUM ->
                 operator == Operator.EQ || (trusted && !ranks)
                         ? plain(field, operator, value)
-                        : new Declined(
+                        : new UnsentFilter(
                                 "the service does not compare " + field.column().name() + " as text");
             case SINGLE, DOUBLE -> trusted ? plain(field, operator, value) : around(field, operator, (Number) value);
             case TIME, DATE_TIME, DATE_TIME_OFFSET ->
@@ -113,7 +115,7 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
     private FilterText plain(EntityField field, Operator operator, Object value) {
         String literal = UrlLiterals.of(field, value, dialect.version()).orElse(null);
         if (literal == null) {
-            return new Declined(
+            return new UnsentFilter(
                     "the service has no such value for " + field.column().name());
         }
         Sent sent = FilterText.term(field.property() + " " + Names.fold(operator.name()) + " " + literal);
@@ -121,7 +123,7 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
             return sent;
         }
         // OData's ne keeps nulls, and SQL's does not.
-        return trusted ? FilterText.and(List.of(sent, notNull(field))) : sent.atBest(Fit.WIDENED);
+        return trusted ? FilterText.and(List.of(sent, notNull(field))) : sent.atBest(FilterFit.WIDENED);
     }
 
     /** Widens a comparison of floating-point numbers by more than printing can have changed them. */
@@ -133,7 +135,7 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
         Object high = narrow(value.doubleValue() + margin, single);
         return widened(
                 switch (operator) {
-                    case NE -> new Declined("the service may hold more digits than it sends");
+                    case NE -> new UnsentFilter("the service may hold more digits than it sends");
                     case EQ -> between(field, low, high);
                     case LT, LE -> plain(field, Operator.LE, high);
                     // In SQL, NaN is the highest number. In OData it fails every comparison, so ge would lose it.
@@ -158,11 +160,11 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
         boolean whole = floor.equals(value);
         Temporal above = floor.plus(1, ChronoUnit.SECONDS);
         if (above.equals(LocalTime.MIDNIGHT) && operator != Operator.GT && operator != Operator.GE) {
-            return new Declined("the time cannot be rounded up");
+            return new UnsentFilter("the time cannot be rounded up");
         }
         return widened(
                 switch (operator) {
-                    case NE -> new Declined("the service may misread fractions of a second");
+                    case NE -> new UnsentFilter("the service may misread fractions of a second");
                     case EQ -> between(field, floor, above);
                     case GE -> plain(field, Operator.GE, floor);
                     case GT -> plain(field, whole ? Operator.GT : Operator.GE, floor);
@@ -186,12 +188,13 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
     }
 
     private static FilterText widened(FilterText translation) {
-        return translation instanceof Sent sent ? sent.atBest(Fit.WIDENED) : translation;
+        return translation instanceof Sent sent ? sent.atBest(FilterFit.WIDENED) : translation;
     }
 
     private FilterText like(EntityField field, LikePattern pattern) {
         if (field.type() != EdmType.STRING) {
-            return new Declined("the service does not compare " + field.column().name() + " as text");
+            return new UnsentFilter(
+                    "the service does not compare " + field.column().name() + " as text");
         }
         List<String> fragments = pattern.fragments();
         List<Sent> terms = new ArrayList<>();
@@ -206,7 +209,7 @@ record ODataFilterWriter(ODataResource resource, UrlDialect dialect, boolean tru
             }
         }
         if (terms.isEmpty()) {
-            return new Declined("the pattern has no text to look for");
+            return new UnsentFilter("the pattern has no text to look for");
         }
         FilterText all = FilterText.and(terms);
         return terms.size() == 1 && !pattern.countsCharacters() ? all : widened(all);

@@ -29,7 +29,10 @@ public record ParentPlan(
         @Nullable List<List<Object>> keys) {
     /** @param expansion the children, if they may be read along with these parents */
     static ParentPlan of(
-            UrlDialect dialect, ODataResource step, ScanRequest request, CollectionPlan.@Nullable Expansion expansion) {
+            UrlDialect dialect,
+            ODataResource step,
+            ScanRequest request,
+            CollectionPlan.@Nullable ExpandedNavigation expansion) {
         List<Column> key = step.key();
         List<Filter> own = request.filters().stream()
                 .filter(filter -> filter.columns().allMatch(key::contains))

@@ -112,7 +112,7 @@ public final class SelectPlan {
         return named || !resource.canSelect()
                 ? List.of()
                 : properties(fields.stream()
-                        .filter(field -> field.origin() == EntityField.Origin.DECLARED
+                        .filter(field -> field.origin() == EntityField.FieldOrigin.DECLARED
                                 && field.column().nullable()
                                 && field.atomPath().isEmpty()));
     }
@@ -127,8 +127,8 @@ public final class SelectPlan {
 
     /** Every wanted property, or nothing if one has no plain name, as a derived or an undeclared one has not. */
     List<String> allNames() {
-        Set<String> declared = Set.copyOf(properties(
-                resource.shape().fields().stream().filter(field -> field.origin() == EntityField.Origin.DECLARED)));
+        Set<String> declared = Set.copyOf(properties(resource.shape().fields().stream()
+                .filter(field -> field.origin() == EntityField.FieldOrigin.DECLARED)));
         return fields.stream().allMatch(field -> declared.contains(field.topProperty()))
                 ? properties(fields.stream())
                 : List.of();

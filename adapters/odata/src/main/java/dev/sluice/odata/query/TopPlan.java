@@ -17,11 +17,11 @@ import dev.sluice.spi.Verdict;
 import java.util.List;
 
 /** How a request's limit reaches the service. */
-public record TopPlan(CollectionPlan plan, Kind kind, String reason) {
+public record TopPlan(CollectionPlan plan, TopKind kind, String reason) {
     /** The reply to {@code $top} is held until it has been checked, so it may not be large. */
     private static final int MAX_TOP = 10_000;
 
-    public enum Kind {
+    public enum TopKind {
         /** No {@code $top} is sent. */
         NONE,
         /** The first rows that the service sends are the answer, if enough of them pass the filters. */
@@ -63,21 +63,21 @@ public record TopPlan(CollectionPlan plan, Kind kind, String reason) {
         }
         boolean trusted = request.pushdown() == Pushdown.TRUST;
         if (limit.order().stream().allMatch(sortKey -> trusted && isStandard(plan.resource(), sortKey))) {
-            return new TopPlan(plan, Kind.FIRST, "if too few rows pass, they are read again without it");
+            return new TopPlan(plan, TopKind.FIRST, "if too few rows pass, they are read again without it");
         }
         return canBound(plan, limit.order().get(0))
-                ? new TopPlan(plan, Kind.BOUNDED, "a second request makes sure that no row sorts before those sent")
+                ? new TopPlan(plan, TopKind.BOUNDED, "a second request makes sure that no row sorts before those sent")
                 : none(
                         plan,
                         "the service may sort " + limit.order().get(0).column().name() + " in another order");
     }
 
     private static TopPlan none(CollectionPlan plan, String reason) {
-        return new TopPlan(plan, Kind.NONE, reason);
+        return new TopPlan(plan, TopKind.NONE, reason);
     }
 
     public boolean isSent() {
-        return kind != Kind.NONE;
+        return kind != TopKind.NONE;
     }
 
     public Verdict verdict() {
@@ -95,7 +95,7 @@ public record TopPlan(CollectionPlan plan, Kind kind, String reason) {
 
     /** The requests that a read starts with. */
     public List<ODataAddress> addresses(ODataAddress base) {
-        if (kind != Kind.BOUNDED) {
+        if (kind != TopKind.BOUNDED) {
             return isSent()
                     ? List.of(top(plan, base, limit().order()))
                     : plan.addresses(base).stream()

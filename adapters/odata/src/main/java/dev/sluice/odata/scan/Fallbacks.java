@@ -123,7 +123,7 @@ final class Fallbacks {
         CollectionPlan unnamed = plan.naming(SelectPlan.Withheld.NOTHING);
         List<String> lacking = plan.selection().lacking();
         Optional<String> harmless = plan.resource().shape().fields().stream()
-                .filter(field -> field.origin() == EntityField.Origin.DECLARED)
+                .filter(field -> field.origin() == EntityField.FieldOrigin.DECLARED)
                 .map(EntityField::topProperty)
                 .filter(name -> !lacking.contains(name))
                 .findFirst();

@@ -31,7 +31,7 @@ public final class NavigationReader {
     private final NavigationPlan plan;
     private final RowSink sink;
     private final CollectionReader children;
-    private final List<Level> levels = new ArrayList<>();
+    private final List<NavigationLevel> levels = new ArrayList<>();
     /** For each column of the request, its index in the ancestors' keys followed by a child's columns. */
     private final int[] sources;
 
@@ -42,7 +42,7 @@ public final class NavigationReader {
         children = new CollectionReader(scan, plan.children());
         List<Column> available = new ArrayList<>();
         for (ParentPlan parent : plan.parents()) {
-            levels.add(new Level(levels.size(), parent));
+            levels.add(new NavigationLevel(levels.size(), parent));
             available.addAll(parent.step().key());
         }
         available.addAll(plan.children().request().columns());
@@ -68,7 +68,7 @@ public final class NavigationReader {
     }
 
     /** One step's entities. Their {@code collection} is a path, and {@code above} holds their ancestors' keys. */
-    private final class Level {
+    private final class NavigationLevel {
         private final int index;
         private final ParentPlan parents;
         private final CollectionReader lookup;
@@ -83,7 +83,7 @@ public final class NavigationReader {
 
         private volatile boolean expandRefused;
 
-        Level(int index, ParentPlan parents) {
+        NavigationLevel(int index, ParentPlan parents) {
             this.index = index;
             this.parents = parents;
             lookup = new CollectionReader(scan, parents.lookup());
@@ -222,7 +222,7 @@ public final class NavigationReader {
             FilterPart nested =
                     new FilterPart(Objects.requireNonNull(parents.expanding()).nestedFilter());
             ODataAddress direct = plan.children().address(ODataAddress.of(plan.path(entity, index + 1)), nested);
-            return new SizeProbes(scan, plan.children(), direct).sendsRowAfter(rows) == SizeProbes.Answer.YES;
+            return new SizeProbes(scan, plan.children(), direct).sendsRowAfter(rows) == SizeProbes.ProbeAnswer.YES;
         }
 
         private boolean exists(String path, List<Object> key) {

@@ -140,22 +140,22 @@ final class PartReader {
         boolean vouchedFor = hasEveryKey
                 || service.vendor().alwaysLinks()
                 || (pages.isLinked() && !plan.paging().isEmpty());
-        SizeProbes.Answer cut = pages.rows() < pages.count()
-                ? SizeProbes.Answer.YES
+        SizeProbes.ProbeAnswer cut = pages.rows() < pages.count()
+                ? SizeProbes.ProbeAnswer.YES
                 : !vouchedFor && service.memory().mayBeCut(pages)
                         ? new SizeProbes(scan, plan, address).hasMoreThan(pages.rows())
-                        : SizeProbes.Answer.NO;
-        if (cut == SizeProbes.Answer.UNKNOWN && pages.isLinked()) {
+                        : SizeProbes.ProbeAnswer.NO;
+        if (cut == SizeProbes.ProbeAnswer.UNKNOWN && pages.isLinked()) {
             // A service that links its pages is not read all over again for so slight a doubt.
-            cut = endsWithUnseenRows() ? SizeProbes.Answer.YES : SizeProbes.Answer.NO;
+            cut = endsWithUnseenRows() ? SizeProbes.ProbeAnswer.YES : SizeProbes.ProbeAnswer.NO;
         }
-        if (cut == SizeProbes.Answer.NO) {
+        if (cut == SizeProbes.ProbeAnswer.NO) {
             return;
         }
         KeyOrderReader again = new KeyOrderReader(scan, keyOrder);
         String obstacle = readInKeyOrder(again);
         String event = "The service stopped at " + pages.rows() + " rows with no link to more";
-        if (obstacle != null && (cut == SizeProbes.Answer.YES || again.rows() > pages.rows())) {
+        if (obstacle != null && (cut == SizeProbes.ProbeAnswer.YES || again.rows() > pages.rows())) {
             throw failure(event + ", though it has more", obstacle, "Narrow the query.");
         }
         if (obstacle != null && ServiceMemory.isRound(pages.rows()) && !service.acceptsUncheckedPage()) {

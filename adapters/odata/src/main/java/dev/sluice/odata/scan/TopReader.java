@@ -38,7 +38,7 @@ record TopReader(ScanContext scan, TopPlan top, ODataAddress base) {
         if (hasRepeats(sample)) {
             return new Setback.BeyondTop(List.of());
         }
-        if (top.kind() == TopPlan.Kind.BOUNDED) {
+        if (top.kind() == TopPlan.TopKind.BOUNDED) {
             return bound(sample, sink);
         }
         if (sample.size() < limit && !(pages.rows() < limit && isAll(pages, address))) {
@@ -53,7 +53,7 @@ record TopReader(ScanContext scan, TopPlan top, ODataAddress base) {
         return pages.rows() >= pages.count()
                 && (pages.rows() == 0
                         || new SizeProbes(scan, top.plan(), address).sendsRowAfter(pages.rows())
-                                == SizeProbes.Answer.NO);
+                                == SizeProbes.ProbeAnswer.NO);
     }
 
     /** A key that comes twice shows that rows moved between pages. */

@@ -36,7 +36,7 @@ interface KeyOrder {
     Optional<Slice> after(Slice slice, List<List<Object>> lastKeys);
 
     /** Sees each page that has been read, in the order that they were asked for. */
-    default void noteRead(Slice slice, SlicePage.Tally page) {}
+    default void noteRead(Slice slice, SlicePage.SliceTally page) {}
 
     /** Once every slice is read: a sentence on why rows may be missing, or null if none is. */
     default @Nullable String doubt() {

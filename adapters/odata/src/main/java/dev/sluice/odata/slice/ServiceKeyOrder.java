@@ -201,7 +201,7 @@ final class ServiceKeyOrder implements KeyOrder {
     }
 
     @Override
-    public void noteRead(Slice slice, SlicePage.Tally page) {
+    public void noteRead(Slice slice, SlicePage.SliceTally page) {
         audit.noteRead(slice, page);
     }
 

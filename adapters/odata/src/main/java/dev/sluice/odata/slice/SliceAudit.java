@@ -25,11 +25,11 @@ final class SliceAudit {
     private static final int MAX_SPACING = 32;
 
     /** A page that was asked for from a key of the page before. */
-    private record Step(List<Object> from, List<List<Object>> witnesses, boolean overlapped) {}
+    private record AuditStep(List<Object> from, List<List<Object>> witnesses, boolean overlapped) {}
 
     private final SlicePlan plan;
     private final KeyProbes probes;
-    private final List<Step> steps = new ArrayList<>();
+    private final List<AuditStep> steps = new ArrayList<>();
 
     /** The rows that came by links, and that no slice has sent yet. */
     private final Set<Long> awaited = ConcurrentHashMap.newKeySet();
@@ -57,7 +57,7 @@ final class SliceAudit {
         return awaited.remove(identity);
     }
 
-    void noteRead(Slice slice, SlicePage.Tally page) {
+    void noteRead(Slice slice, SlicePage.SliceTally page) {
         rows += page.fresh();
         lacksLowest |= slice.from().isEmpty() && page.rows() == 0;
         if (!slice.overlap().isEmpty()) {
@@ -66,7 +66,7 @@ final class SliceAudit {
                     .distinct()
                     .toList();
             int end = bounds.indexOf(slice.from()) + 1;
-            steps.add(new Step(
+            steps.add(new AuditStep(
                     slice.from(),
                     List.copyOf(bounds.subList(Math.max(0, end - WITNESSES), end)),
                     page.overlapping() > 0));
@@ -89,7 +89,7 @@ final class SliceAudit {
         if (lacksLowest || awaited.size() > linkedRows / 10) {
             return "Ranges of the key lack rows that the service has sent before.";
         }
-        List<Step> asked = shortfall > 0 ? steps : doubtfulSteps();
+        List<AuditStep> asked = shortfall > 0 ? steps : doubtfulSteps();
         List<List<List<Object>>> answers = probes.keysAt(asked.stream()
                 .map(step -> plan.highest(SlicePlan.OPEN, step.from, 1))
                 .toList());
@@ -98,7 +98,7 @@ final class SliceAudit {
                 : "The service does not show that it sorts the key as it compares it.";
     }
 
-    private List<Step> doubtfulSteps() {
+    private List<AuditStep> doubtfulSteps() {
         int spacing = Math.max(1, Math.min(MAX_SPACING, (steps.size() + SAMPLED_STEPS - 1) / SAMPLED_STEPS));
         return IntStream.range(0, steps.size())
                 .filter(i -> i % spacing == 0 || !steps.get(i).overlapped || hasText(steps.get(i)))
@@ -106,11 +106,11 @@ final class SliceAudit {
                 .toList();
     }
 
-    private boolean hasText(Step step) {
+    private boolean hasText(AuditStep step) {
         return plan.ranked().stream().limit(step.from.size()).anyMatch(part -> part.type() == EdmType.STRING);
     }
 
-    private static boolean confirms(List<List<Object>> answer, Step step) {
+    private static boolean confirms(List<List<Object>> answer, AuditStep step) {
         return !answer.isEmpty() && step.witnesses.contains(answer.get(0).subList(0, step.from.size()));
     }
 }

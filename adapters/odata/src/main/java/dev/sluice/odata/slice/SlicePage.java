@@ -26,7 +26,7 @@ final class SlicePage {
      * @param overlapping those that ended the page before
      * @param fresh those that had not come at all
      */
-    record Tally(long rows, long overlapping, long fresh) {}
+    record SliceTally(long rows, long overlapping, long fresh) {}
 
     private final ScanContext scan;
     private final SlicePlan plan;
@@ -156,7 +156,7 @@ final class SlicePage {
     /** Tells the order what was read. Returns why the service cannot be read in slices, or null. */
     @Nullable
     String review() {
-        order.noteRead(slice, new Tally(rows, overlapping, freshRows));
+        order.noteRead(slice, new SliceTally(rows, overlapping, freshRows));
         return obstacle;
     }
 

@@ -9,8 +9,8 @@ import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.JobSpec;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -26,7 +26,7 @@ final class ExportJob {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
     private static final long MAX_REPLY_BYTES = 8 << 20;
 
-    private record Answer(ReplyHead head, JsonNode body) {}
+    private record JobReply(ReplyHead head, JsonNode body) {}
 
     private final RestApi api;
     private final JobSpec job;
@@ -34,7 +34,7 @@ final class ExportJob {
     private final Execution execution;
 
     /** The latest first. */
-    private final Deque<Answer> answers = new ArrayDeque<>();
+    private final Deque<JobReply> answers = new ArrayDeque<>();
 
     ExportJob(RestApi api, JobSpec job, PageRequest start, Execution execution) {
         this.api = api;
@@ -45,7 +45,7 @@ final class ExportJob {
 
     /** Returns the address of the result. */
     HttpUrl run() {
-        Answer started = ask(api.http(start).once().named("the export's start"), true);
+        JobReply started = ask(api.http(start).once().named("the export's start"), true);
         answers.push(started);
         if (job.state().isPresent() && job.result().isPresent() && isDone(started)) {
             return address(job.result().get());
@@ -55,7 +55,7 @@ final class ExportJob {
         long deadline = System.nanoTime() + job.timeout().toNanos();
         Duration pause = api.firstPause();
         while (true) {
-            Answer answer = ask(api.http(api.get(poll)).named("the export's state"), readsBody);
+            JobReply answer = ask(api.http(api.get(poll)).named("the export's state"), readsBody);
             answers.clear();
             answers.addAll(List.of(answer, started));
             if (isDone(answer)) {
@@ -87,7 +87,7 @@ final class ExportJob {
         }
     }
 
-    private Answer ask(HttpRequest request, boolean readsBody) {
+    private JobReply ask(HttpRequest request, boolean readsBody) {
         return api.client()
                 .fetch(
                         request.takingAccepted().limitedTo(readsBody ? MAX_REPLY_BYTES : Long.MAX_VALUE),
@@ -95,12 +95,12 @@ final class ExportJob {
                         reply -> {
                             ReplyHead head = ReplyHead.of(reply);
                             String text = readsBody ? Reply.text(reply.body().readAllBytes()) : "";
-                            return new Answer(
+                            return new JobReply(
                                     head, JsonNodes.parse(text).orElseGet(() -> JsonNodes.FACTORY.textNode(text)));
                         });
     }
 
-    private boolean isDone(Answer answer) {
+    private boolean isDone(JobReply answer) {
         String state = Names.fold(state(answer));
         if (job.done().contains(state)) {
             return true;
@@ -111,11 +111,11 @@ final class ExportJob {
         return job.state().isEmpty() && answer.head().status() != ACCEPTED;
     }
 
-    private String state(Answer answer) {
+    private String state(JobReply answer) {
         return job.state().map(at -> answer.body().at(at).asText()).orElse("");
     }
 
-    private HttpUrl location(Answer started) {
+    private HttpUrl location(JobReply started) {
         return Optional.ofNullable(started.head().headers().get("Location"))
                 .map(started.head().url()::resolve)
                 .orElseThrow(() -> failure(
@@ -137,7 +137,7 @@ final class ExportJob {
 
     private String value(String pointer) {
         JsonPointer at = JsonPointer.compile(pointer);
-        Answer answer = answers.stream()
+        JobReply answer = answers.stream()
                 .filter(candidate -> candidate.body().at(at).isValueNode()
                         && JsonNodes.isSet(candidate.body().at(at)))
                 .findFirst()

@@ -11,25 +11,26 @@ import java.util.zip.CRC32C;
  * Only then is it safe to skip the records that were already given out.
  */
 final class ReplayedBody extends InputStream {
-    private record Mark(long length, long checksum) {}
+    private record ReadMark(long length, long checksum) {}
 
     private final InputStream in;
-    private final Mark expected;
+    private final ReadMark expected;
     private final CRC32C checksum = new CRC32C();
     private long length;
 
     ReplayedBody(InputStream in) {
-        this(in, new Mark(0, 0));
+        this(in, new ReadMark(0, 0));
     }
 
-    private ReplayedBody(InputStream in, Mark expected) {
+    private ReplayedBody(InputStream in, ReadMark expected) {
         this.in = in;
         this.expected = expected;
     }
 
     /** A body that fails unless it starts with what has been read so far. */
     ReplayedBody again(InputStream body) {
-        return new ReplayedBody(body, length < expected.length() ? expected : new Mark(length, checksum.getValue()));
+        return new ReplayedBody(
+                body, length < expected.length() ? expected : new ReadMark(length, checksum.getValue()));
     }
 
     /** Whether this is past all that it had to repeat. */

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import dev.sluice.http.Json;
 import dev.sluice.rest.profile.Endpoint;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;

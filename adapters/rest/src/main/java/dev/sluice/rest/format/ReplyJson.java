@@ -13,7 +13,7 @@ import dev.sluice.rest.profile.ReplyFormat.Syntax;
 import dev.sluice.rest.reply.ChunkedInput;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.TextFiles;
+import dev.sluice.spi.text.TextFiles;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -29,11 +29,11 @@ public final class RowFinder {
      * @param fit how many of the written columns its first record has
      * @param emptyList whether it is a likely list with no record to judge by
      */
-    private record Choice(RowLocation layout, double score, long fit, boolean emptyList) {}
+    private record RowCandidate(RowLocation layout, double score, long fit, boolean emptyList) {}
 
     private final String resource;
     private final List<RecordField> columns;
-    private final List<Choice> choices = new ArrayList<>();
+    private final List<RowCandidate> choices = new ArrayList<>();
 
     private RowFinder(String path, List<RecordField> columns) {
         this.resource = ReplyWords.resource(path);
@@ -57,11 +57,11 @@ public final class RowFinder {
         // The envelope of an empty list may share a field with the columns, and must not become a row for that.
         boolean listFits = finder.choices.stream()
                 .anyMatch(choice -> choice.fit() > 0 && choice.layout().shape() != RowShape.OBJECT);
-        Comparator<Choice> byFit =
+        Comparator<RowCandidate> byFit =
                 comparingLong(choice -> choice.emptyList() && !listFits ? finder.columns.size() : choice.fit());
         return finder.choices.stream()
-                .sorted(byFit.thenComparingDouble(Choice::score).reversed())
-                .map(Choice::layout)
+                .sorted(byFit.thenComparingDouble(RowCandidate::score).reversed())
+                .map(RowCandidate::layout)
                 .toList();
     }
 
@@ -92,7 +92,7 @@ public final class RowFinder {
             return;
         }
         if (isMap(object)) {
-            choices.add(new Choice(new RowLocation(at, RowShape.MAP), -500, 0, false));
+            choices.add(new RowCandidate(new RowLocation(at, RowShape.MAP), -500, 0, false));
         }
         long facts = object.propertyStream().filter(ReplyWords::isFact).count();
         boolean identified = ReplyWords.hasId(object);
@@ -129,8 +129,8 @@ public final class RowFinder {
         long present = columns.stream()
                 .filter(field -> !record.at(field.path()).isMissingNode())
                 .count();
-        choices.add(
-                new Choice(new RowLocation(at, shape), score, present, record.isMissingNode() && score > WHOLE_REPLY));
+        choices.add(new RowCandidate(
+                new RowLocation(at, shape), score, present, record.isMissingNode() && score > WHOLE_REPLY));
     }
 
     private static boolean isParallel(JsonNode object) {

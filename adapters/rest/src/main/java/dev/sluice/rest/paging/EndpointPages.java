@@ -42,7 +42,7 @@ public final class EndpointPages<T> implements AutoCloseable {
     private final Execution execution;
     private final Paging paging;
     private final PagingGuard guard;
-    private final PageClaims.Reader claims;
+    private final PageClaims.ClaimReader claims;
     private final Paginator paginator;
     private final PageHistory history = new PageHistory();
 
@@ -88,7 +88,7 @@ public final class EndpointPages<T> implements AutoCloseable {
         this.request = first;
         this.paging = endpoint.paging().orElse(Paging.NONE);
         this.paginator = Paginator.of(endpoint, api);
-        this.claims = new PageClaims.Reader(endpoint);
+        this.claims = new PageClaims.ClaimReader(endpoint);
         this.guard = new PagingGuard(first.identity(), new PagingGuard.Habits(1000, true, ADVICE));
     }
 
@@ -171,7 +171,8 @@ public final class EndpointPages<T> implements AutoCloseable {
         ReplySummary reply = open.finish();
         page = null;
         request = null;
-        PageHistory.Entry entry = history.endPage(pageNumber, paginator.overlaps() ? fresh > 0 : reply.records() > 0);
+        PageHistory.SeenPage entry =
+                history.endPage(pageNumber, paginator.overlaps() ? fresh > 0 : reply.records() > 0);
         repeated = entry.firstSeen() < pageNumber;
         if (repeated) {
             held.clear();
@@ -194,7 +195,7 @@ public final class EndpointPages<T> implements AutoCloseable {
     }
 
     /** The next request, or null if every row is in. */
-    private @Nullable PageRequest turn(FinishedPage finished, PageHistory.Entry entry) {
+    private @Nullable PageRequest turn(FinishedPage finished, PageHistory.SeenPage entry) {
         Optional<PageRequest> next = paginator.next(finished);
         // A count may well be sent twice. Only a position that the API gave out can show a loop.
         boolean counted = paging.scheme() instanceof Paging.Counted;
@@ -224,7 +225,7 @@ public final class EndpointPages<T> implements AutoCloseable {
         }
     }
 
-    private NextMove afterRepeat(FinishedPage finished, PageHistory.Entry entry, PageReport report) {
+    private NextMove afterRepeat(FinishedPage finished, PageHistory.SeenPage entry, PageReport report) {
         boolean settled = guard.isConfirming()
                 || report.saysLast()
                 || report.total().orElse(Long.MAX_VALUE) <= guard.rows()

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class OffsetPaginator implements Paginator {
     private static final int MAX_STEPS_WITHOUT_PROGRESS = 50;
 
-    private enum Mode {
+    private enum OffsetMode {
         /** The page should start with a known row, or is the first. */
         OVERLAP,
         /** The overlap brought nothing new, so this page only shows whether there are rows after it. */
@@ -32,7 +32,7 @@ final class OffsetPaginator implements Paginator {
 
     /** The request that is being answered, and what its records have shown so far. */
     private static final class Request {
-        final Mode mode;
+        final OffsetMode mode;
         final long offset;
 
         @Nullable
@@ -49,7 +49,7 @@ final class OffsetPaginator implements Paginator {
         /** Whether it starts where rows may have been skipped. */
         boolean astray;
 
-        Request(Mode mode, long offset) {
+        Request(OffsetMode mode, long offset) {
             this.mode = mode;
             this.offset = offset;
         }
@@ -72,7 +72,7 @@ final class OffsetPaginator implements Paginator {
     private final RecentRecords seen;
     private final OverlapEvidence evidence;
     private MovementWatch watch;
-    private Request request = new Request(Mode.OVERLAP, 0);
+    private Request request = new Request(OffsetMode.OVERLAP, 0);
     private JoinedPage joined = new JoinedPage(0, 0, 0, null, Optional.empty(), OptionalLong.empty());
     private long rows;
     private long largestPage;
@@ -93,7 +93,7 @@ final class OffsetPaginator implements Paginator {
 
     @Override
     public boolean accept(RecordText text) {
-        if (request.mode == Mode.ADJACENT) {
+        if (request.mode == OffsetMode.ADJACENT) {
             watch.note(text);
             return true;
         }
@@ -106,7 +106,7 @@ final class OffsetPaginator implements Paginator {
         if (joined.anchor() != null) {
             evidence.noteRecord(record);
         }
-        if (request.mode == Mode.PEEK
+        if (request.mode == OffsetMode.PEEK
                 || request.astray
                 || (request.anchored && isFirst)
                 || ((moved || hasShifted()) && seen.knows(record))) {
@@ -120,7 +120,7 @@ final class OffsetPaginator implements Paginator {
         request.first = record;
         request.startsKnown = seen.knows(record);
         evidence.noteStart(record, request.offset);
-        if (joined.anchor() != null && request.mode == Mode.OVERLAP) {
+        if (joined.anchor() != null && request.mode == OffsetMode.OVERLAP) {
             request.anchored = request.offset == joined.end() - 1 && seen.isSame(record, joined.anchor());
             // Nothing precedes the row at the front, so it may well be new.
             boolean joins =
@@ -140,7 +140,7 @@ final class OffsetPaginator implements Paginator {
 
     @Override
     public boolean mayBeRefused() {
-        return request.mode == Mode.OVERLAP && joined.anchor() != null && !evidence.overlapWorks();
+        return request.mode == OffsetMode.OVERLAP && joined.anchor() != null && !evidence.overlapWorks();
     }
 
     @Override
@@ -167,7 +167,7 @@ final class OffsetPaginator implements Paginator {
             return stopOverlapping();
         }
         if (unchanged && hasShifted() && sought == 0 && !(evidence.overlapWorks() && stepsBack > 0)) {
-            return new Request(Mode.PEEK, joined.end());
+            return new Request(OffsetMode.PEEK, joined.end());
         }
         boolean allDeleted = request.offset == 0
                 && (page.claims().total().orElse(-1) == 0 || page.claims().saysLast());
@@ -185,12 +185,12 @@ final class OffsetPaginator implements Paginator {
                 || (sought > 0 && rows >= sought)) {
             return finish();
         }
-        return records == 1 ? new Request(Mode.PEEK, end) : new Request(Mode.OVERLAP, end - 1);
+        return records == 1 ? new Request(OffsetMode.PEEK, end) : new Request(OffsetMode.OVERLAP, end - 1);
     }
 
     private Request stepBack() {
         if (request.offset == 0 && request.first != null && seen.tellsApart() && !seen.hasForgotten()) {
-            return evidence.isWorthAnotherLook(request.first) ? new Request(Mode.OVERLAP, 0) : stopOverlapping();
+            return evidence.isWorthAnotherLook(request.first) ? new Request(OffsetMode.OVERLAP, 0) : stopOverlapping();
         }
         if (request.offset == 0 || ++stepsWithoutProgress > MAX_STEPS_WITHOUT_PROGRESS) {
             throw new SluiceException(
@@ -201,7 +201,7 @@ final class OffsetPaginator implements Paginator {
                             + " Run the statement again" + (seen.isKeyed() ? "." : ", or give the endpoint a key."));
         }
         long step = Math.max(1, largestPage - 1) << Math.min(stepsBack++, 20);
-        return new Request(Mode.OVERLAP, Math.max(0, request.offset - step));
+        return new Request(OffsetMode.OVERLAP, Math.max(0, request.offset - step));
     }
 
     private @Nullable Request afterPeek(FinishedPage page) {
@@ -214,7 +214,7 @@ final class OffsetPaginator implements Paginator {
                 && total < joined.total().orElse(0)
                 && ++stepsWithoutProgress < MAX_STEPS_WITHOUT_PROGRESS) {
             // The rows that were owed may only have moved forward.
-            return new Request(Mode.OVERLAP, joined.end() - 1);
+            return new Request(OffsetMode.OVERLAP, joined.end() - 1);
         }
         // Some APIs answer an offset past the end with the last rows.
         if (last == null
@@ -228,13 +228,13 @@ final class OffsetPaginator implements Paginator {
             return page.checksum() == joined.checksum() && joined.size() < largestPage ? null : adjacent;
         }
         boolean movedByAWholePage = request.startsKnown && !stuck && seen.tellsApart();
-        return new Request(Mode.OVERLAP, joined.end() - (movedByAWholePage ? 0 : 1));
+        return new Request(OffsetMode.OVERLAP, joined.end() - (movedByAWholePage ? 0 : 1));
     }
 
     private Request stopOverlapping() {
         evidence.requireFrontOnlyAsFirstPage(joined.end() > joined.size());
         watch = new MovementWatch(seen, joined.total());
-        return new Request(Mode.ADJACENT, joined.end());
+        return new Request(OffsetMode.ADJACENT, joined.end());
     }
 
     private @Nullable Request afterAdjacent(FinishedPage page) {
@@ -247,7 +247,7 @@ final class OffsetPaginator implements Paginator {
         boolean rounded = page.repeat() && records < largestPage;
         return records == 0 || rounded || page.claims().endsAt(joined.end())
                 ? null
-                : new Request(Mode.ADJACENT, request.offset + records);
+                : new Request(OffsetMode.ADJACENT, request.offset + records);
     }
 
     private void join(FinishedPage page) {
@@ -278,14 +278,14 @@ final class OffsetPaginator implements Paginator {
         }
         sought = joined.end();
         furthestEnd = 0;
-        return new Request(Mode.OVERLAP, 0);
+        return new Request(OffsetMode.OVERLAP, 0);
     }
 
     @Override
     public Optional<PageForecast> forecast() {
-        int overlap = request.mode == Mode.OVERLAP ? 1 : 0;
+        int overlap = request.mode == OffsetMode.OVERLAP ? 1 : 0;
         long step = joined.size() - overlap;
-        boolean steady = request.mode != Mode.PEEK && request.offset == joined.end() - overlap && sought == 0;
+        boolean steady = request.mode != OffsetMode.PEEK && request.offset == joined.end() - overlap && sought == 0;
         return steady && step > 0 && joined.size() == largestPage
                 ? Optional.of(new PageForecast(
                         scheme.slot(),
@@ -299,7 +299,7 @@ final class OffsetPaginator implements Paginator {
 
     @Override
     public Optional<MovementWatch> watch() {
-        return request.mode == Mode.ADJACENT ? Optional.of(watch) : Optional.empty();
+        return request.mode == OffsetMode.ADJACENT ? Optional.of(watch) : Optional.empty();
     }
 
     @Override

@@ -30,14 +30,14 @@ record PageClaims(Optional<Boolean> more, OptionalLong total, boolean totalIsWri
     }
 
     /** Reads the claims of each page of one call. */
-    static final class Reader {
+    static final class ClaimReader {
         private final Endpoint endpoint;
         private final Paging paging;
         private boolean foundMore;
         private boolean foundTotal;
         private boolean countedFirstPage;
 
-        Reader(Endpoint endpoint) {
+        ClaimReader(Endpoint endpoint) {
             this.endpoint = endpoint;
             this.paging = endpoint.paging().orElse(Paging.NONE);
         }

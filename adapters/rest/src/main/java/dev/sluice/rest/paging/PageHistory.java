@@ -13,7 +13,7 @@ final class PageHistory {
      * @param firstSeen the number of the first page that had exactly these
      * @param startsAsItEnds whether the first and the last are alike, as in a run of equal readings
      */
-    record Entry(long checksum, int firstSeen, boolean startsAsItEnds) {}
+    record SeenPage(long checksum, int firstSeen, boolean startsAsItEnds) {}
 
     private final Set<Long> firstRecords = new HashSet<>();
     private final Map<Long, Integer> pageByChecksum = new HashMap<>();
@@ -39,8 +39,8 @@ final class PageHistory {
     }
 
     /** @param used whether it was read for its records. A page that was only looked at may well come again. */
-    Entry endPage(int number, boolean used) {
-        Entry entry = new Entry(
+    SeenPage endPage(int number, boolean used) {
+        SeenPage entry = new SeenPage(
                 checksum,
                 used ? pageByChecksum.computeIfAbsent(checksum, unseen -> number) : number,
                 records > 1 && first == last);

@@ -66,7 +66,7 @@ interface Paginator {
 
     /** For a scheme in which the API gives out each position, or for none. */
     private static Paginator following(Paging.@Nullable Scheme scheme, Endpoint endpoint, RestApi api) {
-        if (scheme instanceof Paging.NextLink link) {
+        if (scheme instanceof Paging.LinkPaging link) {
             return new LinkPaginator(
                     api, reply -> token(reply.envelope().at(link.next())).map(JsonNodes::plain));
         }

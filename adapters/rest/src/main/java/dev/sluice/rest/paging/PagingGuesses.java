@@ -8,7 +8,7 @@ import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.ReplyPlace;
 import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

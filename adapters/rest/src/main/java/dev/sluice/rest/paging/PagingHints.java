@@ -10,7 +10,7 @@ import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Paging;
 import dev.sluice.rest.profile.ReplyPlace;
 import dev.sluice.rest.profile.RowShape;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -217,7 +217,7 @@ public final class PagingHints {
     }
 
     private static Paging.Scheme nextLink(Hint hint) {
-        return new Paging.NextLink(
+        return new Paging.LinkPaging(
                 hint.at(), !hint.value().isNull() && !hint.value().asText().startsWith("http"));
     }
 

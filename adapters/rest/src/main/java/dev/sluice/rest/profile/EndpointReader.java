@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import dev.sluice.spi.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.HashSet;

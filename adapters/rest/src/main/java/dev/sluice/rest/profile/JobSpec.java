@@ -3,7 +3,7 @@ package dev.sluice.rest.profile;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import dev.sluice.spi.yaml.YamlFile;
 import dev.sluice.spi.yaml.YamlNode;
 import java.time.Duration;

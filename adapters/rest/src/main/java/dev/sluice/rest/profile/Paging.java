@@ -38,7 +38,7 @@ public record Paging(Scheme scheme, Optional<Size> size, ReplyPlace hasMore, Rep
     public record None() implements Scheme {}
 
     /** The reply holds the next page's address: {@code fullPath}, or {@code relativePath}. */
-    public record NextLink(JsonPointer next, boolean relative) implements Scheme {}
+    public record LinkPaging(JsonPointer next, boolean relative) implements Scheme {}
 
     public record LinkHeader() implements Scheme {}
 
@@ -89,7 +89,7 @@ public record Paging(Scheme scheme, Optional<Size> size, ReplyPlace hasMore, Rep
         if (scheme instanceof Positioned positioned) {
             fields.put("param", positioned.slot().name());
         }
-        if (scheme instanceof NextLink link) {
+        if (scheme instanceof LinkPaging link) {
             fields.put("next", link.next().toString());
         } else if (scheme instanceof BodyCursor cursor) {
             fields.put("next", cursor.next().toString());
@@ -122,7 +122,7 @@ public record Paging(Scheme scheme, Optional<Size> size, ReplyPlace hasMore, Rep
 
     /** The scheme's name in a profile. */
     public String schemeName() {
-        if (scheme instanceof NextLink link) {
+        if (scheme instanceof LinkPaging link) {
             return link.relative() ? "relativePath" : "fullPath";
         }
         if (scheme instanceof Offset) {

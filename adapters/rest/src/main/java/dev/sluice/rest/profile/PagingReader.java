@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Reads an endpoint's {@code paging}. */
 final class PagingReader {
-    private enum Name {
+    private enum SchemeName {
         NONE,
         FULL_PATH,
         RELATIVE_PATH,
@@ -42,16 +42,16 @@ final class PagingReader {
         if (!node.isGiven()) {
             return Optional.empty();
         }
-        return ProfileWords.read(node.get("scheme").required("how pages follow one another"), Name.values())
+        return ProfileWords.read(node.get("scheme").required("how pages follow one another"), SchemeName.values())
                 .map(new PagingReader(node, request)::read);
     }
 
-    private Paging read(Name name) {
+    private Paging read(SchemeName name) {
         Paging.Scheme scheme = switch (name) {
             case NONE -> only(new Paging.None());
             case LINK_HEADER -> only(new Paging.LinkHeader());
             case FULL_PATH, RELATIVE_PATH ->
-                only(new Paging.NextLink(nextAddress(), name == Name.RELATIVE_PATH), "next");
+                only(new Paging.LinkPaging(nextAddress(), name == SchemeName.RELATIVE_PATH), "next");
             case OFFSET -> only(new Paging.Offset(position(), first(0)), "param", "first");
             case PAGE -> only(new Paging.PageNumber(position(), first(1)), "param", "first");
             case CURSOR -> only(cursor(), "param", "next", "nextHeader", "nextFromLastRow");

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Filter;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import dev.sluice.spi.yaml.YamlNode;
 import java.time.Duration;
 import java.util.Arrays;

@@ -6,7 +6,7 @@ import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.http.auth.AuthScheme;
 import dev.sluice.http.auth.SessionDefaults;
 import dev.sluice.rest.json.JsonNodes;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import dev.sluice.spi.yaml.YamlFile;
 import dev.sluice.spi.yaml.YamlNode;
 import java.util.Collections;
@@ -74,7 +74,8 @@ final class ProfileReader {
                 .forEach(field -> field.mistake("Only scheme: session has this."));
         return new AuthDefaults(
                 scheme,
-                ProfileWords.read(node.get("in"), AuthDefaults.Place.values()).orElse(null),
+                ProfileWords.read(node.get("in"), AuthDefaults.CredentialPlace.values())
+                        .orElse(null),
                 node.get("name").text().orElse(null),
                 session.path().isPresent()
                         ? null

@@ -1,6 +1,6 @@
 package dev.sluice.rest.profile;
 
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import dev.sluice.spi.yaml.YamlNode;
 import java.util.List;
 import java.util.Locale;

@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a record straight from the parser into a row, skipping what no wanted column points at. Thread-safe. */
 public final class RowDecoder {
-    private record Target(RecordField field, int position) {}
+    private record TargetColumn(RecordField field, int position) {}
 
     /** A place in the record, in the tree of the wanted columns' paths. */
-    private static final class Place {
-        final Map<String, Place> members = new HashMap<>();
-        final List<Target> targets = new ArrayList<>();
+    private static final class RecordPlace {
+        final Map<String, RecordPlace> members = new HashMap<>();
+        final List<TargetColumn> targets = new ArrayList<>();
         /** A column further down, which a scalar here would silently make NULL; null if some column shows the scalar. */
         @Nullable
         RecordField hidden;
@@ -42,25 +42,25 @@ public final class RowDecoder {
 
         /** The member that is likely to come first here, and the one likely to follow this in its parent. */
         @Nullable
-        Place first;
+        RecordPlace first;
 
         @Nullable
-        Place following;
+        RecordPlace following;
 
-        private @Nullable Place last;
+        private @Nullable RecordPlace last;
 
         final String path;
 
-        Place(String name, String path) {
+        RecordPlace(String name, String path) {
             this.path = path;
             this.name = new SerializedString(name);
         }
 
         /** Members are expected in the order in which they are added, which is that of the columns. */
-        Place member(String key) {
-            Place member = members.get(key);
+        RecordPlace member(String key) {
+            RecordPlace member = members.get(key);
             if (member == null) {
-                member = new Place(key, path + "/" + key);
+                member = new RecordPlace(key, path + "/" + key);
                 members.put(key.intern(), member);
                 if (UTF_8.newEncoder().canEncode(key)) {
                     if (last == null) {
@@ -75,7 +75,7 @@ public final class RowDecoder {
         }
     }
 
-    private final Place root = new Place("", "");
+    private final RecordPlace root = new RecordPlace("", "");
     private final boolean inferred;
     private final @Nullable Consumer<String> onOtherField;
 
@@ -100,13 +100,13 @@ public final class RowDecoder {
         for (int position = 0; position < layout.size(); position++) {
             RecordField field = byColumn.get(layout.get(position));
             if (field != null) {
-                add(new Target(field, position), byPath);
+                add(new TargetColumn(field, position), byPath);
             }
         }
     }
 
-    private void add(Target target, Map<JsonPointer, RecordField> shown) {
-        Place place = root;
+    private void add(TargetColumn target, Map<JsonPointer, RecordField> shown) {
+        RecordPlace place = root;
         JsonPointer path = JsonNodes.ROOT;
         for (JsonPointer rest = target.field().path(); !rest.matches(); rest = rest.tail()) {
             place.hidden = shown.containsKey(path) ? null : target.field();
@@ -131,14 +131,14 @@ public final class RowDecoder {
         }
     }
 
-    private void read(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
+    private void read(RecordPlace place, JsonParser parser, @Nullable Object[] row) throws IOException {
         if (parser.hasToken(JsonToken.VALUE_NULL)) {
             return;
         }
         if (place.targets.isEmpty()) {
             readMembers(place, parser, row);
         } else if (place.targets.size() == 1 && place.members.isEmpty()) {
-            Target target = place.targets.get(0);
+            TargetColumn target = place.targets.get(0);
             if (inferred && parser.hasToken(JsonToken.VALUE_STRING)) {
                 FieldValues.refuseAlteredText(parser.getText(), target.field());
             }
@@ -149,8 +149,8 @@ public final class RowDecoder {
     }
 
     /** A value that several columns want is parsed again for each. */
-    private void readShared(Place place, String json, @Nullable Object[] row) throws IOException {
-        for (Target target : place.targets) {
+    private void readShared(RecordPlace place, String json, @Nullable Object[] row) throws IOException {
+        for (TargetColumn target : place.targets) {
             if (target.field().type().kind() == DataType.Kind.JSON) {
                 row[target.position()] = json;
             } else {
@@ -166,7 +166,7 @@ public final class RowDecoder {
         }
     }
 
-    private void readMembers(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
+    private void readMembers(RecordPlace place, JsonParser parser, @Nullable Object[] row) throws IOException {
         if (parser.isExpectedStartObjectToken()) {
             readObject(place, parser, row);
         } else if (parser.isExpectedStartArrayToken()) {
@@ -183,21 +183,21 @@ public final class RowDecoder {
     }
 
     /** Matching the expected name against the input is far cheaper than decoding a name and looking it up. */
-    private void readObject(Place place, JsonParser parser, @Nullable Object[] row) throws IOException {
-        Place expected = place.first;
+    private void readObject(RecordPlace place, JsonParser parser, @Nullable Object[] row) throws IOException {
+        RecordPlace expected = place.first;
         while (true) {
             boolean foreseen = expected != null && parser.nextFieldName(expected.name);
             if ((expected == null ? parser.nextToken() : parser.currentToken()) != JsonToken.FIELD_NAME) {
                 return;
             }
-            Place member = foreseen ? expected : place.members.get(parser.currentName());
+            RecordPlace member = foreseen ? expected : place.members.get(parser.currentName());
             parser.nextToken();
             readMember(place, member, parser, row);
             expected = member == null ? expected : member.following;
         }
     }
 
-    private void readMember(Place parent, @Nullable Place member, JsonParser parser, @Nullable Object[] row)
+    private void readMember(RecordPlace parent, @Nullable RecordPlace member, JsonParser parser, @Nullable Object[] row)
             throws IOException {
         if (member == null) {
             if (onOtherField != null && !parser.hasToken(JsonToken.VALUE_NULL)) {
@@ -209,7 +209,7 @@ public final class RowDecoder {
         }
     }
 
-    private static void refuseIfHiding(Place place, String found) {
+    private static void refuseIfHiding(RecordPlace place, String found) {
         RecordField field = place.hidden;
         if (field != null) {
             throw new SluiceException(

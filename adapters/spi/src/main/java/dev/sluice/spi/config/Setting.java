@@ -1,6 +1,6 @@
 package dev.sluice.spi.config;
 
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;

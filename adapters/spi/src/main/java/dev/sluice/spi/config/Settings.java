@@ -1,8 +1,8 @@
 package dev.sluice.spi.config;
 
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -29,13 +29,13 @@ public final class RowChannel implements RowStream {
     /** How long a reader with nothing to do lets a batch fill, before it takes the rows that are there. */
     private static final int LINGER_MILLIS = 10;
 
-    private static final class Batch {
+    private static final class WaitingRows {
         final List<@Nullable Object[]> rows;
         long bytes;
         boolean counted;
         boolean taken;
 
-        Batch(List<@Nullable Object[]> rows) {
+        WaitingRows(List<@Nullable Object[]> rows) {
             this.rows = rows;
         }
     }
@@ -44,10 +44,10 @@ public final class RowChannel implements RowStream {
     private final long capacity;
     private final long batchBytes;
     private final MemoryReservation memory;
-    private final Queue<Batch> ready = new ArrayDeque<>();
+    private final Queue<WaitingRows> ready = new ArrayDeque<>();
     private final ChildTask<Boolean> producer;
     private final boolean interrupts;
-    private Batch filling = new Batch(new ArrayList<>());
+    private WaitingRows filling = new WaitingRows(new ArrayList<>());
     private boolean ended;
 
     /** Only the reader touches this. */
@@ -103,7 +103,7 @@ public final class RowChannel implements RowStream {
 
     private synchronized void add(@Nullable Object[] row, long bytes) {
         execution.checkRunning();
-        Batch batch = filling;
+        WaitingRows batch = filling;
         batch.rows.add(row);
         batch.bytes += bytes;
         if (batch.bytes >= batchBytes) {
@@ -112,7 +112,7 @@ public final class RowChannel implements RowStream {
     }
 
     private void send(List<@Nullable Object[]> rows) {
-        Batch batch = new Batch(rows);
+        WaitingRows batch = new WaitingRows(rows);
         if (capacity > 0) {
             rows.forEach(row -> batch.bytes += RowSize.of(row));
         }
@@ -123,7 +123,7 @@ public final class RowChannel implements RowStream {
     }
 
     /** A batch that does not fit is still shown to the reader, and its sender waits, so no size of row can jam the channel. */
-    private synchronized void offer(Batch batch) {
+    private synchronized void offer(WaitingRows batch) {
         ready.add(batch);
         notifyAll();
         while (!batch.taken && !batch.counted) {
@@ -139,7 +139,7 @@ public final class RowChannel implements RowStream {
     @Override
     public @Nullable Object @Nullable [] next() {
         if (!current.hasNext()) {
-            Batch batch = take();
+            WaitingRows batch = take();
             if (batch == null) {
                 producer.join();
                 return null;
@@ -149,7 +149,7 @@ public final class RowChannel implements RowStream {
         return current.next();
     }
 
-    private synchronized @Nullable Batch take() {
+    private synchronized @Nullable WaitingRows take() {
         execution.checkRunning();
         while (ready.isEmpty() && !ended) {
             await(capacity == 0 ? 0 : LINGER_MILLIS);
@@ -158,7 +158,7 @@ public final class RowChannel implements RowStream {
                 break;
             }
         }
-        Batch batch = ready.poll();
+        WaitingRows batch = ready.poll();
         if (batch == null) {
             return filling.rows.isEmpty() ? null : takeFilling();
         }
@@ -168,9 +168,9 @@ public final class RowChannel implements RowStream {
         return batch;
     }
 
-    private synchronized Batch takeFilling() {
-        Batch batch = filling;
-        filling = new Batch(new ArrayList<>());
+    private synchronized WaitingRows takeFilling() {
+        WaitingRows batch = filling;
+        filling = new WaitingRows(new ArrayList<>());
         return batch;
     }
 

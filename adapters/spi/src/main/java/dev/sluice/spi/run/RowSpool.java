@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class RowSpool {
     private static final int BATCH_BYTES = 1 << 20;
 
-    private record Batch(long position, int length) {}
+    private record SpooledBatch(long position, int length) {}
 
     private final TemporaryFile file = new TemporaryFile();
-    private final List<Batch> written = new ArrayList<>();
+    private final List<SpooledBatch> written = new ArrayList<>();
 
     /** For each batch that is written, how many rows there are in it and those before it. */
     private final List<Long> ends = new ArrayList<>();
@@ -61,7 +61,7 @@ public final class RowSpool {
     public void add(@Nullable Object[] row) {
         if (last.size() > batchBytes) {
             try {
-                written.add(new Batch(file.append(last.bytes(), last.size()), last.size()));
+                written.add(new SpooledBatch(file.append(last.bytes(), last.size()), last.size()));
             } catch (IOException e) {
                 throw failure(e);
             }

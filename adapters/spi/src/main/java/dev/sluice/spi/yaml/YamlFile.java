@@ -1,6 +1,6 @@
 package dev.sluice.spi.yaml;
 
-import dev.sluice.spi.TextFiles;
+import dev.sluice.spi.text.TextFiles;
 import java.nio.file.Path;
 
 /**

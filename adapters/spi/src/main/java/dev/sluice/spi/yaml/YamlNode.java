@@ -1,8 +1,8 @@
 package dev.sluice.spi.yaml;
 
-import dev.sluice.spi.Names;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Written;
+import dev.sluice.spi.text.Names;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;

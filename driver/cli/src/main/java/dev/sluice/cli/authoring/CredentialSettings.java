@@ -119,7 +119,7 @@ public final class CredentialSettings {
                         Optional.ofNullable(settings.get("sessionPrefix")));
         return new AuthDefaults(
                 scheme,
-                key ? settings().find(AuthSettings.API_KEY_IN).orElse(AuthDefaults.Place.HEADER) : null,
+                key ? settings().find(AuthSettings.API_KEY_IN).orElse(AuthDefaults.CredentialPlace.HEADER) : null,
                 key ? settings.getOrDefault("apiKeyName", "X-API-Key") : null,
                 tokenUrl.filter(any -> session.path().isEmpty()).orElse(null),
                 HttpUrl.parse(settings.getOrDefault("authorizationUrl", "")),

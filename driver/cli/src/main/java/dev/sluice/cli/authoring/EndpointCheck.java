@@ -25,10 +25,10 @@ import java.util.Optional;
  *
  * @param findings sentences that are safe to show
  */
-public record EndpointCheck(Status status, long records, List<String> findings) {
+public record EndpointCheck(CheckStatus status, long records, List<String> findings) {
     private static final int MAX_RECORDS = 1000;
 
-    public enum Status {
+    public enum CheckStatus {
         /** The written columns hold the rows, though the rows may have more fields. */
         OK,
         /** A required parameter has no value to try. */
@@ -45,10 +45,10 @@ public record EndpointCheck(Status status, long records, List<String> findings) 
             execution.checkRunning();
             return e.code() == ErrorCode.MISSING_INPUT
                     ? new EndpointCheck(
-                            Status.SKIPPED,
+                            CheckStatus.SKIPPED,
                             0,
                             List.of("A required parameter has no example. Add one, or give --param NAME=VALUE."))
-                    : new EndpointCheck(Status.FAILED, 0, List.of(e.getMessage()));
+                    : new EndpointCheck(CheckStatus.FAILED, 0, List.of(e.getMessage()));
         }
     }
 
@@ -72,7 +72,7 @@ public record EndpointCheck(Status status, long records, List<String> findings) 
                 .map(paging -> new PagingProof(new TrialCalls(api, sample, execution), endpoint).attempt())
                 .filter(result -> result.endpoint().isEmpty())
                 .ifPresent(result -> findings.add("Paging: " + result.finding()));
-        Status status = findings.isEmpty() ? Status.OK : Status.DRIFTED;
+        CheckStatus status = findings.isEmpty() ? CheckStatus.OK : CheckStatus.DRIFTED;
         if (!endpoint.columns().isEmpty()) {
             sample.columns(endpoint).stream()
                     .filter(seen -> endpoint.columns().stream().noneMatch(field -> overlaps(field.path(), seen.path())))

@@ -23,12 +23,12 @@ import okhttp3.HttpUrl;
 /** What the wizard proposes for a new endpoint, from the reply to one live call. */
 public final class EndpointDraft implements AutoCloseable {
     /** The file that the endpoint will go in, with its text if it exists. */
-    public record Target(String name, Optional<String> text) {}
+    public record DraftTarget(String name, Optional<String> text) {}
 
     /** A way to read the reply, with the number of records that it gives. */
-    public record Choice(RowLocation layout, long records) {}
+    public record RowsOption(RowLocation layout, long records) {}
 
-    private final Target target;
+    private final DraftTarget target;
     private final Profile profile;
     private final CredentialSettings credentials;
     private final Settings settings;
@@ -43,7 +43,8 @@ public final class EndpointDraft implements AutoCloseable {
      *
      * @param given settings of the source, such as its credentials
      */
-    public EndpointDraft(String name, PastedCall call, Map<String, String> given, Target target, Execution execution) {
+    public EndpointDraft(
+            String name, PastedCall call, Map<String, String> given, DraftTarget target, Execution execution) {
         Optional<Profile> existing = target.text().map(text -> Profile.parse(target.name(), text));
         if (name.isBlank() || existing.flatMap(found -> found.endpoint(name)).isPresent()) {
             throw new SluiceException(
@@ -103,14 +104,14 @@ public final class EndpointDraft implements AutoCloseable {
     }
 
     /** The places where the rows could be, likeliest first. */
-    public List<Choice> choices(int most) {
-        List<Choice> choices = new ArrayList<>();
+    public List<RowsOption> choices(int most) {
+        List<RowsOption> choices = new ArrayList<>();
         for (RowLocation layout : sample.layouts(blank).stream()
                 .sorted(Comparator.comparing(rows -> !GraphQlCall.isConnection(rows, sample.outline())))
                 .limit(most)
                 .toList()) {
             try {
-                choices.add(new Choice(
+                choices.add(new RowsOption(
                         layout, sample.read(blank.with(layout), record -> {}).records()));
             } catch (SluiceException unreadable) {
                 // Taking the sample proved the likeliest choice readable, so one is always left.

@@ -14,18 +14,18 @@ import java.util.Optional;
 /** The rows of an endpoint's first pages, and what the wizard learns from them: its columns, its key and its bound on changes. */
 public final class EndpointReading {
     private final TrialCalls calls;
-    private final TrialCalls.Reading reading;
+    private final TrialCalls.TrialReading reading;
     private final Endpoint endpoint;
 
     EndpointReading(TrialCalls calls, Endpoint paged) {
         this.calls = calls;
         boolean goesOn = paged.request().pagesAreRepeatable() && calls.sample().isWhole();
-        TrialCalls.Reading read = goesOn
+        TrialCalls.TrialReading read = goesOn
                 ? calls.read(paged, calls.first(paged))
-                : new TrialCalls.Reading(List.of(), false, Optional.empty());
+                : new TrialCalls.TrialReading(List.of(), false, Optional.empty());
         List<JsonNode> sampled = new ArrayList<>();
         ReplySummary reply = calls.sample().read(paged, sampled::add);
-        this.reading = !read.records().isEmpty() ? read : new TrialCalls.Reading(sampled, false, read.failure());
+        this.reading = !read.records().isEmpty() ? read : new TrialCalls.TrialReading(sampled, false, read.failure());
         ColumnGuesser guesser = new ColumnGuesser(paged.reply().shape());
         reading.records().forEach(guesser::add);
         List<RecordField> columns = reading.records().isEmpty()

@@ -5,7 +5,7 @@ import dev.sluice.rest.json.JsonNodes;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.rest.profile.RowLocation;
 import dev.sluice.rest.profile.RowShape;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -28,7 +28,7 @@ final class HiddenFilter {
     private HiddenFilter() {}
 
     /** The endpoint with a parameter under which the API gives rows in every state. It is wanted even while all rows are in one. */
-    static Optional<Proposal> lift(TrialCalls calls, Endpoint endpoint, TrialCalls.Reading reading) {
+    static Optional<Proposal> lift(TrialCalls calls, Endpoint endpoint, TrialCalls.TrialReading reading) {
         RequestSpec request = endpoint.request();
         boolean chosen =
                 request.params().stream().anyMatch(param -> param.slot().name().matches("(?i).*(status|state).*"))
@@ -50,7 +50,7 @@ final class HiddenFilter {
             }
             for (String text : lift.getValue()) {
                 JsonNode value = JsonNodes.FACTORY.textNode(text);
-                TrialCalls.Reading lifted =
+                TrialCalls.TrialReading lifted =
                         calls.read(endpoint, calls.first(endpoint).with(slot, value));
                 if (lifted.failure().isEmpty()
                         && lifted.records().size() >= reading.records().size()

@@ -22,11 +22,11 @@ import java.util.stream.IntStream;
 /** The rows that an endpoint gave with no bound, each with its time of change. A bound is judged by which of them it gives. */
 final class KnownRows {
     /** Rows are equal only to themselves. */
-    static final class Row {
+    static final class KnownRow {
         private final JsonNode record;
         private final Instant time;
 
-        private Row(JsonNode record, Instant time) {
+        private KnownRow(JsonNode record, Instant time) {
             this.record = record;
             this.time = time;
         }
@@ -47,11 +47,11 @@ final class KnownRows {
     /** Where a record has its key, which is the whole of it if the endpoint has none. */
     private final JsonPointer key;
 
-    private final Map<JsonNode, Row> byKey = new HashMap<>();
-    private final List<Row> rows;
+    private final Map<JsonNode, KnownRow> byKey = new HashMap<>();
+    private final List<KnownRow> rows;
 
     /** There are records, and each has a time of change. */
-    KnownRows(Endpoint endpoint, TrialCalls.Reading reading, TimeColumn changed, List<TimeColumn> times) {
+    KnownRows(Endpoint endpoint, TrialCalls.TrialReading reading, TimeColumn changed, List<TimeColumn> times) {
         this.changed = changed;
         this.rivals = times.stream().filter(other -> !other.isTwinOf(changed)).toList();
         this.whole = reading.whole();
@@ -62,9 +62,10 @@ final class KnownRows {
                 .orElse(JsonNodes.ROOT);
         reading.records()
                 .forEach(record -> byKey.put(
-                        record.at(key), new Row(record, changed.in(record).orElseThrow())));
-        this.rows =
-                byKey.values().stream().sorted(Comparator.comparing(Row::time)).toList();
+                        record.at(key), new KnownRow(record, changed.in(record).orElseThrow())));
+        this.rows = byKey.values().stream()
+                .sorted(Comparator.comparing(KnownRow::time))
+                .toList();
     }
 
     TimeColumn changed() {
@@ -77,30 +78,31 @@ final class KnownRows {
     }
 
     /** Oldest first. */
-    List<Row> rows() {
+    List<KnownRow> rows() {
         return rows;
     }
 
-    Row newest() {
+    KnownRow newest() {
         return rows.get(rows.size() - 1);
     }
 
     /** The middle row and the oldest, whose bounds give several pages. */
-    List<Row> spread() {
+    List<KnownRow> spread() {
         return List.of(rows.get(rows.size() / 2), rows.get(0));
     }
 
     /** The seconds by which a row changed after the rival's time. Without such a time, it is the most that there can be. */
-    long lead(Row row, TimeColumn rival) {
+    long lead(KnownRow row, TimeColumn rival) {
         return rival.in(row.record)
                 .map(time -> Duration.between(time, row.time).toSeconds())
                 .orElse(Long.MAX_VALUE);
     }
 
-    Row furthestFrom(TimeColumn rival) {
+    KnownRow furthestFrom(TimeColumn rival) {
         return Collections.max(
                 rows,
-                Comparator.<Row>comparingLong(row -> Math.abs(lead(row, rival))).thenComparing(Row::time));
+                Comparator.<KnownRow>comparingLong(row -> Math.abs(lead(row, rival)))
+                        .thenComparing(KnownRow::time));
     }
 
     /** Whether the ids seem to count the rows as they were made: most rise with time, where half of random ones would. */
@@ -119,13 +121,13 @@ final class KnownRows {
     }
 
     /** The row that changed longest after one with a higher id, and so has surely been edited. */
-    Optional<Row> mostOutOfIdOrder() {
-        Optional<Row> found = Optional.empty();
+    Optional<KnownRow> mostOutOfIdOrder() {
+        Optional<KnownRow> found = Optional.empty();
         Duration longest = Duration.ZERO;
         Instant earliest = newest().time;
-        for (Row row : rows.stream()
+        for (KnownRow row : rows.stream()
                 .filter(row -> id(row.record).isPresent())
-                .sorted(Comparator.comparing((Row row) -> id(row.record).orElseThrow())
+                .sorted(Comparator.comparing((KnownRow row) -> id(row.record).orElseThrow())
                         .reversed())
                 .toList()) {
             Duration lead = Duration.between(earliest, row.time);
@@ -143,10 +145,10 @@ final class KnownRows {
      * The known rows in a reading. There is no answer if it failed, or if it has a row that the endpoint does not list
      * without the parameter, since sending that would then change what a query finds.
      */
-    Optional<Set<Row>> among(TrialCalls.Reading reading) {
-        Set<Row> given = new HashSet<>();
+    Optional<Set<KnownRow>> among(TrialCalls.TrialReading reading) {
+        Set<KnownRow> given = new HashSet<>();
         for (JsonNode record : reading.records()) {
-            Row row = byKey.get(record.at(key));
+            KnownRow row = byKey.get(record.at(key));
             if (row != null) {
                 given.add(row);
             } else if (whole && isWithinKnownTimes(record)) {

@@ -4,7 +4,7 @@ import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RecordField;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;

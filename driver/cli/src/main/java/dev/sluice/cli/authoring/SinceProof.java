@@ -29,7 +29,8 @@ final class SinceProof {
     }
 
     /** The reading is the endpoint's with no bound. A name from the user is the only one that is tried. */
-    static Proposal propose(TrialCalls calls, Endpoint endpoint, TrialCalls.Reading reading, Optional<String> name) {
+    static Proposal propose(
+            TrialCalls calls, Endpoint endpoint, TrialCalls.TrialReading reading, Optional<String> name) {
         List<TimeColumn> times = TimeColumn.of(endpoint, reading.records());
         TimeColumn changed = TimeColumn.ofChange(times, reading.records()).orElse(null);
         if (changed == null || reading.records().size() < 2) {
@@ -95,7 +96,7 @@ final class SinceProof {
 
     /** Whether the API gives no rows for a bound that is after them all, or refuses it. A crash is no sign of a parameter. */
     private boolean reactsTo(SinceGuess guess) {
-        TrialCalls.Reading reply = calls.page(
+        TrialCalls.TrialReading reply = calls.page(
                 endpoint, request(guess, guess.formats(known.changed()).get(0).write(future())));
         return reply.records().isEmpty()
                 && reply.failure()

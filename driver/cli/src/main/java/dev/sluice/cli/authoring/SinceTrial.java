@@ -36,14 +36,14 @@ final class SinceTrial {
     private static final long QUARTER_HOUR = 900;
 
     /** A row must come when the bound is this long before its time, and must not when it is that long after. */
-    private enum Fit {
+    private enum BoundFit {
         EXACT(Duration.ofSeconds(1), Duration.ofSeconds(2)),
         LOOSE(WEST, Duration.ofDays(2));
 
         final long before;
         final long after;
 
-        Fit(Duration before, Duration after) {
+        BoundFit(Duration before, Duration after) {
             this.before = before.toSeconds();
             this.after = after.toSeconds();
         }
@@ -52,14 +52,14 @@ final class SinceTrial {
     private final KnownRows known;
     private final SinceGuess guess;
     private final TimeFormat format;
-    private final Function<JsonNode, TrialCalls.Reading> api;
+    private final Function<JsonNode, TrialCalls.TrialReading> api;
 
     /** The known rows that came for each value, or nothing if the call failed or changed what the endpoint lists. */
-    private final Map<JsonNode, Optional<Set<KnownRows.Row>>> answers = new HashMap<>();
+    private final Map<JsonNode, Optional<Set<KnownRows.KnownRow>>> answers = new HashMap<>();
 
     private Optional<String> doubt = Optional.empty();
 
-    SinceTrial(KnownRows known, SinceGuess guess, TimeFormat format, Function<JsonNode, TrialCalls.Reading> api) {
+    SinceTrial(KnownRows known, SinceGuess guess, TimeFormat format, Function<JsonNode, TrialCalls.TrialReading> api) {
         this.known = known;
         this.guess = guess;
         this.format = format;
@@ -69,8 +69,9 @@ final class SinceTrial {
     /** The promise that the API has been seen to keep. */
     Optional<Param.Tie> run() {
         // A number has no margin, and needs none, since no zone can shift it.
-        List<Fit> fits = known.changed().epoch().isPresent() ? List.of(Fit.EXACT) : List.of(Fit.values());
-        for (Fit fit : fits) {
+        List<BoundFit> fits =
+                known.changed().epoch().isPresent() ? List.of(BoundFit.EXACT) : List.of(BoundFit.values());
+        for (BoundFit fit : fits) {
             if (brackets(known.newest(), fit)
                     && known.spread().stream().allMatch(row -> covers(row, fit))
                     && hasNoRival(fit)) {
@@ -85,9 +86,9 @@ final class SinceTrial {
         return doubt;
     }
 
-    private Param.Tie tie(Fit fit) {
-        KnownRows.Row newest = known.newest();
-        Duration margin = fit == Fit.LOOSE || !known.changed().hasZone()
+    private Param.Tie tie(BoundFit fit) {
+        KnownRows.KnownRow newest = known.newest();
+        Duration margin = fit == BoundFit.LOOSE || !known.changed().hasZone()
                 ? WIDE_MARGIN
                 // A scan widens a time that has no zone by itself.
                 : heedsOffsets() || !format.hasZone() ? Duration.ZERO : WEST;
@@ -103,15 +104,15 @@ final class SinceTrial {
         if (!(format instanceof TimeFormat.Patterned pattern)) {
             return true;
         }
-        KnownRows.Row row = known.newest();
+        KnownRows.KnownRow row = known.newest();
         BiFunction<Long, Integer, JsonNode> written = (seconds, hours) -> JsonNodes.FACTORY.textNode(
                 pattern.formatter().format(row.time().plusSeconds(seconds).atOffset(ZoneOffset.ofHours(hours))));
         return format.hasZone()
-                && gives(row, written.apply(-Fit.EXACT.before, 5), true)
-                && gives(row, written.apply(Fit.EXACT.after, -5), false);
+                && gives(row, written.apply(-BoundFit.EXACT.before, 5), true)
+                && gives(row, written.apply(BoundFit.EXACT.after, -5), false);
     }
 
-    private boolean hasNoRival(Fit fit) {
+    private boolean hasNoRival(BoundFit fit) {
         String name = guess.slot().name();
         for (TimeColumn rival : known.rivals()) {
             if (!isOutOfOrder(rival::in) && !rulesOut(rival, known.furthestFrom(rival), fit)) {
@@ -124,7 +125,7 @@ final class SinceTrial {
         // Where the rows do not say when they were made, their ids may, and at last the parameter's name.
         boolean sure = known.mostOutOfIdOrder().stream().allMatch(row -> covers(row, fit))
                 && (known.rivals().stream().anyMatch(TimeColumn::isCreation)
-                        || (fit == Fit.EXACT && guess.speaksOfChange())
+                        || (fit == BoundFit.EXACT && guess.speaksOfChange())
                         || (known.hasSerialIds() && isOutOfOrder(known::id)));
         if (!sure) {
             doubt = Optional.of(name + " bounds the rows, but may do so by the time when they were made.");
@@ -147,38 +148,38 @@ final class SinceTrial {
     }
 
     /** Whether the API treats this row by its time of change, where the rival's time differs by more than a zone would explain. */
-    private boolean rulesOut(TimeColumn rival, KnownRows.Row row, Fit fit) {
+    private boolean rulesOut(TimeColumn rival, KnownRows.KnownRow row, BoundFit fit) {
         if (!brackets(row, fit)) {
             return false;
         }
         long lead = known.lead(row, rival);
         long distance = Math.abs(lead);
         boolean beyondZones = distance > ZONES.toSeconds() + (lead < 0 ? fit.after : 0);
-        boolean unlikeAZone = Math.abs(Math.IEEEremainder((double) distance, QUARTER_HOUR)) > Fit.EXACT.after;
+        boolean unlikeAZone = Math.abs(Math.IEEEremainder((double) distance, QUARTER_HOUR)) > BoundFit.EXACT.after;
         return beyondZones
                 || isOutOfOrder(rival::in)
-                || (fit == Fit.EXACT
-                        && distance > Fit.EXACT.after
+                || (fit == BoundFit.EXACT
+                        && distance > BoundFit.EXACT.after
                         && (unlikeAZone || (rival.hasZone() && known.changed().hasZone() && heedsOffsets())));
     }
 
-    private boolean brackets(KnownRows.Row row, Fit fit) {
+    private boolean brackets(KnownRows.KnownRow row, BoundFit fit) {
         return covers(row, fit) && gives(row, format.write(row.time().plusSeconds(fit.after)), false);
     }
 
     /** Whether a bound just before this row gives it, and every row that changed later. */
-    private boolean covers(KnownRows.Row first, Fit fit) {
+    private boolean covers(KnownRows.KnownRow first, BoundFit fit) {
         return ask(format.write(first.time().minusSeconds(fit.before)))
                 .filter(given ->
                         known.rows().stream().allMatch(row -> row.time().isBefore(first.time()) || given.contains(row)))
                 .isPresent();
     }
 
-    private boolean gives(KnownRows.Row row, JsonNode bound, boolean expected) {
+    private boolean gives(KnownRows.KnownRow row, JsonNode bound, boolean expected) {
         return ask(bound).filter(given -> given.contains(row) == expected).isPresent();
     }
 
-    private Optional<Set<KnownRows.Row>> ask(JsonNode bound) {
+    private Optional<Set<KnownRows.KnownRow>> ask(JsonNode bound) {
         return answers.computeIfAbsent(bound, value -> known.among(api.apply(value)));
     }
 }

@@ -8,7 +8,7 @@ import dev.sluice.rest.profile.Param;
 import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -72,7 +72,7 @@ final class TrialCalls {
      * @param whole whether they are all that there are
      * @param failure what stopped the reading, if anything did
      */
-    record Reading(List<JsonNode> records, boolean whole, Optional<SluiceException> failure) {
+    record TrialReading(List<JsonNode> records, boolean whole, Optional<SluiceException> failure) {
         boolean isEmpty() {
             return whole && records.isEmpty();
         }
@@ -96,18 +96,18 @@ final class TrialCalls {
     }
 
     /** Reads up to 20 pages, or about as much as a sample may hold. */
-    Reading read(Endpoint endpoint, PageRequest first) {
+    TrialReading read(Endpoint endpoint, PageRequest first) {
         return read(endpoint, first, usualPages);
     }
 
     /** Reads a little further, so that rows which have been added since an earlier reading push none of its rows out of sight. */
-    Reading readAgain(Endpoint endpoint, PageRequest first) {
+    TrialReading readAgain(Endpoint endpoint, PageRequest first) {
         return read(endpoint, first, usualPages + 1);
     }
 
-    private Reading read(Endpoint endpoint, PageRequest first, int mostPages) {
+    private TrialReading read(Endpoint endpoint, PageRequest first, int mostPages) {
         if (isSpent()) {
-            return new Reading(
+            return new TrialReading(
                     List.of(),
                     false,
                     Optional.of(new SluiceException(
@@ -120,20 +120,20 @@ final class TrialCalls {
             for (JsonNode record; (record = pages.next()) != null; records.add(record)) {
                 size += JsonNodes.text(record).length();
                 if (pages.pageNumber() > mostPages || size > ReplySample.MAX_BYTES) {
-                    return new Reading(records, false, Optional.empty());
+                    return new TrialReading(records, false, Optional.empty());
                 }
             }
-            return new Reading(records, true, Optional.empty());
+            return new TrialReading(records, true, Optional.empty());
         } catch (SluiceException e) {
             execution.checkRunning();
-            return new Reading(records, false, Optional.of(e));
+            return new TrialReading(records, false, Optional.of(e));
         } finally {
             requestsLeft -= pages.pageNumber();
         }
     }
 
     /** Reads the one page that answers a request. */
-    Reading page(Endpoint endpoint, PageRequest request) {
+    TrialReading page(Endpoint endpoint, PageRequest request) {
         return read(endpoint.with(Paging.NONE), request);
     }
 

@@ -10,7 +10,7 @@ import dev.sluice.rest.profile.RequestPart;
 import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.TextValues;
+import dev.sluice.spi.text.TextValues;
 import io.swagger.v3.oas.models.media.Schema;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.sluice.cli.openapi;
 
 import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.http.auth.AuthScheme;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.security.SecurityScheme;
@@ -46,7 +46,7 @@ final class DescribedSignIn {
                         .map(name -> new AuthDefaults(AuthScheme.parse(name), null, null, null, null, null));
             case APIKEY ->
                 Optional.ofNullable(scheme.getIn())
-                        .map(in -> AuthDefaults.Place.valueOf(in.name()))
+                        .map(in -> AuthDefaults.CredentialPlace.valueOf(in.name()))
                         .map(in -> new AuthDefaults(AuthScheme.API_KEY, in, scheme.getName(), null, null, null));
             case OAUTH2 ->
                 Stream.ofNullable(scheme.getFlows())

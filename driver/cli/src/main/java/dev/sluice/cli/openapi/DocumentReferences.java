@@ -30,11 +30,11 @@ final class DocumentReferences {
     private static final int MAX_CHAIN = 100;
     private static final int MAX_FILES = 10_000;
 
-    private record Reference(String written, String fileAddress, String fileName) {}
+    private record DocumentReference(String written, String fileAddress, String fileName) {}
 
     private final DocumentFolder folder;
     private final Map<String, JsonNode> files = new HashMap<>();
-    private final Map<String, Reference> references = new HashMap<>();
+    private final Map<String, DocumentReference> references = new HashMap<>();
     private final Map<String, JsonNode> labelled = new HashMap<>();
     private final Map<String, SluiceException> unreadable = new HashMap<>();
     private final Set<String> problems = new LinkedHashSet<>();
@@ -65,7 +65,7 @@ final class DocumentReferences {
 
     /** What a label stands for, which may be another reference. */
     Optional<JsonNode> target(String label) {
-        Reference reference = references.get(label);
+        DocumentReference reference = references.get(label);
         return reference == null ? Optional.ofNullable(labelled.get(label)) : follow(reference);
     }
 
@@ -109,7 +109,7 @@ final class DocumentReferences {
         return LABEL + (references.size() + labelled.size());
     }
 
-    private Optional<JsonNode> follow(Reference reference) {
+    private Optional<JsonNode> follow(DocumentReference reference) {
         String[] parts = reference.written().split("#", 2);
         String pointer = parts.length == 1 ? "" : decode(parts[1]);
         try {
@@ -129,7 +129,7 @@ final class DocumentReferences {
         return Optional.empty();
     }
 
-    private void report(Reference reference, String reason) {
+    private void report(DocumentReference reference, String reason) {
         problems.add("The reference " + reference.written() + " in " + reference.fileName() + " cannot be followed. "
                 + reason);
     }
@@ -163,7 +163,7 @@ final class DocumentReferences {
         for (JsonNode owner : tree.findParents(REF)) {
             if (owner.get(REF).isTextual()) {
                 String label = nextLabel();
-                references.put(label, new Reference(owner.get(REF).asText(), file.address(), file.name()));
+                references.put(label, new DocumentReference(owner.get(REF).asText(), file.address(), file.name()));
                 ((ObjectNode) owner).put(REF, label);
             }
         }

@@ -3,7 +3,7 @@ package dev.sluice.cli.openapi;
 import dev.sluice.cli.openapi.DocumentFolder.DocumentFile;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.TextFiles;
+import dev.sluice.spi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

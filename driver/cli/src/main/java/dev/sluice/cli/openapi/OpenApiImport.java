@@ -4,7 +4,7 @@ import dev.sluice.http.auth.AuthDefaults;
 import dev.sluice.rest.profile.Endpoint;
 import dev.sluice.rest.profile.Profile;
 import dev.sluice.rest.profile.RequestSpec;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.PathItem;
 import io.swagger.v3.oas.models.info.Info;

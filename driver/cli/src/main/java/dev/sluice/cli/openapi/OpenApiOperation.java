@@ -14,7 +14,7 @@ import dev.sluice.rest.profile.RequestSlot;
 import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.rest.profile.RowLocation;
 import dev.sluice.rest.profile.RowShape;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.PathItem;
 import io.swagger.v3.oas.models.media.Content;

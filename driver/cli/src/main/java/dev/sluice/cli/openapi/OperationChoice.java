@@ -2,9 +2,9 @@ package dev.sluice.cli.openapi;
 
 import dev.sluice.rest.profile.RequestSpec;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.LikePattern;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.LikePattern;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;

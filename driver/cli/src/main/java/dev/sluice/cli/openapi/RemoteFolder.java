@@ -8,7 +8,7 @@ import dev.sluice.http.HttpRequest;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.TextFiles;
+import dev.sluice.spi.text.TextFiles;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.Objects;

@@ -7,7 +7,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. The first rows set the widths; a later, wider value pushes its line out and is never cut. */
-public final class AlignedLayout implements TextOutput.Layout {
+public final class AlignedLayout implements TextOutput.OutputLayout {
     private static final int MEASURED_ROWS = 1_000;
     private static final int MAX_PADDED_WIDTH = 100;
 

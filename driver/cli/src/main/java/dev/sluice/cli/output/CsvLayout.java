@@ -5,7 +5,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header. NULL is an empty field, and empty text is a pair of quotes. */
-final class CsvLayout implements TextOutput.Layout {
+final class CsvLayout implements TextOutput.OutputLayout {
     private final StringBuilder out;
 
     CsvLayout(List<ColumnHeading> headings, StringBuilder out) {

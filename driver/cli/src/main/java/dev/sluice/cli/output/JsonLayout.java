@@ -1,13 +1,13 @@
 package dev.sluice.cli.output;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.sql.Types;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One object a line. Numbers keep their digits, times are ISO 8601, and a JSON column's value is nested. */
-final class JsonLayout implements TextOutput.Layout {
+final class JsonLayout implements TextOutput.OutputLayout {
     private final List<ColumnHeading> headings;
     private final List<String> names;
     private final StringBuilder out;

@@ -1,7 +1,7 @@
 package dev.sluice.cli.output;
 
 import com.google.common.io.MoreFiles;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;

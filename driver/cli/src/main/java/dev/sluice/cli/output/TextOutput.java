@@ -13,7 +13,7 @@ record TextOutput(OutputFormat format, Writer out) implements ResultOutput {
     private static final int CHUNK = 1 << 15;
 
     /** Lays out rows of text, and adds them to a buffer as whole lines. */
-    interface Layout {
+    interface OutputLayout {
         void row(List<@Nullable String> values);
 
         default void end(long rows) {}
@@ -23,7 +23,7 @@ record TextOutput(OutputFormat format, Writer out) implements ResultOutput {
     public long write(ResultSet rows) throws SQLException, IOException {
         List<ColumnHeading> headings = ColumnHeading.of(rows);
         StringBuilder text = new StringBuilder();
-        Layout layout = switch (format) {
+        OutputLayout layout = switch (format) {
             case TABLE -> new AlignedLayout(headings, text);
             case CSV -> new CsvLayout(headings, text);
             case JSON -> new JsonLayout(headings, text);

@@ -1,7 +1,7 @@
 package dev.sluice.cli.output;
 
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.TextValues;
+import dev.sluice.spi.text.TextValues;
 import java.math.BigDecimal;
 import java.sql.Types;
 import java.time.Duration;

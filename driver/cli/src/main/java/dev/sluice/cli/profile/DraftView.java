@@ -32,9 +32,9 @@ record DraftView(EndpointDraft draft, PrintWriter out) {
         }
     }
 
-    void choices(List<EndpointDraft.Choice> choices) {
+    void choices(List<EndpointDraft.RowsOption> choices) {
         List<List<String>> lines = new ArrayList<>();
-        for (EndpointDraft.Choice choice : choices) {
+        for (EndpointDraft.RowsOption choice : choices) {
             RowLocation layout = choice.layout();
             lines.add(List.of(
                     (lines.size() + 1) + ".",

@@ -20,8 +20,8 @@ import dev.sluice.rest.profile.RowShape;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.SluiceException;
-import dev.sluice.spi.TextFiles;
 import dev.sluice.spi.Values;
+import dev.sluice.spi.text.TextFiles;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -125,7 +125,7 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
         PastedCall call = call();
         Optional<RowLocation> givenLayout = givenLayout();
 
-        EndpointDraft.Target target = new EndpointDraft.Target(
+        EndpointDraft.DraftTarget target = new EndpointDraft.DraftTarget(
                 file.toString(), Optional.of(file).filter(Files::exists).map(TextFiles::readVerbatim));
         try (EndpointDraft draft = new EndpointDraft(name, call, source.settings(), target, Execution.detached())) {
             DraftView view = new DraftView(draft, out);
@@ -185,7 +185,7 @@ final class ProfileAddCommand extends SluiceCommand implements Runnable {
     }
 
     private static RowLocation choose(EndpointDraft draft, DraftView view, Optional<Dialogue> dialogue) {
-        List<EndpointDraft.Choice> choices = draft.choices(MAX_CHOICES);
+        List<EndpointDraft.RowsOption> choices = draft.choices(MAX_CHOICES);
         view.choices(choices);
         int number = dialogue.filter(any -> choices.size() > 1)
                 .map(asker -> asker.choose("Which are the rows?", choices.size()))

@@ -9,9 +9,9 @@ import dev.sluice.rest.profile.Profile;
 import dev.sluice.rest.profile.ProfileWords;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Settings;
+import dev.sluice.spi.text.Names;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,7 +73,8 @@ final class ProfileTestCommand extends SluiceCommand implements Callable<Integer
                 out.println(api.safe(endpoint.name()) + ": " + ProfileWords.of(check.status()) + rows);
                 check.findings().forEach(finding -> out.println("  " + finding));
                 out.flush();
-                sound &= check.status() == EndpointCheck.Status.OK || check.status() == EndpointCheck.Status.SKIPPED;
+                sound &= check.status() == EndpointCheck.CheckStatus.OK
+                        || check.status() == EndpointCheck.CheckStatus.SKIPPED;
             }
         }
         return sound ? 0 : 1;

@@ -1,9 +1,9 @@
 package dev.sluice.cli.script;
 
 import dev.sluice.jdbc.parser.Commands;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

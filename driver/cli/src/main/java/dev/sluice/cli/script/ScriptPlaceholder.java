@@ -1,6 +1,6 @@
 package dev.sluice.cli.script;
 
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

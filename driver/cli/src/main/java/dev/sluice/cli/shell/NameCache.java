@@ -14,10 +14,10 @@ import java.util.function.Function;
 
 /** Names for completion, each list fetched on a thread of its own. A list that cannot be had is empty. */
 final class NameCache {
-    private record Key(String kind, List<String> path) {}
+    private record CachedName(String kind, List<String> path) {}
 
     private final Session session;
-    private final Map<Key, CompletableFuture<List<String>>> lists = new HashMap<>();
+    private final Map<CachedName, CompletableFuture<List<String>>> lists = new HashMap<>();
     private Execution execution = Execution.detached();
 
     NameCache(Session session) {
@@ -31,18 +31,18 @@ final class NameCache {
     }
 
     CompletableFuture<List<String>> schemas(List<String> path) {
-        return fetch(new Key("schemas", path), lookup -> lookup.schemas(path));
+        return fetch(new CachedName("schemas", path), lookup -> lookup.schemas(path));
     }
 
     CompletableFuture<List<String>> tables(List<String> path) {
         return fetch(
-                new Key("tables", path),
+                new CachedName("tables", path),
                 lookup -> lookup.tables(path).stream().map(TableInfo::name).toList());
     }
 
     CompletableFuture<List<String>> columns(List<String> table) {
         return fetch(
-                new Key("columns", table),
+                new CachedName("columns", table),
                 lookup -> lookup.columns(table).stream().map(Column::name).toList());
     }
 
@@ -53,7 +53,7 @@ final class NameCache {
         lists.clear();
     }
 
-    private CompletableFuture<List<String>> fetch(Key key, Function<SchemaLookup, List<String>> list) {
+    private CompletableFuture<List<String>> fetch(CachedName key, Function<SchemaLookup, List<String>> list) {
         SchemaLookup lookup = new SchemaLookup(session, execution);
         return lists.computeIfAbsent(
                 key,

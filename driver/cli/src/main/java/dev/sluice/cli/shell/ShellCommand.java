@@ -1,8 +1,8 @@
 package dev.sluice.cli.shell;
 
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;

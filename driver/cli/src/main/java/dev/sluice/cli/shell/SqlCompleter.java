@@ -7,7 +7,7 @@ import com.google.common.base.Suppliers;
 import dev.sluice.cli.output.TerminalText;
 import dev.sluice.cli.script.ScriptToken;
 import dev.sluice.jdbc.parser.Commands;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,13 +1,13 @@
 package dev.sluice.jdbc.config;
 
-import dev.sluice.jdbc.config.Configuration.Entry;
+import dev.sluice.jdbc.config.Configuration.ConfiguredSource;
 import dev.sluice.loader.WarehouseType;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SourceType;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import dev.sluice.spi.config.Written;
 import dev.sluice.spi.run.StatementLimits;
+import dev.sluice.spi.text.Names;
 import dev.sluice.spi.yaml.YamlFile;
 import dev.sluice.spi.yaml.YamlNode;
 import java.nio.file.Path;
@@ -45,9 +45,9 @@ final class ConfigFile {
     Configuration read() {
         file.version(VERSION);
         YamlNode root = file.root().allowing("version", "sources", "warehouses", "params", "limits");
-        List<Entry<SourceType>> sources =
+        List<ConfiguredSource<SourceType>> sources =
                 entries(root.get("sources"), Registry.SOURCES, SourceType::name, SourceType::settings);
-        List<Entry<WarehouseType>> warehouses =
+        List<ConfiguredSource<WarehouseType>> warehouses =
                 entries(root.get("warehouses"), Registry.WAREHOUSES, WarehouseType::name, WarehouseType::settings);
         if (root.get("warehouses").entries().isEmpty()) {
             YamlNode listed = root.get("sources").required("at least one source, or else a warehouse");
@@ -71,9 +71,9 @@ final class ConfigFile {
         return new Configuration(sources, warehouses, parameters, StatementLimits.of(checked));
     }
 
-    private <T> List<Entry<T>> entries(
+    private <T> List<ConfiguredSource<T>> entries(
             YamlNode section, List<T> types, Function<T, String> nameOf, Function<T, List<Setting<?>>> settingsOf) {
-        List<Entry<T>> entries = new ArrayList<>();
+        List<ConfiguredSource<T>> entries = new ArrayList<>();
         section.entries().forEach((name, node) -> {
             if (!names.add(Names.fold(name))) {
                 node.mistake("Another schema has this name.");
@@ -84,7 +84,7 @@ final class ConfigFile {
                     .choice(types, nameOf)
                     .ifPresent(type -> {
                         List<Setting<?>> declared = settingsOf.apply(type);
-                        entries.add(Entry.parse(
+                        entries.add(ConfiguredSource.parse(
                                 name,
                                 type,
                                 declared,

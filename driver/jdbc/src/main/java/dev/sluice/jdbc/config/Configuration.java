@@ -1,13 +1,13 @@
 package dev.sluice.jdbc.config;
 
 import dev.sluice.loader.WarehouseType;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SourceType;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import dev.sluice.spi.config.Written;
 import dev.sluice.spi.run.StatementLimits;
+import dev.sluice.spi.text.Names;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,8 +23,8 @@ import java.util.stream.Stream;
  * @param parameters the defaults of scripts' named parameters
  */
 public record Configuration(
-        List<Entry<SourceType>> sources,
-        List<Entry<WarehouseType>> warehouses,
+        List<ConfiguredSource<SourceType>> sources,
+        List<ConfiguredSource<WarehouseType>> warehouses,
         Map<String, String> parameters,
         StatementLimits limits) {
     static final String DEFAULT_WAREHOUSE = "warehouse";
@@ -54,8 +54,8 @@ public record Configuration(
      *
      * @param identity text that changes when the entry may lead to other rows. It is for a digest, and never to be shown.
      */
-    public record Entry<T>(String name, T type, Settings settings, Secret identity) {
-        static <T> Entry<T> parse(
+    public record ConfiguredSource<T>(String name, T type, Settings settings, Secret identity) {
+        static <T> ConfiguredSource<T> parse(
                 String name,
                 T type,
                 List<Setting<?>> own,
@@ -80,16 +80,16 @@ public record Configuration(
                     }
                 });
             }
-            return new Entry<>(name, type, settings, new Secret(identity.toString()));
+            return new ConfiguredSource<>(name, type, settings, new Secret(identity.toString()));
         }
     }
 
-    public Stream<Entry<?>> entries() {
+    public Stream<ConfiguredSource<?>> entries() {
         return Stream.concat(sources.stream(), warehouses.stream());
     }
 
     /** The DuckDB file that stands in when no warehouse is configured. */
-    static Entry<WarehouseType> defaultWarehouse(
+    static ConfiguredSource<WarehouseType> defaultWarehouse(
             Map<String, Written> given, Path folder, BiConsumer<String, String> mistakes) {
         WarehouseType duckdb = Registry.WAREHOUSES.stream()
                 .filter(type -> type.name().equals("duckdb"))
@@ -102,6 +102,6 @@ public record Configuration(
                 written.put(name.equalsIgnoreCase(DEFAULT_WAREHOUSE) ? "path" : name, value);
             }
         });
-        return Entry.parse(DEFAULT_WAREHOUSE, duckdb, duckdb.settings(), written, folder, mistakes);
+        return ConfiguredSource.parse(DEFAULT_WAREHOUSE, duckdb, duckdb.settings(), written, folder, mistakes);
     }
 }

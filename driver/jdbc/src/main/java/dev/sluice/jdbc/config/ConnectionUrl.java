@@ -1,9 +1,8 @@
 package dev.sluice.jdbc.config;
 
-import dev.sluice.jdbc.config.Configuration.Entry;
+import dev.sluice.jdbc.config.Configuration.ConfiguredSource;
 import dev.sluice.loader.WarehouseType;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.SourceType;
@@ -11,6 +10,7 @@ import dev.sluice.spi.config.Setting;
 import dev.sluice.spi.config.Settings;
 import dev.sluice.spi.config.Written;
 import dev.sluice.spi.run.StatementLimits;
+import dev.sluice.spi.text.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -167,10 +167,11 @@ public final class ConnectionUrl {
             return new ConfigFile(checked.get(CONFIG), written).read();
         }
         SourceType source = type.get();
-        Entry<WarehouseType> warehouse = Configuration.defaultWarehouse(written, folder, note);
+        ConfiguredSource<WarehouseType> warehouse = Configuration.defaultWarehouse(written, folder, note);
         Stream.concat(Stream.of(WAREHOUSE), StatementLimits.SETTINGS.stream())
                 .forEach(setting -> written.keySet().removeIf(setting.name()::equalsIgnoreCase));
-        Entry<SourceType> only = Entry.parse(source.name(), source, source.settings(), written, folder, note);
+        ConfiguredSource<SourceType> only =
+                ConfiguredSource.parse(source.name(), source, source.settings(), written, folder, note);
         return new Configuration(List.of(only), List.of(warehouse), Map.of(), StatementLimits.of(checked));
     }
 

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** The rows of one of DatabaseMetaData's results, filled in by column name. */
 public final class MetadataRows {
     /** A row in the making. A column that is not set is NULL. */
-    final class Row {
+    final class ListingRow {
         private final @Nullable Object[] values = new @Nullable Object[columns.size()];
 
-        Row set(String name, @Nullable Object value) {
+        ListingRow set(String name, @Nullable Object value) {
             int index = names.indexOf(name);
             values[index] =
                     value == null ? null : Casts.cast(value, columns.get(index).type());
@@ -47,8 +47,8 @@ public final class MetadataRows {
         }
     }
 
-    Row add() {
-        Row row = new Row();
+    ListingRow add() {
+        ListingRow row = new ListingRow();
         rows.add(row.values);
         return row;
     }

@@ -1,7 +1,7 @@
 package dev.sluice.jdbc.metadata;
 
-import dev.sluice.spi.LikePattern;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.LikePattern;
+import dev.sluice.spi.text.Names;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

@@ -11,15 +11,15 @@ import static java.sql.DatabaseMetaData.functionReturnsTable;
 import static java.sql.DatabaseMetaData.importedKeyNoAction;
 import static java.sql.DatabaseMetaData.importedKeyNotDeferrable;
 
-import dev.sluice.jdbc.metadata.SchemaWalk.Place;
+import dev.sluice.jdbc.metadata.SchemaWalk.PlacedTable;
 import dev.sluice.jdbc.result.ReportedType;
 import dev.sluice.planner.function.Functions;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType.Kind;
 import dev.sluice.spi.ForeignKey;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Table;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.text.Names;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -44,7 +44,7 @@ record SchemaListings(SchemaWalk walk) {
         MetadataRows listing =
                 new MetadataRows("TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM"
                         + " TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
-        for (Place place : walk.tables(
+        for (PlacedTable place : walk.tables(
                 schemas,
                 info -> tables.test(info.name()) && types.test(info.kind().name()))) {
             row(listing, place)
@@ -57,7 +57,7 @@ record SchemaListings(SchemaWalk walk) {
     MetadataRows privileges(NamePattern schemas, NamePattern tables) {
         MetadataRows listing =
                 new MetadataRows("TABLE_CAT TABLE_SCHEM TABLE_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
-        for (Place place : walk.tables(schemas, info -> tables.test(info.name()))) {
+        for (PlacedTable place : walk.tables(schemas, info -> tables.test(info.name()))) {
             row(listing, place).set("GRANTEE", "").set("PRIVILEGE", "SELECT").set("IS_GRANTABLE", "NO");
         }
         return listing.sortedBy("TABLE_SCHEM", "TABLE_NAME");
@@ -84,7 +84,7 @@ record SchemaListings(SchemaWalk walk) {
         return listing.sortedBy("TABLE_SCHEM", "TABLE_NAME");
     }
 
-    private static MetadataRows.Row describe(MetadataRows.Row row, Column column) {
+    private static MetadataRows.ListingRow describe(MetadataRows.ListingRow row, Column column) {
         Kind kind = column.type().kind();
         long octets = 4L * ReportedType.of(column.type()).precision();
         return sized(row, column)
@@ -132,7 +132,7 @@ record SchemaListings(SchemaWalk walk) {
         return listing.sortedBy("PKTABLE_SCHEM", "PKTABLE_NAME", "FKTABLE_NAME");
     }
 
-    private static void add(MetadataRows listing, Place place, ForeignKey key) {
+    private static void add(MetadataRows listing, PlacedTable place, ForeignKey key) {
         for (int i = 0; i < key.columns().size(); i++) {
             listing.add()
                     .set("PKTABLE_SCHEM", place.schema())
@@ -188,31 +188,31 @@ record SchemaListings(SchemaWalk walk) {
         return listing.sortedBy("FUNCTION_SCHEM", "FUNCTION_NAME");
     }
 
-    private void eachTable(NamePattern schemas, NamePattern tables, BiConsumer<Place, Table> action) {
+    private void eachTable(NamePattern schemas, NamePattern tables, BiConsumer<PlacedTable, Table> action) {
         walk.open(walk.tables(schemas, info -> tables.test(info.name())), action);
     }
 
-    private static MetadataRows.Row function(MetadataRows listing, @Nullable String schema, String name) {
+    private static MetadataRows.ListingRow function(MetadataRows listing, @Nullable String schema, String name) {
         return listing.add()
                 .set("FUNCTION_SCHEM", schema)
                 .set("FUNCTION_NAME", name)
                 .set("SPECIFIC_NAME", name);
     }
 
-    private static MetadataRows.Row row(MetadataRows listing, Place place) {
+    private static MetadataRows.ListingRow row(MetadataRows listing, PlacedTable place) {
         return listing.add()
                 .set("TABLE_SCHEM", place.schema())
                 .set("TABLE_NAME", place.info().name());
     }
 
-    private static MetadataRows.Row typed(MetadataRows.Row row, Column column) {
+    private static MetadataRows.ListingRow typed(MetadataRows.ListingRow row, Column column) {
         ReportedType type = ReportedType.of(column.type());
         return row.set("COLUMN_NAME", column.name())
                 .set("DATA_TYPE", type.code())
                 .set("TYPE_NAME", type.name());
     }
 
-    private static MetadataRows.Row sized(MetadataRows.Row row, Column column) {
+    private static MetadataRows.ListingRow sized(MetadataRows.ListingRow row, Column column) {
         ReportedType type = ReportedType.of(column.type());
         return typed(row, column)
                 .set("COLUMN_SIZE", type.precision())

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
  */
 public record SchemaWalk(Session session, Execution execution) {
     /** A table whose columns have not been built. */
-    public record Place(String schema, Schema owner, TableInfo info) {}
+    public record PlacedTable(String schema, Schema owner, TableInfo info) {}
 
     record PlacedFunction(String schema, String name, TableFunction function) {}
 
@@ -44,13 +44,13 @@ public record SchemaWalk(Session session, Execution execution) {
         return names;
     }
 
-    public List<Place> tables(NamePattern schemas, Predicate<TableInfo> wanted) {
-        List<Place> places = new ArrayList<>();
+    public List<PlacedTable> tables(NamePattern schemas, Predicate<TableInfo> wanted) {
+        List<PlacedTable> places = new ArrayList<>();
         eachSchema(
                 schemas,
                 (name, schema) -> schema.tables(execution).stream()
                         .filter(wanted)
-                        .forEach(info -> places.add(new Place(name, schema, info))));
+                        .forEach(info -> places.add(new PlacedTable(name, schema, info))));
         return places;
     }
 
@@ -66,10 +66,10 @@ public record SchemaWalk(Session session, Execution execution) {
     }
 
     /** Builds each table. */
-    public void open(List<Place> places, BiConsumer<Place, Table> action) {
+    public void open(List<PlacedTable> places, BiConsumer<PlacedTable, Table> action) {
         Map<String, Function<String, Table>> browsers = new HashMap<>();
         places.stream()
-                .collect(Collectors.groupingBy(Place::schema))
+                .collect(Collectors.groupingBy(PlacedTable::schema))
                 .forEach((schema, inside) -> browsers.put(
                         schema,
                         inside.get(0)
@@ -79,7 +79,7 @@ public record SchemaWalk(Session session, Execution execution) {
                                                 .map(place -> place.info().name())
                                                 .collect(Collectors.toSet()),
                                         execution)));
-        for (Place place : places) {
+        for (PlacedTable place : places) {
             try {
                 action.accept(
                         place,

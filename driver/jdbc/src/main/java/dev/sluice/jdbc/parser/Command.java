@@ -1,6 +1,6 @@
 package dev.sluice.jdbc.parser;
 
-import dev.sluice.loader.LoadRequest;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.ParsedQuery;
 import java.util.List;
@@ -10,25 +10,25 @@ import java.util.Optional;
 public sealed interface Command {
     /** Whether the statement's result is rows, and not a count. */
     default boolean givesRows() {
-        return this instanceof Select || this instanceof Explain || this instanceof Browse;
+        return this instanceof QueryCommand || this instanceof Explain || this instanceof Browse;
     }
 
     /** A statement that runs a query. */
-    sealed interface Reading extends Command {
+    sealed interface ReadingCommand extends Command {
         ParsedQuery query();
     }
 
-    record Select(ParsedQuery query) implements Reading {}
+    record QueryCommand(ParsedQuery query) implements ReadingCommand {}
 
     /** The slice is the condition of REPLACE WHERE. */
-    record Load(
+    record LoadCommand(
             List<String> target,
             LoadRequest.Mode mode,
             Optional<Condition> slice,
             List<Option> options,
             ParsedQuery query,
             QueryText text)
-            implements Reading {}
+            implements ReadingCommand {}
 
     /**
      * {@code LOAD INTO schema.* ... FROM source}.
@@ -46,18 +46,18 @@ public sealed interface Command {
             List<ExpressionNode> except)
             implements Command {
         /** The load of one of the source's tables. */
-        public Load load(String table, LoadRequest.Mode fitted, List<Option> kept) {
+        public LoadCommand load(String table, LoadRequest.Mode fitted, List<Option> kept) {
             return LoadParser.loadOf(this, table, fitted, kept);
         }
     }
 
     /** ASSERT. Its query has a row, which holds the message, unless the condition is true. */
-    record Assert(ParsedQuery query, String condition) implements Reading {}
+    record Assert(ParsedQuery query, String condition) implements ReadingCommand {}
 
     /** An expression, and its text for messages. */
     record Condition(ExpressionNode expression, String text) {}
 
-    record CreateView(List<String> target, boolean replace, ParsedQuery query) implements Reading {}
+    record CreateView(List<String> target, boolean replace, ParsedQuery query) implements ReadingCommand {}
 
     /** {@code EXECUTE ON warehouse sql USING arguments}. */
     record Execute(String warehouse, ExpressionNode sql, List<ExpressionNode> arguments) implements Command {}
@@ -69,9 +69,9 @@ public sealed interface Command {
     record Refresh(Optional<String> source) implements Command {}
 
     /** SHOW or DESCRIBE. The name is that of a table for its columns, and for tables that of a schema or empty. */
-    record Browse(Listed listed, List<String> name) implements Command {}
+    record Browse(ListingKind listed, List<String> name) implements Command {}
 
-    enum Listed {
+    enum ListingKind {
         SCHEMAS,
         TABLES,
         COLUMNS

@@ -31,7 +31,7 @@ public final class Commands {
 
     public static Parsed parse(String sql, Lexicon lexicon) {
         TokenCursor in = new TokenCursor(sql, lexicon);
-        if (in.peek().kind() == SqlToken.Kind.END) {
+        if (in.peek().kind() == SqlToken.TokenKind.END) {
             throw new SluiceException(ErrorCode.SYNTAX, "The statement is empty.");
         }
         Command command = statement(in);
@@ -39,7 +39,7 @@ public final class Commands {
         while (in.accept(";")) {
             ended = true;
         }
-        if (in.peek().kind() != SqlToken.Kind.END) {
+        if (in.peek().kind() != SqlToken.TokenKind.END) {
             throw ended ? in.at().error(ErrorCode.SYNTAX, "Only one statement can be run at a time.") : in.unexpected();
         }
         return new Parsed(command, in.parameterCount());
@@ -58,14 +58,14 @@ public final class Commands {
                 || in.accept("DESCRIBE", "TABLE")
                 || in.accept("DESCRIBE")
                 || in.accept("DESC")) {
-            return new Command.Browse(Command.Listed.COLUMNS, in.qualifiedName());
+            return new Command.Browse(Command.ListingKind.COLUMNS, in.qualifiedName());
         }
         if (in.accept("SHOW", "TABLES")) {
             return new Command.Browse(
-                    Command.Listed.TABLES, in.accept("FROM") || in.accept("IN") ? in.qualifiedName() : List.of());
+                    Command.ListingKind.TABLES, in.accept("FROM") || in.accept("IN") ? in.qualifiedName() : List.of());
         }
         if (in.accept("SHOW", "SCHEMAS")) {
-            return new Command.Browse(Command.Listed.SCHEMAS, List.of());
+            return new Command.Browse(Command.ListingKind.SCHEMAS, List.of());
         }
         if (in.sees("SHOW")) {
             throw in.at()
@@ -79,7 +79,7 @@ public final class Commands {
         boolean analyze = in.accept("ANALYZE") || in.accept("ANALYSE") || in.accept("(", "ANALYZE", ")");
         in.accept("PLAN", "FOR");
         Command explained = explainable(in);
-        if (analyze && !(explained instanceof Command.Select)) {
+        if (analyze && !(explained instanceof Command.QueryCommand)) {
             throw at.error(ErrorCode.NOT_SUPPORTED, "EXPLAIN ANALYZE runs its statement, so it takes only a query.");
         }
         return new Command.Explain(explained, analyze);
@@ -110,7 +110,7 @@ public final class Commands {
         if (in.peek().isAny(WRITES)) {
             throw noSuchStatement(in.next().written());
         }
-        return new Command.Select(QueryParser.parse(in));
+        return new Command.QueryCommand(QueryParser.parse(in));
     }
 
     private static Command assertion(TokenCursor in) {
@@ -119,7 +119,7 @@ public final class Commands {
         ExpressionNode message =
                 in.after("AS", ExpressionParser::expression).orElse(new ExpressionNode.Literal(at, null));
         ExpressionNode fails = ExpressionNode.Operation.of(at, "IS NOT TRUE", condition.expression());
-        QueryNode query = QueryNode.Select.of(at, List.of(message), Optional.empty(), Optional.of(fails));
+        QueryNode query = QueryNode.SelectNode.of(at, List.of(message), Optional.empty(), Optional.of(fails));
         return new Command.Assert(QueryParser.whole(query, in), condition.text());
     }
 

@@ -66,7 +66,7 @@ final class FirstReleaseText {
                 i += type.mark();
             } else if (i > 0
                     && tokens.get(i - 1).is("INTERVAL")
-                    && token.kind() == SqlToken.Kind.TEXT
+                    && token.kind() == SqlToken.TokenKind.TEXT
                     && interval.matches()) {
                 sql.append(" '" + interval.group(1) + "' " + interval.group(2));
             } else if ((unit || span.names().get(i)) && !token.is("USER")) {

@@ -2,7 +2,7 @@ package dev.sluice.jdbc.parser;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.loader.LoadRequest;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.planner.eval.Literals;
 import dev.sluice.planner.function.Calls;
 import dev.sluice.planner.parser.ExpressionParser;
@@ -49,7 +49,8 @@ final class LoadParser {
         int mark = in.mark();
         int firstParameter = in.parameterCount();
         ParsedQuery query = QueryParser.parse(in);
-        return new Command.Load(target, mode, slice, options, query, new QueryText(in.since(mark), firstParameter));
+        return new Command.LoadCommand(
+                target, mode, slice, options, query, new QueryText(in.since(mark), firstParameter));
     }
 
     private static List<ExpressionNode> patterns(String keyword, TokenCursor in) {
@@ -57,20 +58,20 @@ final class LoadParser {
     }
 
     /** Its query is {@code SELECT *}, of just the rows that meet any REPLACE WHERE. */
-    static Command.Load loadOf(
+    static Command.LoadCommand loadOf(
             Command.Replicate whole, String table, LoadRequest.Mode mode, List<Command.Option> options) {
         TokenCursor in = new TokenCursor(Stream.concat(whole.source().stream(), Stream.of(table))
                 .map(name -> '"' + name.replace("\"", "\"\"") + '"')
                 .collect(joining(".", "SELECT * FROM ", "")));
-        QueryNode.Select all = (QueryNode.Select) QueryParser.parse(in).root();
-        QueryNode root = QueryNode.Select.of(
+        QueryNode.SelectNode all = (QueryNode.SelectNode) QueryParser.parse(in).root();
+        QueryNode root = QueryNode.SelectNode.of(
                 all.at(),
                 List.of(all.items().get(0).value()),
                 all.from(),
                 whole.slice().map(Command.Condition::expression));
         // No parameter of the statement is part of this query's text.
         QueryText text = new QueryText(in.since(0), Integer.MAX_VALUE);
-        return new Command.Load(
+        return new Command.LoadCommand(
                 Stream.concat(whole.target().stream(), Stream.of(table)).toList(),
                 mode,
                 whole.slice(),

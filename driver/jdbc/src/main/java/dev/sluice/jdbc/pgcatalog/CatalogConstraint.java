@@ -9,18 +9,18 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A table's primary key, or with a target one of its foreign keys. */
-record CatalogConstraint(CatalogRelation table, String name, List<String> columns, Optional<Target> target) {
-    record Target(CatalogRelation table, List<String> columns) {}
+record CatalogConstraint(CatalogRelation table, String name, List<String> columns, Optional<ReferencedKey> target) {
+    record ReferencedKey(CatalogRelation table, List<String> columns) {}
 
     /** One of a key's columns, by its index from 0. */
-    record Part(CatalogConstraint constraint, int index) {
+    record ConstraintColumn(CatalogConstraint constraint, int index) {
         String column() {
             return constraint.columns.get(index);
         }
     }
 
     long oid() {
-        return new ObjectKey(ObjectKey.Kind.CONSTRAINT, table.schema(), table.name(), name).oid();
+        return new ObjectKey(ObjectKey.ObjectKind.CONSTRAINT, table.schema(), table.name(), name).oid();
     }
 
     boolean isPrimary() {
@@ -28,13 +28,13 @@ record CatalogConstraint(CatalogRelation table, String name, List<String> column
     }
 
     /** The primary key that it is, or that it refers to. */
-    Target referenced() {
-        return target.orElse(new Target(table, columns));
+    ReferencedKey referenced() {
+        return target.orElse(new ReferencedKey(table, columns));
     }
 
-    List<Part> parts() {
+    List<ConstraintColumn> parts() {
         return IntStream.range(0, columns.size())
-                .mapToObj(index -> new Part(this, index))
+                .mapToObj(index -> new ConstraintColumn(this, index))
                 .toList();
     }
 

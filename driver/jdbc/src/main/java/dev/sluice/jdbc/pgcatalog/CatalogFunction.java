@@ -10,7 +10,7 @@ import java.util.List;
 /** A source's table function. */
 record CatalogFunction(CatalogNamespace namespace, String name, List<Column> parameters) {
     long oid() {
-        return new ObjectKey(ObjectKey.Kind.FUNCTION, namespace.name(), name, "").oid();
+        return new ObjectKey(ObjectKey.ObjectKind.FUNCTION, namespace.name(), name, "").oid();
     }
 
     String arguments() {

@@ -5,8 +5,8 @@ import com.google.common.collect.Lists;
 import dev.sluice.jdbc.pgdialect.PgValueType;
 import dev.sluice.planner.function.text.Quoting;
 import dev.sluice.spi.Column;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.TableInfo;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,7 @@ final class CatalogRelation {
     }
 
     boolean isIndex() {
-        return key.kind() == ObjectKey.Kind.INDEX;
+        return key.kind() == ObjectKey.ObjectKind.INDEX;
     }
 
     boolean isTable() {
@@ -100,7 +100,7 @@ final class CatalogRelation {
     /** The index that a table has if it {@link #hasKey}. */
     CatalogRelation index() {
         return new CatalogRelation(
-                namespace, info, definition, new ObjectKey(ObjectKey.Kind.INDEX, schema(), info.name(), ""));
+                namespace, info, definition, new ObjectKey(ObjectKey.ObjectKind.INDEX, schema(), info.name(), ""));
     }
 
     /** An index's table. Any other relation is its own. */

@@ -36,7 +36,7 @@ record CatalogSchema(String name, Function<Execution, CatalogSnapshot> snapshots
             "pg_proc.oid");
 
     /** Kept apart so that a session which reads only its sources never builds the rows. */
-    private static final class Holder {
+    private static final class SchemaHolder {
         static final Multimap<String, CatalogRows<?>> ROWS = ArrayListMultimap.create();
 
         static {
@@ -89,7 +89,7 @@ record CatalogSchema(String name, Function<Execution, CatalogSnapshot> snapshots
 
         @Override
         public boolean hasFewRows() {
-            return !Holder.ROWS.containsKey(shape.info().name());
+            return !SchemaHolder.ROWS.containsKey(shape.info().name());
         }
 
         @Override
@@ -113,9 +113,9 @@ record CatalogSchema(String name, Function<Execution, CatalogSnapshot> snapshots
                 @Override
                 public RowStream open(Execution execution) {
                     CatalogSearch search = new CatalogSearch(snapshots.apply(execution), request);
-                    return RowStream.of(
-                            FluentIterable.from(Holder.ROWS.get(shape.info().name()))
-                                    .transformAndConcat(rows -> rows.read(search, request.columns())));
+                    return RowStream.of(FluentIterable.from(
+                                    SchemaHolder.ROWS.get(shape.info().name()))
+                            .transformAndConcat(rows -> rows.read(search, request.columns())));
                 }
             };
         }

@@ -179,7 +179,7 @@ final class CatalogSnapshot implements Execution.Registration {
                         table,
                         key.name(),
                         names(key.columns()),
-                        Optional.of(new CatalogConstraint.Target(target, key.targetColumns()))));
+                        Optional.of(new CatalogConstraint.ReferencedKey(target, key.targetColumns()))));
             }
         }
         return keys;
@@ -211,7 +211,7 @@ final class CatalogSnapshot implements Execution.Registration {
     /** The table or view that an OID is of, or that its index or constraint belongs to. */
     Optional<CatalogRelation> owner(long oid) {
         return key(oid).flatMap(key -> namespace(key.schema())
-                .filter(unused -> key.kind() != ObjectKey.Kind.SCHEMA)
+                .filter(unused -> key.kind() != ObjectKey.ObjectKind.SCHEMA)
                 .map(namespace -> relations(namespace).get(key.owner())));
     }
 

@@ -140,9 +140,9 @@ final class InformationViews {
                                 ofKey(
                                         CatalogRows.of(
                                                 search -> keys(search).transformAndConcat(CatalogConstraint::parts)),
-                                        CatalogConstraint.Part::constraint),
+                                        CatalogConstraint.ConstraintColumn::constraint),
                                 part -> part.constraint().table())
-                        .with("column_name", CatalogConstraint.Part::column)
+                        .with("column_name", CatalogConstraint.ConstraintColumn::column)
                         .with("ordinal_position", part -> part.index() + 1)
                         .with("position_in_unique_constraint", InformationViews::placeInTarget));
         // In these two, the table is the one that a key refers to.
@@ -157,7 +157,7 @@ final class InformationViews {
                                 ofKey(
                                         CatalogRows.of(search ->
                                                 keysOfAnyTable(search).transformAndConcat(CatalogConstraint::parts)),
-                                        CatalogConstraint.Part::constraint),
+                                        CatalogConstraint.ConstraintColumn::constraint),
                                 part -> part.constraint().referenced().table())
                         .with(
                                 "column_name",
@@ -172,7 +172,7 @@ final class InformationViews {
         return search.constraints(search.relations(CatalogRelation::takesKeys));
     }
 
-    private static @Nullable Integer placeInTarget(CatalogConstraint.Part part) {
+    private static @Nullable Integer placeInTarget(CatalogConstraint.ConstraintColumn part) {
         return part.constraint()
                 .target()
                 .map(target -> Lists.transform(target.table().definition().key(), Column::name)

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * @param owner the name of the table or function that it is, or that it belongs to
  * @param name a constraint's name
  */
-record ObjectKey(Kind kind, String schema, String owner, String name) {
+record ObjectKey(ObjectKind kind, String schema, String owner, String name) {
     /** PostgreSQL keeps the lower OIDs for its own objects. */
     static final long FIRST_OID = 16_384;
 
@@ -28,7 +28,7 @@ record ObjectKey(Kind kind, String schema, String owner, String name) {
         SYSTEM_SCHEMAS.forEach((name, oid) -> SEEN.put(oid, ofSchema(name)));
     }
 
-    enum Kind {
+    enum ObjectKind {
         SCHEMA,
         RELATION,
         INDEX,
@@ -37,11 +37,11 @@ record ObjectKey(Kind kind, String schema, String owner, String name) {
     }
 
     static ObjectKey ofSchema(String schema) {
-        return new ObjectKey(Kind.SCHEMA, schema, "", "");
+        return new ObjectKey(ObjectKind.SCHEMA, schema, "", "");
     }
 
     static ObjectKey ofRelation(String schema, String name) {
-        return new ObjectKey(Kind.RELATION, schema, name, "");
+        return new ObjectKey(ObjectKind.RELATION, schema, name, "");
     }
 
     /** Empty unless this process has given out the OID. */
@@ -52,7 +52,7 @@ record ObjectKey(Kind kind, String schema, String owner, String name) {
     }
 
     long oid() {
-        Long fixed = kind == Kind.SCHEMA
+        Long fixed = kind == ObjectKind.SCHEMA
                 ? SYSTEM_SCHEMAS.get(schema)
                 : SystemRelation.find(schema, owner).map(SystemRelation::oid).orElse(null);
         if (fixed != null) {

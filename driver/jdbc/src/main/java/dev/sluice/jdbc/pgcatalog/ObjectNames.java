@@ -10,8 +10,8 @@ import dev.sluice.planner.function.text.Quoting;
 import dev.sluice.planner.type.Casts;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ record ObjectNames(Function<Execution, CatalogSnapshot> snapshots) implements Pg
             Pattern.compile("\\s*+(?:\"((?:[^\"]++|\"\")++)\"|([^\\s.\"]++))\\s*+(?:\\.(?!\\s*+\\z)|\\z)");
 
     /** Kept apart so that it is read only when it is needed. */
-    private static final class Holder {
+    private static final class NamesHolder {
         static final Map<Long, Map<String, String>> FUNCTIONS = ExportedRows.byOid("pg_proc");
     }
 
@@ -48,7 +48,7 @@ record ObjectNames(Function<Execution, CatalogSnapshot> snapshots) implements Pg
     }
 
     static Optional<Map<String, String>> systemFunction(long oid) {
-        return Optional.ofNullable(Holder.FUNCTIONS.get(oid));
+        return Optional.ofNullable(NamesHolder.FUNCTIONS.get(oid));
     }
 
     @Override
@@ -79,7 +79,7 @@ record ObjectNames(Function<Execution, CatalogSnapshot> snapshots) implements Pg
                 Optional.of(ServerTables.USER_OID)
                         .filter(user -> last.equals(snapshot.settings().user()));
             default ->
-                Maps.filterValues(Holder.FUNCTIONS, row -> last.equals(row.get("proname"))).keySet().stream()
+                Maps.filterValues(NamesHolder.FUNCTIONS, row -> last.equals(row.get("proname"))).keySet().stream()
                         .findFirst()
                         .or(() -> schemas(parts, snapshot)
                                 .flatMap(namespace -> snapshot.functions(namespace).values().stream())

@@ -11,8 +11,8 @@ import dev.sluice.planner.catalog.Mount;
 import dev.sluice.planner.catalog.SourceTable;
 import dev.sluice.planner.function.overload.Library;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Pushdown;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -21,7 +21,7 @@ record SystemRelation(long oid, String schema, TableInfo info, List<Column> colu
     static final String INFORMATION_SCHEMA = "information_schema";
 
     /** Kept apart so that a session which reads only its sources never builds the columns. */
-    private static final class Holder {
+    private static final class RelationsHolder {
         static final Map<Long, SystemRelation> BY_OID =
                 ImmutableMap.copyOf(Maps.transformValues(ExportedRows.byOid("relations"), SystemRelation::parse));
         static final Map<String, SystemRelation> BY_NAME =
@@ -36,11 +36,13 @@ record SystemRelation(long oid, String schema, TableInfo info, List<Column> colu
     }
 
     static Optional<SystemRelation> find(String schema, String name) {
-        return isSystem(schema) ? Optional.ofNullable(Holder.BY_NAME.get(schema + "." + name)) : Optional.empty();
+        return isSystem(schema)
+                ? Optional.ofNullable(RelationsHolder.BY_NAME.get(schema + "." + name))
+                : Optional.empty();
     }
 
     static Optional<SystemRelation> find(long oid) {
-        return Optional.ofNullable(Holder.BY_OID.get(oid));
+        return Optional.ofNullable(RelationsHolder.BY_OID.get(oid));
     }
 
     static boolean isSystem(String schema) {

@@ -48,7 +48,7 @@ public final class PgDialect implements QueryDialect {
         TokenCursor in = new TokenCursor(text, LEXICON);
         TypeName written = TypeParser.type(in);
         return PgCasts.typeOf(written)
-                .filter(unused -> in.peek().kind() == SqlToken.Kind.END)
+                .filter(unused -> in.peek().kind() == SqlToken.TokenKind.END)
                 .map(base -> written.dimensions() > 0 ? PgValueType.arrayOf(base) : PgValueType.of(base));
     }
 

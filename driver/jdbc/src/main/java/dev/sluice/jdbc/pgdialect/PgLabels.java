@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.sluice.planner.bind.ColumnName;
 import dev.sluice.planner.syntax.ExpressionNode;
 import dev.sluice.planner.syntax.QueryNode;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,7 +21,7 @@ final class PgLabels {
 
     /** A name that a cast or a CASE around the expression keeps. */
     private static Optional<String> own(ExpressionNode node) {
-        if (node instanceof ExpressionNode.Name name) {
+        if (node instanceof ExpressionNode.NameNode name) {
             return Optional.of(name.last());
         } else if (node instanceof ExpressionNode.FieldOf field) {
             return Optional.of(field.name());
@@ -33,7 +33,7 @@ final class PgLabels {
             return own(Iterables.getLast(choice.branches()));
         } else if (node instanceof ExpressionNode.Subquery subquery) {
             return Optional.of(
-                    subquery.use() == ExpressionNode.Subquery.Use.VALUE
+                    subquery.use() == ExpressionNode.Subquery.SubqueryUse.VALUE
                             ? firstColumn(subquery.query())
                             : Names.fold(subquery.use().name()));
         } else if (node instanceof ExpressionNode.Operation operation) {
@@ -64,7 +64,7 @@ final class PgLabels {
     }
 
     private static String firstColumn(QueryNode query) {
-        if (query instanceof QueryNode.Select select) {
+        if (query instanceof QueryNode.SelectNode select) {
             QueryNode.SelectItem first = select.items().get(0);
             return first.alias().orElseGet(() -> of(first.value()).label());
         } else if (query instanceof QueryNode.Ordered ordered) {

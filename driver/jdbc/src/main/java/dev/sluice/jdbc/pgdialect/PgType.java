@@ -2,7 +2,7 @@ package dev.sluice.jdbc.pgdialect;
 
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.Arrays;
 import java.util.Optional;
 import org.apache.calcite.rel.type.RelDataType;

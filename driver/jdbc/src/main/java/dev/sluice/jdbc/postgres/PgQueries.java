@@ -7,9 +7,9 @@ import dev.sluice.jdbc.pgdialect.PgDialect;
 import dev.sluice.jdbc.pgdialect.PgSettings;
 import dev.sluice.jdbc.pgdialect.PgType;
 import dev.sluice.jdbc.pgdialect.PgValueType;
-import dev.sluice.jdbc.session.Result;
 import dev.sluice.jdbc.session.Runner;
 import dev.sluice.jdbc.session.Session;
+import dev.sluice.jdbc.session.StatementResult;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.Query;
 import dev.sluice.planner.algebra.Lineage;
@@ -61,7 +61,7 @@ public final class PgQueries {
         Command command = parsed.command();
         Optional<List<PgColumn>> columns = Runner.fixedColumns(command).map(PgQueries::plain);
         if ((command instanceof Command.Explain explain ? explain.statement() : command)
-                instanceof Command.Reading reading) {
+                instanceof Command.ReadingCommand reading) {
             Planner planner = runner.planner(reading, Permit.DESCRIBE);
             try {
                 if (types.contains(Types.UNKNOWN)) {
@@ -76,7 +76,7 @@ public final class PgQueries {
                         }
                     }
                 }
-                if (command instanceof Command.Select) {
+                if (command instanceof Command.QueryCommand) {
                     columns = Optional.of(
                             columns(planner.plan(reading.query(), new Parameters.Declared(types), dialect::shown)));
                 }
@@ -115,14 +115,14 @@ public final class PgQueries {
                 throw e.in("$" + (values.size() + 1));
             }
         }
-        if (command instanceof Command.Select select) {
+        if (command instanceof Command.QueryCommand select) {
             Query query = runner.planner(select).plan(select.query(), Parameters.of(values), dialect::shown);
-            return new PgResult.Rows(columns(query), query.open());
+            return new PgResult.PgRows(columns(query), query.open());
         }
-        Result result = runner.run(command, values, 0);
-        return result instanceof Result.Rows rows
-                ? new PgResult.Rows(plain(rows.columns()), rows.rows())
-                : new PgResult.Count(((Result.Count) result).count());
+        StatementResult result = runner.run(command, values, 0);
+        return result instanceof StatementResult.ResultRows rows
+                ? new PgResult.PgRows(plain(rows.columns()), rows.rows())
+                : new PgResult.PgCount(((StatementResult.UpdateCount) result).count());
     }
 
     private static List<PgColumn> plain(List<Column> columns) {

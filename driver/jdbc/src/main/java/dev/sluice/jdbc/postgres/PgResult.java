@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What a statement gives. */
 public sealed interface PgResult {
-    record Rows(List<PgColumn> columns, RowStream rows) implements PgResult {}
+    record PgRows(List<PgColumn> columns, RowStream rows) implements PgResult {}
 
-    record Count(long count) implements PgResult {}
+    record PgCount(long count) implements PgResult {}
 }

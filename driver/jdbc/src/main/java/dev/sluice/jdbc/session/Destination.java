@@ -2,8 +2,8 @@ package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.config.Configuration;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,7 +28,7 @@ record Destination(String warehouse, Optional<String> schema, String name) {
             throw new SluiceException(ErrorCode.SYNTAX, "A target is schema.*, warehouse.* or warehouse.schema.*.");
         }
         List<String> warehouses = session.configuration().warehouses().stream()
-                .map(Configuration.Entry::name)
+                .map(Configuration.ConfiguredSource::name)
                 .toList();
         return written.size() == 1 && Names.match(written.get(0), warehouses).isEmpty()
                 ? new Destination(warehouses.get(0), Optional.of(written.get(0)), "*")

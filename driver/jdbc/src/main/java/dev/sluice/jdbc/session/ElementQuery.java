@@ -1,6 +1,6 @@
 package dev.sluice.jdbc.session;
 
-import dev.sluice.loader.LoadQuery;
+import dev.sluice.loader.request.LoadQuery;
 import dev.sluice.planner.ParentQuery;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.Filter;

@@ -1,18 +1,18 @@
 package dev.sluice.jdbc.session;
 
-import dev.sluice.loader.LoadChanges;
-import dev.sluice.loader.LoadQuery;
-import dev.sluice.loader.LoadRequest;
+import dev.sluice.loader.request.LoadChanges;
+import dev.sluice.loader.request.LoadQuery;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.planner.FedQuery;
 import dev.sluice.planner.Query;
 import dev.sluice.spi.ChangeFeed;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Values;
 import dev.sluice.spi.config.Secret;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

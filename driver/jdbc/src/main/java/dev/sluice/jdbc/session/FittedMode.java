@@ -1,10 +1,10 @@
 package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.parser.Command;
-import dev.sluice.loader.LoadRequest;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.spi.Column;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Table;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.metadata.NamePattern;
 import dev.sluice.jdbc.metadata.SchemaWalk;
-import dev.sluice.jdbc.metadata.SchemaWalk.Place;
+import dev.sluice.jdbc.metadata.SchemaWalk.PlacedTable;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.Execution;
@@ -25,10 +25,10 @@ record InformationSchema(Session session) implements Schema {
 
     private static final String CATALOG = "sluice";
 
-    private record Field(Place table, Column column, int position) {}
+    private record ListedColumn(PlacedTable table, Column column, int position) {}
 
     /** A primary key, or with a target a foreign key. */
-    private record Constraint(Place table, String name, List<Column> columns, Optional<ForeignKey> target) {}
+    private record Constraint(PlacedTable table, String name, List<Column> columns, Optional<ForeignKey> target) {}
 
     private record KeyColumn(Constraint constraint, int index) {}
 
@@ -97,9 +97,9 @@ record InformationSchema(Session session) implements Schema {
     }
 
     private Table columns() {
-        return ofTable(new ListTable<>(this::fields), Field::table)
+        return ofTable(new ListTable<>(this::fields), ListedColumn::table)
                 .with("column_name", DataType.VARCHAR, field -> field.column().name())
-                .with("ordinal_position", DataType.INTEGER, Field::position)
+                .with("ordinal_position", DataType.INTEGER, ListedColumn::position)
                 .with("column_default", DataType.VARCHAR, field -> null)
                 .with("is_nullable", DataType.VARCHAR, field -> field.column().nullable() ? "YES" : "NO")
                 .with(
@@ -159,7 +159,7 @@ record InformationSchema(Session session) implements Schema {
                 KeyColumn::constraint);
     }
 
-    private static <T> ListTable<T> ofTable(ListTable<T> rows, Function<T, Place> table) {
+    private static <T> ListTable<T> ofTable(ListTable<T> rows, Function<T, PlacedTable> table) {
         return rows.with("table_catalog", DataType.VARCHAR, row -> CATALOG)
                 .with("table_schema", DataType.VARCHAR, row -> table.apply(row).schema())
                 .with(
@@ -177,7 +177,7 @@ record InformationSchema(Session session) implements Schema {
                 .with("constraint_name", DataType.VARCHAR, row -> key.apply(row).name());
     }
 
-    private List<Place> places(BiPredicate<String, String> wanted, Execution execution) {
+    private List<PlacedTable> places(BiPredicate<String, String> wanted, Execution execution) {
         return new SchemaWalk(session, execution)
                 .tables(
                         NamePattern.of(schema ->
@@ -185,11 +185,11 @@ record InformationSchema(Session session) implements Schema {
                         table -> wanted.test("table_name", table.name()));
     }
 
-    private List<Field> fields(BiPredicate<String, String> wanted, Execution execution) {
-        List<Field> fields = new ArrayList<>();
+    private List<ListedColumn> fields(BiPredicate<String, String> wanted, Execution execution) {
+        List<ListedColumn> fields = new ArrayList<>();
         new SchemaWalk(session, execution).open(places(wanted, execution), (place, table) -> {
             int before = fields.size();
-            table.columns().forEach(column -> fields.add(new Field(place, column, fields.size() - before + 1)));
+            table.columns().forEach(column -> fields.add(new ListedColumn(place, column, fields.size() - before + 1)));
         });
         return fields;
     }
@@ -220,7 +220,8 @@ record InformationSchema(Session session) implements Schema {
         return table + "_pkey";
     }
 
-    private static @Nullable Integer declared(Field field, DataType.Kind kind, Function<DataType, Integer> figure) {
+    private static @Nullable Integer declared(
+            ListedColumn field, DataType.Kind kind, Function<DataType, Integer> figure) {
         DataType type = field.column().type();
         return type.kind() == kind && figure.apply(type) != DataType.UNSPECIFIED ? figure.apply(type) : null;
     }

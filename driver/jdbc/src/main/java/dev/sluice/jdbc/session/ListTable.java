@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class ListTable<T> implements Table {
     /** Makes the list. It may leave out the items in which a column of text has a value that is not wanted. */
     @FunctionalInterface
-    interface Lister<T> {
+    interface RowLister<T> {
         List<T> list(BiPredicate<String, String> wanted, Execution execution);
     }
 
-    private final Lister<T> items;
+    private final RowLister<T> items;
     private final Map<Column, Function<T, @Nullable Object>> getters = new LinkedHashMap<>();
 
-    ListTable(Lister<T> items) {
+    ListTable(RowLister<T> items) {
         this.items = items;
     }
 

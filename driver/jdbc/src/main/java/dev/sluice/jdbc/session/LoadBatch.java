@@ -1,9 +1,9 @@
 package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.support.JdbcErrors;
-import dev.sluice.loader.LoadRequest;
 import dev.sluice.loader.LoadResult;
 import dev.sluice.loader.Loader;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.LoadReport;

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.hash.Hashing;
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.parser.QueryText;
-import dev.sluice.loader.ChildQuery;
-import dev.sluice.loader.LoadChanges;
-import dev.sluice.loader.LoadQuery;
-import dev.sluice.loader.LoadRequest;
+import dev.sluice.loader.request.ChildQuery;
+import dev.sluice.loader.request.LoadChanges;
+import dev.sluice.loader.request.LoadQuery;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.planner.FedQuery;
 import dev.sluice.planner.ParentQuery;
 import dev.sluice.planner.Planner;
@@ -21,7 +21,6 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.Filter;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.NestedArray;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
@@ -30,6 +29,7 @@ import dev.sluice.spi.Values;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Relation;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,14 +56,14 @@ final class LoadStatement implements LoadQuery {
     /** Null unless the loader has asked for the {@link #children}. */
     private @Nullable ParentQuery parent;
 
-    LoadStatement(Session session, Command.Load load, List<@Nullable Object> values, Planner planner) {
+    LoadStatement(Session session, Command.LoadCommand load, List<@Nullable Object> values, Planner planner) {
         this(session, Destination.of(load.target(), session), load, values, planner);
     }
 
     LoadStatement(
             Session session,
             Destination destination,
-            Command.Load load,
+            Command.LoadCommand load,
             List<@Nullable Object> values,
             Planner planner) {
         Parameters parameters = Parameters.of(values);
@@ -98,7 +98,7 @@ final class LoadStatement implements LoadQuery {
 
     /** An option's value: a name stands for itself, a list in parentheses has commas, and anything else is evaluated. */
     private static String text(String option, ExpressionNode value, Planner planner, Parameters parameters) {
-        if (value instanceof ExpressionNode.Name name && name.parts().size() == 1) {
+        if (value instanceof ExpressionNode.NameNode name && name.parts().size() == 1) {
             return name.last();
         }
         if (value instanceof ExpressionNode.Operation list && list.name().equals("ROW")) {

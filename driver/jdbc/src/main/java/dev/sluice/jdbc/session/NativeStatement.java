@@ -10,7 +10,7 @@ import dev.sluice.spi.engine.Engine;
 import java.util.List;
 
 /** An EXECUTE ON. */
-record NativeStatement(String warehouse, Engine engine, Engine.Statement statement) implements Change {
+record NativeStatement(String warehouse, Engine engine, Engine.Statement statement) implements WarehouseChange {
     static NativeStatement of(Session session, Command.Execute execute, Planner planner, Parameters parameters) {
         session.checkNativeQueries();
         String warehouse = session.warehouseName(execute.warehouse());

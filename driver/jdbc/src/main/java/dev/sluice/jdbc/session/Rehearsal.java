@@ -57,7 +57,7 @@ public final class Rehearsal {
     }
 
     private List<String> explain(Runner runner, Command command, List<@Nullable Object> values) {
-        if (command instanceof Command.Load load) {
+        if (command instanceof Command.LoadCommand load) {
             LoadStatement statement = new LoadStatement(session, load, values, runner.planner(load, Permit.DESCRIBE));
             List<String> plan = statement.explain();
             statement.foretell(this::forecast, runner.execution());
@@ -87,7 +87,7 @@ public final class Rehearsal {
     }
 
     private Optional<Destination> target(Command command) {
-        if (command instanceof Command.Load load) {
+        if (command instanceof Command.LoadCommand load) {
             return Optional.of(Destination.of(load.target(), session));
         }
         if (command instanceof Command.Replicate whole) {

@@ -6,20 +6,20 @@ import static java.util.stream.Collectors.mapping;
 
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.jdbc.support.JdbcErrors;
-import dev.sluice.loader.LoadRequest;
 import dev.sluice.loader.Loader;
+import dev.sluice.loader.request.LoadRequest;
 import dev.sluice.planner.Planner;
 import dev.sluice.planner.catalog.Mount;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Schema;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.Table;
 import dev.sluice.spi.TableInfo;
 import dev.sluice.spi.engine.Engine.Permit;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,7 +158,7 @@ final class Replication {
                 return new Taken(0, "left as it is, as it has no rows to infer its key's columns from");
             }
             FittedMode fitted = FittedMode.of(whole, table);
-            Command.Load command = whole.load(name, fitted.mode(), fitted.options());
+            Command.LoadCommand command = whole.load(name, fitted.mode(), fitted.options());
             LoadStatement load =
                     new LoadStatement(runner.session(), destination.sibling(name), command, values, planner);
             String plan = load.checkedMode() + fitted.remark();

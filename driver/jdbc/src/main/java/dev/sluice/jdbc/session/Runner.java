@@ -12,12 +12,12 @@ import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.Values;
 import dev.sluice.spi.engine.Engine.Permit;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,24 +49,24 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
      *
      * @param maxRows the most rows that a query gives; 0 for no limit
      */
-    public Result run(Command command, List<@Nullable Object> values, long maxRows) {
-        if (command instanceof Command.Select select) {
+    public StatementResult run(Command command, List<@Nullable Object> values, long maxRows) {
+        if (command instanceof Command.QueryCommand select) {
             Query query = query(select, values);
-            return new Result.Rows(query.columns(), (maxRows > 0 ? query.limit(maxRows) : query).open());
+            return new StatementResult.ResultRows(query.columns(), (maxRows > 0 ? query.limit(maxRows) : query).open());
         }
         if (command instanceof Command.Explain explain) {
             List<@Nullable Object[]> rows = new ArrayList<>();
             List<String> lines = explain.analyze()
-                    ? query((Command.Select) explain.statement(), values).analyze()
+                    ? query((Command.QueryCommand) explain.statement(), values).analyze()
                     : explain(explain.statement(), values);
             lines.forEach(line -> rows.add(new @Nullable Object[] {session.mask(line)}));
-            return new Result.Rows(PLAN, RowStream.of(rows));
+            return new StatementResult.ResultRows(PLAN, RowStream.of(rows));
         }
         if (command instanceof Command.Browse browse) {
             BrowseStatement statement = new BrowseStatement(browse);
             List<@Nullable Object[]> rows =
                     statement.rows(new StatementCatalog(catalog(browse, Permit.DESCRIBE), execution));
-            return new Result.Rows(statement.columns(), RowStream.of(rows.subList(0, (int)
+            return new StatementResult.ResultRows(statement.columns(), RowStream.of(rows.subList(0, (int)
                     Math.min(rows.size(), maxRows > 0 ? maxRows : Long.MAX_VALUE))));
         }
         if (command instanceof Command.Refresh refresh) {
@@ -74,18 +74,18 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
                     .map(List::of)
                     .orElse(List.copyOf(session.sources().keySet()));
             names.forEach(name -> refresh(name, session.source(name)));
-            return new Result.Count(0);
+            return new StatementResult.UpdateCount(0);
         }
         if (command instanceof Command.Assert assertion) {
             check(assertion, values);
-            return new Result.Count(0);
+            return new StatementResult.UpdateCount(0);
         }
         if (session.isReadOnly()) {
             throw new SluiceException(
                     ErrorCode.READ_ONLY, "This connection is read-only, so it cannot change a warehouse.");
         }
-        if (command instanceof Command.Load load) {
-            return new Result.Count(load(load, values));
+        if (command instanceof Command.LoadCommand load) {
+            return new StatementResult.UpdateCount(load(load, values));
         }
         if (command instanceof Command.Replicate whole) {
             LoadBatch batch = new LoadBatch(session);
@@ -93,12 +93,12 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
                     Destination.ofAll(whole.target(), session),
                     whole.mode(),
                     () -> new Replication(this, whole, values));
-            return new Result.Count(replication.run(batch));
+            return new StatementResult.UpdateCount(replication.run(batch));
         }
-        return new Result.Count(change(command, values).run(execution));
+        return new StatementResult.UpdateCount(change(command, values).run(execution));
     }
 
-    private long load(Command.Load command, List<@Nullable Object> values) {
+    private long load(Command.LoadCommand command, List<@Nullable Object> values) {
         LoadBatch batch = new LoadBatch(session);
         Function<Runner, Long> attempt = runner -> {
             LoadStatement load = new LoadStatement(session, command, values, runner.planner(command, Permit.WRITE));
@@ -124,12 +124,12 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         }
     }
 
-    private Query query(Command.Reading select, List<@Nullable Object> values) {
+    private Query query(Command.ReadingCommand select, List<@Nullable Object> values) {
         return planner(select).plan(select.query(), Parameters.of(values));
     }
 
     /** The planner for a query that is to be run. */
-    public Planner planner(Command.Reading select) {
+    public Planner planner(Command.ReadingCommand select) {
         return planner(select, session.isReadOnly() ? Permit.READ : Permit.WRITE);
     }
 
@@ -144,20 +144,20 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         if (command instanceof Command.Browse browse) {
             return List.of("List " + Names.fold(browse.listed().name()));
         }
-        if (command instanceof Command.Load load) {
+        if (command instanceof Command.LoadCommand load) {
             return new LoadStatement(session, load, values, planner(load, Permit.DESCRIBE)).explain();
         }
         if (command instanceof Command.Replicate whole) {
             return new Replication(this, whole, values).explain();
         }
-        return command instanceof Command.Select || command instanceof Command.Assert
+        return command instanceof Command.QueryCommand || command instanceof Command.Assert
                 ? planner(command, Permit.DESCRIBE)
-                        .plan(((Command.Reading) command).query(), Parameters.of(values))
+                        .plan(((Command.ReadingCommand) command).query(), Parameters.of(values))
                         .explain()
                 : change(command, values).explain();
     }
 
-    private Change change(Command command, List<@Nullable Object> values) {
+    private WarehouseChange change(Command command, List<@Nullable Object> values) {
         Planner planner = planner(command, Permit.DESCRIBE);
         return command instanceof Command.CreateView view
                 ? new ViewStatement(session, view, planner.plan(view.query(), Parameters.of(values)))
@@ -173,7 +173,7 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
         }
         for (Parameters parameters : Parameters.Unbound.values()) {
             if (!((command instanceof Command.Explain explain ? explain.statement() : command)
-                    instanceof Command.Reading reading)) {
+                    instanceof Command.ReadingCommand reading)) {
                 break;
             }
             try {
@@ -205,10 +205,10 @@ public record Runner(Session session, Execution execution, List<Mount> mounts) {
                 dialect.searchPath(),
                 mount -> {
                     if (mount.schema() instanceof Source source) {
-                        if (command instanceof Command.Load) {
+                        if (command instanceof Command.LoadCommand) {
                             source.refresh(execution);
                         }
-                        if (command instanceof Command.Load || command instanceof Command.Replicate) {
+                        if (command instanceof Command.LoadCommand || command instanceof Command.Replicate) {
                             source.beginLoad(execution);
                         }
                     }

@@ -6,7 +6,6 @@ import dev.sluice.planner.catalog.Mount;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
 import dev.sluice.spi.LoadReport;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RequestRecord;
 import dev.sluice.spi.RowStream;
@@ -14,6 +13,7 @@ import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.Source;
 import dev.sluice.spi.config.SecretMasker;
 import dev.sluice.spi.run.MemoryPool;
+import dev.sluice.spi.text.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -64,7 +64,7 @@ public final class Session implements AutoCloseable {
         defaultSchema = mounts.get(0).name();
     }
 
-    private void add(Configuration.Entry<?> entry, boolean cheap, Supplier<Source> creator) {
+    private void add(Configuration.ConfiguredSource<?> entry, boolean cheap, Supplier<Source> creator) {
         try {
             Source source = creator.get();
             sources.put(entry.name(), source);

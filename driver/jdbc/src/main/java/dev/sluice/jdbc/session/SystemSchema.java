@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
 final class SystemSchema implements Schema {
     private static final int REQUESTS_KEPT = 1_000;
 
-    private record Load(String warehouse, LoadEntry entry) {}
+    private record LoggedLoad(String warehouse, LoadEntry entry) {}
 
-    private record Listed(Mount mount, TableInfo info) {}
+    private record ListedTable(Mount mount, TableInfo info) {}
 
     private record ListedFunction(String source, String name, String parameters) {}
 
-    private record Described(Listed table, int position, Column column, String remarks, int keyIndex) {}
+    private record Described(ListedTable table, int position, Column column, String remarks, int keyIndex) {}
 
     private final List<Mount> mounts;
     private final Deque<RequestRecord> requests = new ArrayDeque<>();
@@ -60,30 +60,30 @@ final class SystemSchema implements Schema {
         return List.copyOf(requests);
     }
 
-    private List<Load> listLoads(BiPredicate<String, String> wanted, Execution execution) {
+    private List<LoggedLoad> listLoads(BiPredicate<String, String> wanted, Execution execution) {
         return loaders.entrySet().stream()
                 .filter(warehouse -> wanted.test("warehouse", warehouse.getKey()))
                 .flatMap(warehouse -> at(
                                 warehouse.getKey(), () -> warehouse.getValue().log(execution))
                         .stream()
-                        .map(entry -> new Load(warehouse.getKey(), entry)))
+                        .map(entry -> new LoggedLoad(warehouse.getKey(), entry)))
                 .toList();
     }
 
-    private List<Listed> listTables(BiPredicate<String, String> wanted, Execution execution) {
+    private List<ListedTable> listTables(BiPredicate<String, String> wanted, Execution execution) {
         return mounts.stream()
                 .filter(mount -> wanted.test("source", mount.name()))
                 .flatMap(mount -> at(mount.name(), () -> mount.schema().tables(execution)).stream()
-                        .map(info -> new Listed(mount, info)))
+                        .map(info -> new ListedTable(mount, info)))
                 .filter(table -> wanted.test("table_name", table.info().name()))
                 .toList();
     }
 
     private List<Described> listColumns(BiPredicate<String, String> wanted, Execution execution) {
         List<Described> described = new ArrayList<>();
-        List<Listed> tables = listTables(wanted, execution);
+        List<ListedTable> tables = listTables(wanted, execution);
         Map<String, Function<String, Table>> browsers = new HashMap<>();
-        for (Listed listed : tables) {
+        for (ListedTable listed : tables) {
             Function<String, Table> browser = browsers.computeIfAbsent(
                     listed.mount().name(),
                     source -> listed.mount()
@@ -211,7 +211,7 @@ final class SystemSchema implements Schema {
                         .with("error", DataType.VARCHAR, RequestRecord::error);
             default ->
                 new ListTable<>(this::listLoads)
-                        .with("warehouse", DataType.VARCHAR, Load::warehouse)
+                        .with("warehouse", DataType.VARCHAR, LoggedLoad::warehouse)
                         .with("id", DataType.VARCHAR, load -> load.entry().id())
                         .with("target", DataType.VARCHAR, load -> load.entry().target())
                         .with("mode", DataType.VARCHAR, load -> load.entry().mode())

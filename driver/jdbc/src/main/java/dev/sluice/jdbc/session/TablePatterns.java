@@ -1,9 +1,9 @@
 package dev.sluice.jdbc.session;
 
 import dev.sluice.spi.ErrorCode;
-import dev.sluice.spi.LikePattern;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.LikePattern;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -2,7 +2,7 @@ package dev.sluice.jdbc.session;
 
 import dev.sluice.jdbc.parser.Command;
 import dev.sluice.loader.Loader;
-import dev.sluice.loader.ViewRequest;
+import dev.sluice.loader.request.ViewRequest;
 import dev.sluice.planner.Query;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Execution;
@@ -11,7 +11,7 @@ import dev.sluice.spi.engine.Declined;
 import java.util.List;
 
 /** A CREATE VIEW. The query is Sluice's SQL, and the warehouse keeps a translation of it. */
-final class ViewStatement implements Change {
+final class ViewStatement implements WarehouseChange {
     private final Loader loader;
     private final Destination destination;
     private final ViewRequest request;

@@ -16,18 +16,18 @@ import java.util.function.UnaryOperator;
 /** Makes the SQLExceptions that leave the driver. */
 public final class JdbcErrors {
     @FunctionalInterface
-    public interface Action<T> {
+    public interface GuardedAction<T> {
         T run() throws SQLException;
     }
 
     private JdbcErrors() {}
 
-    public static <T> T guard(Action<T> action) throws SQLException {
+    public static <T> T guard(GuardedAction<T> action) throws SQLException {
         return guard(action, text -> text);
     }
 
     /** Runs an action, and translates whatever it throws. */
-    public static <T> T guard(Action<T> action, UnaryOperator<String> mask) throws SQLException {
+    public static <T> T guard(GuardedAction<T> action, UnaryOperator<String> mask) throws SQLException {
         try {
             return action.run();
         } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError | OutOfMemoryError e) {

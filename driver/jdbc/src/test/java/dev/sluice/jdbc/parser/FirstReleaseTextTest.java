@@ -14,8 +14,8 @@ class FirstReleaseTextTest {
         List<String> lines = Resources.readLines(getClass().getResource("first-release.txt"), UTF_8);
         assertThat(lines).hasSize(17);
         for (int i = 1; i < lines.size(); i += 2) {
-            Command.Load load =
-                    (Command.Load) Commands.parse("LOAD INTO x " + lines.get(i)).command();
+            Command.LoadCommand load = (Command.LoadCommand)
+                    Commands.parse("LOAD INTO x " + lines.get(i)).command();
             assertThat(load.text().asOfFirstRelease())
                     .contains(lines.get(i + 1).replace("\\n", System.lineSeparator()));
         }

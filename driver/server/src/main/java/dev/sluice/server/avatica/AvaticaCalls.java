@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AvaticaCalls extends MetaImpl implements ProtobufMeta {
     @FunctionalInterface
-    private interface Lister {
+    private interface MetadataCall {
         ResultSet list(DatabaseMetaData metadata) throws SQLException;
     }
 
@@ -45,7 +45,7 @@ final class AvaticaCalls extends MetaImpl implements ProtobufMeta {
         this.log = log;
     }
 
-    private <T> T on(String connectionId, RemoteConnection.Action<T> action) {
+    private <T> T on(String connectionId, RemoteConnection.ConnectionAction<T> action) {
         try {
             return clients.get(connectionId).use(action);
         } catch (SQLException e) {
@@ -116,7 +116,7 @@ final class AvaticaCalls extends MetaImpl implements ProtobufMeta {
     }
 
     /** A listing goes in one frame, so no statement is kept for it. */
-    private MetaResultSet list(ConnectionHandle handle, Lister lister) {
+    private MetaResultSet list(ConnectionHandle handle, MetadataCall lister) {
         return on(handle.id, client -> {
             try (ResultSet rows = lister.list(client.jdbc().getMetaData())) {
                 ResultFrames frames = new ResultFrames(rows, fineTime);

@@ -20,7 +20,7 @@ final class RemoteConnection {
     private static final AtomicInteger IDS = new AtomicInteger();
 
     @FunctionalInterface
-    interface Action<T> {
+    interface ConnectionAction<T> {
         T run(RemoteConnection connection) throws SQLException;
     }
 
@@ -36,7 +36,7 @@ final class RemoteConnection {
     }
 
     /** Serves a request, during which the connection is not idle. */
-    <T> T use(Action<T> action) throws SQLException {
+    <T> T use(ConnectionAction<T> action) throws SQLException {
         running.incrementAndGet();
         try {
             return action.run(this);

@@ -148,7 +148,7 @@ final class Conversation {
             CommandOutcome outcome = command.run(session, List.of());
             try {
                 FormatCodes formats = FormatCodes.TEXT;
-                if (outcome instanceof CommandOutcome.Rows rows) {
+                if (outcome instanceof CommandOutcome.OutcomeRows rows) {
                     formats = rows.binary() ? FormatCodes.BINARY : FormatCodes.TEXT;
                     DataRows.describe(rows.columns(), formats, out);
                 }
@@ -256,7 +256,7 @@ final class Conversation {
     }
 
     private void send(CommandOutcome outcome, FormatCodes formats, long limit) {
-        if (outcome instanceof CommandOutcome.Rows rows) {
+        if (outcome instanceof CommandOutcome.OutcomeRows rows) {
             DataRows writer =
                     new DataRows(rows.columns(), formats, session.settings().zone());
             long sent = sendRows(rows.rows(), row -> writer.send(row, out), limit);

@@ -28,7 +28,7 @@ public interface CompiledAggregate {
 
     static CompiledAggregate of(AggregateCall call, RelDataType inputType) {
         if (call.getAggregation() instanceof GroupingBits) {
-            return (set, space, collected) -> group -> new Fixed(call.getArgList().stream()
+            return (set, space, collected) -> group -> new FixedResult(call.getArgList().stream()
                     .mapToLong(field -> set.get(field) ? 0 : 1)
                     .reduce(0, (bits, bit) -> bits * 2 + bit));
         }
@@ -73,7 +73,7 @@ public interface CompiledAggregate {
         }
     }
 
-    record Fixed(@Nullable Object result) implements Accumulator {
+    record FixedResult(@Nullable Object result) implements Accumulator {
         @Override
         public void add(@Nullable Object[] row) {}
     }

@@ -110,7 +110,7 @@ public final class GroupOperator extends SingleInputOperator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         return sets.size() == 1 && field < keyFields.length ? input.origins(keyFields[field]) : List.of();
     }
 

@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class GroupTable {
     private static final int ACCUMULATOR_SIZE = 72;
 
-    static final class Group {
+    static final class HeldGroup {
         private final @Nullable Object[] key;
         private final Accumulator[] accumulators;
 
-        private Group(@Nullable Object[] key, Accumulator[] accumulators) {
+        private HeldGroup(@Nullable Object[] key, Accumulator[] accumulators) {
             this.key = key;
             this.accumulators = accumulators;
         }
@@ -48,7 +48,7 @@ final class GroupTable {
 
     private final List<IntFunction<Accumulator>> measures;
     private final SpillSpace space;
-    private Map<Object, Group> groups = new LinkedHashMap<>();
+    private Map<Object, HeldGroup> groups = new LinkedHashMap<>();
 
     GroupTable(List<CompiledAggregate> measures, ImmutableBitSet set, SpillSpace space, Supplier<RowStore> collected) {
         this.measures = measures.stream()
@@ -63,24 +63,24 @@ final class GroupTable {
     }
 
     boolean addIfKnown(@Nullable Object[] key, @Nullable Object[] row) {
-        Group group = groups.get(Ordering.key(key));
+        HeldGroup group = groups.get(Ordering.key(key));
         if (group != null) {
             group.add(row);
         }
         return group != null;
     }
 
-    Group start(@Nullable Object[] key) {
+    HeldGroup start(@Nullable Object[] key) {
         Accumulator[] accumulators = new Accumulator[measures.size()];
         Arrays.setAll(accumulators, i -> measures.get(i).apply(groups.size()));
-        Group group = new Group(key, accumulators);
+        HeldGroup group = new HeldGroup(key, accumulators);
         groups.put(Ordering.key(key), group);
         return group;
     }
 
     /** A row for each group, in the order that they were started. The table is dropped when the stream is closed. */
     RowStream results() {
-        Queue<Group> remaining = new ArrayDeque<>(groups.values());
+        Queue<HeldGroup> remaining = new ArrayDeque<>(groups.values());
         groups = Map.of();
         return RowStreams.of(
                 () -> remaining.isEmpty() ? null : remaining.remove().result(), space);

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Answers a subquery that totals, or takes the top few of, the rows on one side of an outer value or between two: a running
  * total, a rank, or the latest row as of a time. Sorted once, the rows of each run lie together, and {@link RangeTotals} sums them up.
  */
-public final class RangeSummary implements ReuseOperator.KeptRows {
+public final class RangeSummary implements ReuseOperator.ReusedRows {
     /** What is made of a range. The accumulators take whole rows, and their results are lists of rows. */
     @FunctionalInterface
     public interface Summary extends Supplier<Accumulator> {

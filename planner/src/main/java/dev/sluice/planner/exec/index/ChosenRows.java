@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from which each run of a subquery chooses its own, by conditions on the outer values. */
-public final class ChosenRows implements ReuseOperator.KeptRows {
+public final class ChosenRows implements ReuseOperator.ReusedRows {
     /** With more than this share of the rows as candidates, going through them all is quicker than putting those in order. */
     private static final int DENSE = 16;
 

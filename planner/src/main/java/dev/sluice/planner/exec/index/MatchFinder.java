@@ -63,7 +63,7 @@ public record MatchFinder(
         return terms.size() == conditions.size()
                 ? Optional.of(compile(terms))
                         .filter(match -> !match.bounds().isEmpty()
-                                && match.bounds().stream().allMatch(RowMatch.Bound::leads))
+                                && match.bounds().stream().allMatch(RowMatch.RangeBound::leads))
                 : Optional.empty();
     }
 
@@ -111,9 +111,9 @@ public record MatchFinder(
 
     /** The value with the most bounds leads, since sorting by it leaves the fewest rows to look at. */
     private RowMatch compile(List<Term> terms) {
-        List<RowMatch.Key> keys = terms.stream()
+        List<RowMatch.EqualKey> keys = terms.stream()
                 .filter(term -> EQUALITIES.contains(term.kind))
-                .map(term -> new RowMatch.Key(
+                .map(term -> new RowMatch.EqualKey(
                         compiler.compile(term.held, term.type),
                         compiler.compile(term.sought, term.type),
                         term.kind == SqlKind.IS_NOT_DISTINCT_FROM))
@@ -127,7 +127,7 @@ public record MatchFinder(
         return new RowMatch(
                 keys,
                 bounds.stream()
-                        .map(term -> new RowMatch.Bound(
+                        .map(term -> new RowMatch.RangeBound(
                                 compiler.compile(term.held, term.type),
                                 Predicates.operator(term.kind),
                                 compiler.compile(term.sought, term.type),

@@ -26,7 +26,7 @@ final class MatchTree implements PlanRun.Resource {
 
     private final SpillSpace space;
     private final RowMatch match;
-    private final RowMatch.Bound[] bounds;
+    private final RowMatch.RangeBound[] bounds;
     private final int keys;
     private final int width;
 
@@ -44,7 +44,7 @@ final class MatchTree implements PlanRun.Resource {
     MatchTree(SpillSpace space, RowMatch match) {
         this.space = space;
         this.match = match;
-        this.bounds = match.bounds().toArray(RowMatch.Bound[]::new);
+        this.bounds = match.bounds().toArray(RowMatch.RangeBound[]::new);
         this.keys = match.keys().size();
         this.width = match.width();
         this.shift = bounds.length == 0 ? 4 : 2;
@@ -109,15 +109,15 @@ final class MatchTree implements PlanRun.Resource {
 
     /** The entries that pass the match, in the tree's order. */
     RowStreams.Next search(@Nullable Object[] sought) {
-        return new Search(sought);
+        return new TreeSearch(sought);
     }
 
-    private final class Search implements RowStreams.Next {
+    private final class TreeSearch implements RowStreams.Next {
         private final @Nullable Object[] sought;
         private final int hash;
         private long position;
 
-        Search(@Nullable Object[] sought) {
+        TreeSearch(@Nullable Object[] sought) {
             this.sought = sought;
             this.hash = match.hash(sought);
             this.position = hash >= passedHash ? passedPosition : 0;
@@ -158,7 +158,7 @@ final class MatchTree implements PlanRun.Resource {
                 return false;
             }
             for (int i = keys; i < width; i++) {
-                RowMatch.Bound bound = bounds[i - keys];
+                RowMatch.RangeBound bound = bounds[i - keys];
                 if (!bound.holds(node[i], sought[i])) {
                     return lowest == hash && bound.leads() && bound.isUpper() && end();
                 }

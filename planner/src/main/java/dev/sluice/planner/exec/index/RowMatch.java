@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
  * Some comparisons that a held row must pass to match a sought one. Each side's values go in an array: first those of the keys,
  * and then those of the bounds.
  */
-public record RowMatch(List<Key> keys, List<Bound> bounds) {
+public record RowMatch(List<EqualKey> keys, List<RangeBound> bounds) {
     /** An equality, which with {@code matchesNull} is IS NOT DISTINCT FROM. */
-    public record Key(Expr held, Expr sought, boolean matchesNull) {}
+    public record EqualKey(Expr held, Expr sought, boolean matchesNull) {}
 
     /**
      * An inequality, with the held value on its left.
      *
      * @param leads whether the held value is the first bound's, by which an index is sorted
      */
-    public record Bound(Expr held, Filter.Operator operator, Expr sought, boolean leads) {
+    public record RangeBound(Expr held, Filter.Operator operator, Expr sought, boolean leads) {
         /** Whether it is the lower held values that pass. */
         boolean isUpper() {
             return operator == Filter.Operator.LT || operator == Filter.Operator.LE;
@@ -49,7 +49,7 @@ public record RowMatch(List<Key> keys, List<Bound> bounds) {
     private @Nullable Object @Nullable [] values(@Nullable Object[] row, boolean held, int spare) {
         @Nullable Object[] values = new @Nullable Object[width() + spare];
         for (int i = 0; i < keys.size(); i++) {
-            Key key = keys.get(i);
+            EqualKey key = keys.get(i);
             values[i] = (held ? key.held : key.sought).eval(row);
             if (values[i] == null && !key.matchesNull) {
                 return null;
@@ -87,7 +87,7 @@ public record RowMatch(List<Key> keys, List<Bound> bounds) {
     public boolean isBefore(@Nullable Object[] held, @Nullable Object[] sought) {
         int order = Ordering.compareFields(held, sought, 0, keys.size());
         for (int i = 0; order == 0 && i < bounds.size(); i++) {
-            Bound bound = bounds.get(i);
+            RangeBound bound = bounds.get(i);
             order = bound.isUpper() || bound.holds(held[keys.size() + i], sought[keys.size() + i]) ? 0 : -1;
         }
         return order < 0;

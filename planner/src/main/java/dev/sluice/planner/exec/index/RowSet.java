@@ -79,8 +79,8 @@ public final class RowSet implements PlanRun.Resource {
             parts.add(RowStreams.of(RowStreams.map(smaller.all(), RowIndex::row)::next, smaller));
         }
         parts.add(more);
-        List<RowMatch.Key> keys = IntStream.range(0, width)
-                .mapToObj(i -> new RowMatch.Key(row -> row[i], row -> row[i], true))
+        List<RowMatch.EqualKey> keys = IntStream.range(0, width)
+                .mapToObj(i -> new RowMatch.EqualKey(row -> row[i], row -> row[i], true))
                 .toList();
         indexSpace = indexSpace == null ? space.child() : indexSpace;
         indexes.push(new RowIndex(

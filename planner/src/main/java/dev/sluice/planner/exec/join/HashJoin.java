@@ -225,12 +225,12 @@ final class HashJoin implements Operator {
     }
 
     @Override
-    public List<Origin> origins(int field) {
+    public List<ColumnOrigin> origins(int field) {
         JoinSide side = field < left.width() ? left : right;
         return side.input().origins(side.isLeft() ? field : field - left.width()).stream()
                 .map(origin ->
                         fed.filter(found -> found.lookup().supplies(origin)).isPresent()
-                                ? new Origin(origin.read(), origin.column(), true)
+                                ? new ColumnOrigin(origin.read(), origin.column(), true)
                                 : origin)
                 .toList();
     }

@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** One side of a join, read a row at a time into a hash table while it might still prove the smaller, and memory lasts. */
 final class JoinBuffer implements PlanRun.Resource {
     /** A row that is held, and whether it has found a partner. */
-    static final class Entry {
+    static final class HeldRow {
         final @Nullable Object[] row;
         boolean matched;
 
-        Entry(@Nullable Object[] row) {
+        HeldRow(@Nullable Object[] row) {
             this.row = row;
         }
     }
@@ -33,8 +33,8 @@ final class JoinBuffer implements PlanRun.Resource {
     final JoinSide side;
     private final PlanRun run;
     private final SpillSpace space;
-    private final List<Entry> entries = new ArrayList<>();
-    private final Map<Object, List<Entry>> buckets = new LinkedHashMap<>();
+    private final List<HeldRow> entries = new ArrayList<>();
+    private final Map<Object, List<HeldRow>> buckets = new LinkedHashMap<>();
     private @Nullable RowStream rows;
     private boolean ended;
     private boolean full;
@@ -56,11 +56,11 @@ final class JoinBuffer implements PlanRun.Resource {
             return false;
         }
         long cost = MemoryReservation.costOf(row);
-        Entry entry = new Entry(row);
+        HeldRow entry = new HeldRow(row);
         entries.add(entry);
         @Nullable Object[] key = side.key(row);
         if (key != null) {
-            List<Entry> bucket = buckets.computeIfAbsent(Ordering.key(key), unused -> new ArrayList<>(1));
+            List<HeldRow> bucket = buckets.computeIfAbsent(Ordering.key(key), unused -> new ArrayList<>(1));
             cost += bucket.isEmpty() ? BUCKET_SIZE : 0;
             bucket.add(entry);
             largestBucket = Math.max(largestBucket, bucket.size());
@@ -96,7 +96,7 @@ final class JoinBuffer implements PlanRun.Resource {
         return ended;
     }
 
-    List<Entry> entries() {
+    List<HeldRow> entries() {
         return entries;
     }
 
@@ -110,14 +110,14 @@ final class JoinBuffer implements PlanRun.Resource {
         return keys;
     }
 
-    List<Entry> matching(@Nullable Object @Nullable [] key) {
+    List<HeldRow> matching(@Nullable Object @Nullable [] key) {
         return key == null ? List.of() : buckets.getOrDefault(Ordering.key(key), List.of());
     }
 
     /** The rows so far as a table, whose candidates have equal keys and must still meet these conditions. */
     JoinTable asTable(List<CompiledCondition> residual) {
         return new JoinTable() {
-            private List<Entry> candidates = List.of();
+            private List<HeldRow> candidates = List.of();
             private int next;
 
             @Override

@@ -83,9 +83,9 @@ public final class JoinBuilder {
         List<RexNode> nodes = equalities.stream()
                 .map(equality -> isLeft ? equality.left() : equality.right())
                 .toList();
-        List<JoinSide.Key> keys = new ArrayList<>();
+        List<JoinSide.JoinKey> keys = new ArrayList<>();
         for (int i = 0; i < nodes.size(); i++) {
-            keys.add(new JoinSide.Key(
+            keys.add(new JoinSide.JoinKey(
                     compiler.compile(nodes.get(i)), equalities.get(i).matchesNull()));
         }
         int width = isLeft ? leftWidth : join.getRight().getRowType().getFieldCount();

@@ -19,12 +19,12 @@ record JoinSide(
         int width,
         boolean isLeft,
         boolean preserved,
-        List<Key> keys,
+        List<JoinKey> keys,
         KeyLookup lookup,
         List<RowMatch> matches,
         boolean constant) {
     /** This side's half of an equality, which with {@code matchesNull} is IS NOT DISTINCT FROM. */
-    record Key(Expr value, boolean matchesNull) {}
+    record JoinKey(Expr value, boolean matchesNull) {}
 
     /** A row's key, or null if it can match nothing. */
     @Nullable

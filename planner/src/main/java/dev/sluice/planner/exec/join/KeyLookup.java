@@ -3,7 +3,7 @@ package dev.sluice.planner.exec.join;
 import dev.sluice.planner.eval.Ordering;
 import dev.sluice.planner.exec.JoinKeys;
 import dev.sluice.planner.exec.Operator;
-import dev.sluice.planner.exec.Operator.Origin;
+import dev.sluice.planner.exec.Operator.ColumnOrigin;
 import dev.sluice.planner.exec.PlanRun;
 import dev.sluice.planner.exec.TableRead;
 import dev.sluice.planner.type.Casts;
@@ -40,26 +40,26 @@ public final class KeyLookup {
     }
 
     /** One table, and for each of its columns that takes a key, the key's position. */
-    private record Target(TableRead read, Map<Column, Integer> positions, boolean inputs) {}
+    private record LookupTarget(TableRead read, Map<Column, Integer> positions, boolean inputs) {}
 
-    private final List<Target> targets;
+    private final List<LookupTarget> targets;
     private final Need need;
 
-    private KeyLookup(List<Target> targets, Need need) {
+    private KeyLookup(List<LookupTarget> targets, Need need) {
         this.targets = targets;
         this.need = need;
     }
 
     /** Traces a side's keys, which are expressions over its fields. */
     static KeyLookup of(List<RexNode> keys, Operator side) {
-        Map<TableRead, Map<Origin, Integer>> found = new LinkedHashMap<>();
+        Map<TableRead, Map<ColumnOrigin, Integer>> found = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
-            for (Origin origin : side.origins(keys.get(i))) {
+            for (ColumnOrigin origin : side.origins(keys.get(i))) {
                 found.computeIfAbsent(origin.read(), read -> new LinkedHashMap<>())
                         .putIfAbsent(origin, i);
             }
         }
-        List<Target> targets = new ArrayList<>();
+        List<LookupTarget> targets = new ArrayList<>();
         List<Need> needs = new ArrayList<>(List.of(Need.NONE));
         found.forEach((read, origins) -> {
             Set<Column> given = read.givenInputs();
@@ -73,13 +73,13 @@ public final class KeyLookup {
                 }
             });
             if (!inputs.isEmpty()) {
-                targets.add(new Target(read, inputs, true));
+                targets.add(new LookupTarget(read, inputs, true));
                 needs.add(
                         !read.table().inputs().satisfiedBy(given)
                                 ? Need.REQUIRED_INPUT
                                 : given.isEmpty() ? Need.ONLY_INPUT : Need.FURTHER_INPUT);
             } else if (!others.isEmpty() && read.pushdown() != Pushdown.OFF) {
-                targets.add(new Target(read, others, false));
+                targets.add(new LookupTarget(read, others, false));
             }
         });
         return new KeyLookup(
@@ -91,7 +91,7 @@ public final class KeyLookup {
     }
 
     /** Whether the keys go to this column as an input. */
-    boolean supplies(Origin origin) {
+    boolean supplies(ColumnOrigin origin) {
         return targets.stream()
                 .anyMatch(target -> target.inputs()
                         && target.read() == origin.read()
@@ -109,7 +109,7 @@ public final class KeyLookup {
     /** The run in which the side gives at least its rows with these keys. */
     PlanRun send(PlanRun run, Collection<@Nullable Object[]> keys) {
         PlanRun narrowed = run;
-        for (Target target : targets) {
+        for (LookupTarget target : targets) {
             Map<Object, List<Object>> values = new LinkedHashMap<>();
             boolean matchesNull = false;
             for (@Nullable Object[] key : keys) {
@@ -129,7 +129,7 @@ public final class KeyLookup {
     /** For EXPLAIN: the run in which the side is sent one made-up key. */
     PlanRun sendExample(PlanRun run) {
         PlanRun narrowed = run;
-        for (Target target : targets) {
+        for (LookupTarget target : targets) {
             List<Column> columns = List.copyOf(target.positions().keySet());
             narrowed = narrowed.withKeys(
                     target.read(),
@@ -149,7 +149,7 @@ public final class KeyLookup {
     }
 
     /** A key in the columns' own types; empty if the table cannot hold it, and so cannot match it. */
-    private static Optional<List<Object>> convert(@Nullable Object[] key, Target target) {
+    private static Optional<List<Object>> convert(@Nullable Object[] key, LookupTarget target) {
         List<Object> converted = new ArrayList<>();
         target.positions()
                 .forEach((column, position) -> Optional.ofNullable(key[position])

@@ -25,7 +25,7 @@ final class Totals {
         library.define("REGR_COUNT(double, double) bigint", (arguments, result) -> count());
         library.define(
                 "COUNTIF|COUNT_IF(boolean) bigint",
-                (arguments, result) -> storage -> new Count(values -> Boolean.TRUE.equals(values[0])));
+                (arguments, result) -> storage -> new CountTotal(values -> Boolean.TRUE.equals(values[0])));
         library.define("SUM(integer|smallint) bigint", (arguments, result) -> sum(result));
         library.define(
                 "SUM(decimal|bigint) decimal", a -> sumType(a.get(0).getType()), (arguments, result) -> sum(result));
@@ -54,7 +54,7 @@ final class Totals {
     }
 
     static Accumulator.Factory count() {
-        return storage -> new Count(values -> !Arrays.asList(values).contains(null));
+        return storage -> new CountTotal(values -> !Arrays.asList(values).contains(null));
     }
 
     static Accumulator.Factory fold(BinaryOperator<Object> step) {
@@ -111,11 +111,11 @@ final class Totals {
         }
     }
 
-    private static final class Count implements Accumulator.Mergeable {
+    private static final class CountTotal implements Accumulator.Mergeable {
         private final Predicate<@Nullable Object[]> counted;
         private long count;
 
-        Count(Predicate<@Nullable Object[]> counted) {
+        CountTotal(Predicate<@Nullable Object[]> counted) {
             this.counted = counted;
         }
 
@@ -128,7 +128,7 @@ final class Totals {
 
         @Override
         public void merge(Accumulator later) {
-            count += ((Count) later).count;
+            count += ((CountTotal) later).count;
         }
 
         @Override

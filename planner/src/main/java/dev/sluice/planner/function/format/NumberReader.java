@@ -1,7 +1,7 @@
 package dev.sluice.planner.function.format;
 
 import dev.sluice.planner.eval.Compiler;
-import dev.sluice.planner.function.format.NumberTemplate.Part;
+import dev.sluice.planner.function.format.NumberTemplate.NumberSymbol;
 import dev.sluice.planner.type.Casts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -27,7 +27,7 @@ final class NumberReader {
             throw Compiler.unsupported("TO_NUMBER with EEEE or RN");
         }
         NumberReader reader = new NumberReader(text, template);
-        for (Part part : template.parts()) {
+        for (NumberSymbol part : template.parts()) {
             if (reader.offset < text.length()) {
                 reader.read(part);
             }
@@ -43,7 +43,7 @@ final class NumberReader {
         return reader.negative ? number.negate() : number;
     }
 
-    private void read(Part part) {
+    private void read(NumberSymbol part) {
         switch (part.symbol()) {
             case "9", "0", "." -> readDigit();
             case "" -> offset += part.written().length();

@@ -3,7 +3,7 @@ package dev.sluice.planner.function.format;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.sluice.planner.type.Sizes;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param places the digits after it
  * @param shift the digits after a {@code V}, each of which multiplies by ten
  */
-record NumberTemplate(List<NumberTemplate.Part> parts, Set<String> symbols, int whole, int places, int shift) {
+record NumberTemplate(List<NumberTemplate.NumberSymbol> parts, Set<String> symbols, int whole, int places, int shift) {
     private static final String SYMBOLS = "EEEE|FM|MI|PL|PR|RN|SG|SP|TH|[BCDGLSV]";
     private static final Pattern PART = Pattern.compile(
             "(?<symbol>[09.,]|" + SYMBOLS + "|" + Names.fold(SYMBOLS)
@@ -31,7 +31,7 @@ record NumberTemplate(List<NumberTemplate.Part> parts, Set<String> symbols, int 
             CacheBuilder.newBuilder().maximumSize(100).build();
 
     /** The symbol is in upper case, and is empty for text that stands for itself. */
-    record Part(String symbol, String written) {
+    record NumberSymbol(String symbol, String written) {
         boolean isDigit() {
             return symbol.equals("9") || symbol.equals("0");
         }
@@ -46,12 +46,12 @@ record NumberTemplate(List<NumberTemplate.Part> parts, Set<String> symbols, int 
     }
 
     private static NumberTemplate parse(String template) {
-        List<Part> parts = new ArrayList<>();
+        List<NumberSymbol> parts = new ArrayList<>();
         Set<String> symbols = new HashSet<>();
         int[] digits = new int[3];
         Matcher found = PART.matcher(template);
         while (found.find()) {
-            Part part = part(found);
+            NumberSymbol part = part(found);
             boolean repeated = !symbols.add(part.symbol);
             require(!repeated || !Set.of(".", "S", "EEEE").contains(part.symbol), part.written + " may come only once");
             if (part.isDigit()) {
@@ -73,14 +73,14 @@ record NumberTemplate(List<NumberTemplate.Part> parts, Set<String> symbols, int 
         return parsed;
     }
 
-    private static Part part(Matcher found) {
+    private static NumberSymbol part(Matcher found) {
         String written = found.group("symbol");
         if (written == null) {
             String quoted = found.group("quoted");
-            return new Part("", quoted == null ? found.group("plain") : quoted.replaceAll("(?s)\\\\(.)", "$1"));
+            return new NumberSymbol("", quoted == null ? found.group("plain") : quoted.replaceAll("(?s)\\\\(.)", "$1"));
         }
         String symbol = written.toUpperCase(Locale.ROOT);
-        return new Part(symbol.equals("D") ? "." : symbol.equals("G") ? "," : symbol, written);
+        return new NumberSymbol(symbol.equals("D") ? "." : symbol.equals("G") ? "," : symbol, written);
     }
 
     private static void require(boolean wellFormed, String rule) {

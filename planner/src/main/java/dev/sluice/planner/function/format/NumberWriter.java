@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
-import dev.sluice.planner.function.format.NumberTemplate.Part;
+import dev.sluice.planner.function.format.NumberTemplate.NumberSymbol;
 import dev.sluice.planner.function.number.Decimals;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -68,7 +68,7 @@ final class NumberWriter {
     private String cells(String whole, String fraction, int width) {
         String slots = template.parts().stream()
                 .filter(part -> part.isDigit() || part.isPoint())
-                .map(Part::symbol)
+                .map(NumberSymbol::symbol)
                 .collect(joining());
         int firstZero = slots.substring(0, width).indexOf('0');
         int kept = bare ? Math.max(1, slots.lastIndexOf('0') + 1 - width) : fraction.length();
@@ -82,7 +82,7 @@ final class NumberWriter {
     }
 
     private String write() {
-        List<Part> parts = template.parts();
+        List<NumberSymbol> parts = template.parts();
         int first = cells.length() - cells.stripLeading().length();
         int sign = Iterables.indexOf(parts, part -> part.symbol().equals("S"));
         long before = parts.stream()
@@ -92,7 +92,7 @@ final class NumberWriter {
         boolean signLast = sign >= 0 && before >= template.whole();
         StringBuilder text = new StringBuilder();
         int cell = 0;
-        for (Part part : parts) {
+        for (NumberSymbol part : parts) {
             if (!part.isDigit() && !part.isPoint()) {
                 text.append(between(part, cell > 0 && cell <= cells.length() && isShown(cells.charAt(cell - 1))));
             } else if (cell++ < cells.length()) {
@@ -127,7 +127,7 @@ final class NumberWriter {
         return !template.has("PR") ? "" : negative ? ">" : blank();
     }
 
-    private String between(Part part, boolean afterDigit) {
+    private String between(NumberSymbol part, boolean afterDigit) {
         return switch (part.symbol()) {
             case "" -> part.written();
             case "," -> afterDigit ? "," : blank();

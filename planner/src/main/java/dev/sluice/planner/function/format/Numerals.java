@@ -1,6 +1,6 @@
 package dev.sluice.planner.function.format;
 
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Locale;
 

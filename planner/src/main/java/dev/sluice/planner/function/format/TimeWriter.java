@@ -2,7 +2,7 @@ package dev.sluice.planner.function.format;
 
 import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
-import dev.sluice.planner.function.format.TimeTemplate.Part;
+import dev.sluice.planner.function.format.TimeTemplate.TimeSymbol;
 import dev.sluice.planner.type.Interval;
 import dev.sluice.planner.type.Zones;
 import java.time.Instant;
@@ -53,7 +53,7 @@ final class TimeWriter {
         return text.toString();
     }
 
-    private String field(Part part) {
+    private String field(TimeSymbol part) {
         String field = part.field();
         long hour = micros / Interval.HOUR;
         long fraction = micros % Interval.SECOND;
@@ -84,7 +84,7 @@ final class TimeWriter {
         };
     }
 
-    private String calendarField(Part part) {
+    private String calendarField(TimeSymbol part) {
         if (date == null) {
             throw new IllegalArgumentException("an interval has no " + part.written());
         }
@@ -135,22 +135,22 @@ final class TimeWriter {
     }
 
     /** As many of its last digits as the field has letters, or with four all of them. */
-    private String year(Part part, int number) {
+    private String year(TimeSymbol part, int number) {
         int digits = part.field().length();
         long shown = digits == 4 ? era(number) : era(number) % LongMath.pow(10, digits);
         return number(part, shown, era(number) < 0 && shown == 0 && digits > 1 ? digits + 1 : digits);
     }
 
-    private static String number(Part part, long number, int width) {
+    private static String number(TimeSymbol part, long number, int width) {
         String digits = Long.toString(Math.abs(number));
         return ordinal(part, (number < 0 ? "-" : "") + (part.bare() ? digits : Strings.padStart(digits, width, '0')));
     }
 
-    private static String ordinal(Part part, String digits) {
+    private static String ordinal(TimeSymbol part, String digits) {
         return part.isOrdinal() ? digits + Numerals.ordinal(digits, part.suffix()) : digits;
     }
 
-    private static String word(Part part, String word, int width) {
+    private static String word(TimeSymbol part, String word, int width) {
         return Strings.padEnd(Numerals.inCaseOf(part.written(), word), part.bare() ? 0 : width, ' ');
     }
 }

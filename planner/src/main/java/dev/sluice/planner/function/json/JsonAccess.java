@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.sluice.planner.eval.Args;
 import dev.sluice.planner.function.overload.Library;
 import dev.sluice.planner.type.JsonText;
-import dev.sluice.planner.type.JsonText.Part;
+import dev.sluice.planner.type.JsonText.JsonMember;
 import dev.sluice.planner.type.Jsonb;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.Execution;
@@ -56,7 +56,7 @@ public final class JsonAccess {
             library.define(
                     prefix + "_ARRAY_ELEMENTS" + suffix + "(" + type + ") setof " + result,
                     a -> parts(json(a), "array").stream()
-                            .map(Part::json)
+                            .map(JsonMember::json)
                             .map(give)
                             .toList());
             library.define(
@@ -73,7 +73,7 @@ public final class JsonAccess {
                 a -> parts(json(a), "array").size());
         library.define(
                 prefix + "_OBJECT_KEYS(" + type + ") setof text",
-                a -> parts(json(a), "object").stream().map(Part::key).toList());
+                a -> parts(json(a), "object").stream().map(JsonMember::key).toList());
         library.define(prefix + "_TYPEOF(" + type + ") text", a -> typeOf(json(a)));
         library.define(
                 prefix + "_STRIP_NULLS(" + type + ", boolean?) " + type,
@@ -109,7 +109,7 @@ public final class JsonAccess {
         };
     }
 
-    private static List<Part> parts(String json, String wanted) {
+    private static List<JsonMember> parts(String json, String wanted) {
         if (!typeOf(json).equals(wanted)) {
             throw new IllegalArgumentException("the JSON is " + typeOf(json) + ", not an " + wanted);
         }
@@ -127,7 +127,7 @@ public final class JsonAccess {
         if (!typeOf(json).equals(step instanceof String ? "object" : "array")) {
             return Optional.empty();
         }
-        List<Part> parts = JsonText.parts(json);
+        List<JsonMember> parts = JsonText.parts(json);
         if (step instanceof Integer number) {
             int index = number < 0 ? parts.size() + number : number;
             return index >= 0 && index < parts.size()
@@ -136,7 +136,7 @@ public final class JsonAccess {
         }
         return Lists.reverse(parts).stream()
                 .filter(part -> part.key().equals(step))
-                .map(Part::json)
+                .map(JsonMember::json)
                 .findFirst();
     }
 
@@ -164,7 +164,7 @@ public final class JsonAccess {
                     : json;
         }
         StringJoiner kept = new StringJoiner(",", object ? "{" : "[", object ? "}" : "]");
-        for (Part part : JsonText.parts(json)) {
+        for (JsonMember part : JsonText.parts(json)) {
             if (!part.json().equals("null") || !(object || inArrays)) {
                 kept.add((object ? JsonText.quote(part.key()) + ":" : "")
                         + withoutNulls(part.json(), inArrays, execution));

@@ -19,8 +19,8 @@ import dev.sluice.planner.function.overload.Library;
 import dev.sluice.planner.type.Casts;
 import dev.sluice.planner.type.JsonText;
 import dev.sluice.planner.type.Jsonb;
-import dev.sluice.spi.Names;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.text.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -38,7 +38,7 @@ public final class JsonPaths {
             "\\.(?:(?<key>[\\p{L}_][\\p{L}\\w]*+)|\"(?<quoted>[^\"\\\\]*+)\"|\\*)|\\[(?<index>\\d{1,9}|last|\\*)]");
 
     /** Kept apart so that Jackson's mapper is not built until a query needs it. */
-    private static final class Holder {
+    private static final class ConfigurationHolder {
         static final Configuration CONFIGURATION = Configuration.builder()
                 .jsonProvider(new JacksonJsonNodeJsonProvider(JsonText.mapper()))
                 .mappingProvider(new JacksonMappingProvider(JsonText.mapper()))
@@ -110,7 +110,7 @@ public final class JsonPaths {
         String text = MODE.matcher(a.text(1, "$")).replaceFirst("");
         try {
             JsonPath path = JsonPath.compile(QUOTED_KEY.matcher(text).replaceAll("['$1']"));
-            Object read = path.read(document, Holder.CONFIGURATION);
+            Object read = path.read(document, ConfigurationHolder.CONFIGURATION);
             JsonNode found =
                     read instanceof JsonNode node ? node : JsonText.mapper().valueToTree(read);
             return path.isDefinite() || !found.isEmpty() ? found : MissingNode.getInstance();

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public final class JsonbOperators {
     /** Changes the object or array that holds the last step of a path. */
     @FunctionalInterface
-    private interface Change {
+    private interface JsonEdit {
         void apply(JsonNode parent, String step);
     }
 
@@ -123,7 +123,7 @@ public final class JsonbOperators {
     }
 
     /** A path that leads nowhere changes nothing. */
-    private static Jsonb change(JsonNode node, List<?> path, Change change) {
+    private static Jsonb change(JsonNode node, List<?> path, JsonEdit change) {
         JsonNode copy = copy(node);
         JsonNode parent = copy;
         for (int i = 0; i < path.size() && parent.isContainerNode(); i++) {

@@ -32,7 +32,7 @@ public final class Overloads<T> {
     private record Overload<T>(
             Signature signature, @Nullable ResultType result, T function) {}
 
-    private record Candidate<T>(Overload<T> overload, Signature.Match match) {}
+    private record Candidate<T>(Overload<T> overload, Signature.SignatureMatch match) {}
 
     private final Map<String, List<Overload<T>>> byName = new HashMap<>();
 

@@ -28,7 +28,7 @@ record Signature(
     private static final String SET = "setof ";
 
     /** The types to which a call's arguments are cast. */
-    record Match(int cost, List<RelDataType> types) {}
+    record SignatureMatch(int cost, List<RelDataType> types) {}
 
     static Signature parse(String text) {
         int open = text.indexOf('(');
@@ -70,7 +70,7 @@ record Signature(
                 .toUpperCase(Locale.ROOT);
     }
 
-    Optional<Match> match(List<RelDataType> arguments) {
+    Optional<SignatureMatch> match(List<RelDataType> arguments) {
         if (arguments.size() < fewest || (!repeats && arguments.size() > parameters.size())) {
             return Optional.empty();
         }
@@ -79,9 +79,9 @@ record Signature(
         int total = 0;
         List<RelDataType> types = new ArrayList<>();
         for (RelDataType argument : arguments) {
-            Match best = new Match(limit, List.of());
+            SignatureMatch best = new SignatureMatch(limit, List.of());
             for (String choice : parameter(types.size())) {
-                Match match = match(choice, argument, element);
+                SignatureMatch match = match(choice, argument, element);
                 best = match.cost < best.cost ? match : best;
             }
             if (best.cost == limit) {
@@ -90,32 +90,32 @@ record Signature(
             total += best.cost;
             types.addAll(best.types);
         }
-        return Optional.of(new Match(total, types));
+        return Optional.of(new SignatureMatch(total, types));
     }
 
     private List<String> parameter(int index) {
         return parameters.get(Math.min(index, parameters.size() - 1));
     }
 
-    private static Match match(String parameter, RelDataType argument, @Nullable RelDataType element) {
+    private static SignatureMatch match(String parameter, RelDataType argument, @Nullable RelDataType element) {
         TypeKind kind = TypeKind.of(argument);
         boolean unknown = kind == TypeKind.UNKNOWN;
         if (parameter.equals("any")) {
-            return new Match(unknown ? 14 : 6, List.of(unknown ? Types.TEXT : argument));
+            return new SignatureMatch(unknown ? 14 : 6, List.of(unknown ? Types.TEXT : argument));
         }
         if (parameter.equals("element") || parameter.equals("array")) {
             boolean array = parameter.equals("array");
             if (element == null || (array && !unknown && kind != TypeKind.ARRAY)) {
-                return new Match(Coercions.NEVER, List.of());
+                return new SignatureMatch(Coercions.NEVER, List.of());
             }
             return array
-                    ? new Match(unknown ? 15 : 0, List.of(Types.arrayOf(element)))
-                    : new Match(unknown ? 16 : 5, List.of(element));
+                    ? new SignatureMatch(unknown ? 15 : 0, List.of(Types.arrayOf(element)))
+                    : new SignatureMatch(unknown ? 16 : 5, List.of(element));
         }
         RelDataType type = type(parameter);
         boolean sized = type.equals(Types.DECIMAL) && kind.isExact();
         RelDataType exact = kind.isInteger() ? Types.decimal(Types.wholeDigits(argument), 0) : argument;
-        return new Match(Coercions.cost(argument, type), List.of(sized ? exact : type));
+        return new SignatureMatch(Coercions.cost(argument, type), List.of(sized ? exact : type));
     }
 
     /** The type on which the elements and arrays among the arguments agree, or null if they do not. */

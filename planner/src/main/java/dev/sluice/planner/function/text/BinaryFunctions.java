@@ -13,7 +13,7 @@ import dev.sluice.planner.type.Sizes;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;

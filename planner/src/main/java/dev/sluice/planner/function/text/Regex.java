@@ -84,16 +84,16 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
     }
 
     /** So many matches at most, from an index on. As in PostgreSQL, each is the longest that starts where it does. */
-    List<Match> find(String text, int from, long most, Execution execution) {
+    List<RegexMatch> find(String text, int from, long most, Execution execution) {
         Watched watched = new Watched(text, execution);
         Matcher matcher = matcher(pattern, watched);
         return guarded(() -> {
-            List<Match> matches = new ArrayList<>();
+            List<RegexMatch> matches = new ArrayList<>();
             int next = from;
             while (matches.size() < most
                     && next <= text.length()
                     && matcher.region(next, text.length()).find()) {
-                Match match = longest(matcher, watched);
+                RegexMatch match = longest(matcher, watched);
                 matches.add(match);
                 next = match.end(0);
                 if (match.start(0) == next) {
@@ -109,14 +109,14 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
     }
 
     /** Tries each later end, from the furthest that any way through the pattern reads. */
-    private Match longest(Matcher matcher, Watched text) {
-        Match first = Match.of(matcher, text.text);
+    private RegexMatch longest(Matcher matcher, Watched text) {
+        RegexMatch first = RegexMatch.of(matcher, text.text);
         if (probe != null) {
             text.furthest = 0;
             matcher(probe, text).region(first.start(0), text.length()).lookingAt();
             for (int end = Math.min(text.furthest + 1, text.length()); end > first.end(0); end--) {
                 if (matcher.region(first.start(0), end).matches() && matcher.end() == end) {
-                    return Match.of(matcher, text.text);
+                    return RegexMatch.of(matcher, text.text);
                 }
             }
         }
@@ -135,19 +135,19 @@ record Regex(Pattern pattern, @Nullable Pattern probe) {
     }
 
     /** Where each group starts and ends, with -1 for one that took no part. */
-    static final class Match {
+    static final class RegexMatch {
         private final String text;
         private final int[] bounds;
 
-        private Match(String text, int[] bounds) {
+        private RegexMatch(String text, int[] bounds) {
             this.text = text;
             this.bounds = bounds;
         }
 
-        static Match of(Matcher matcher, String text) {
+        static RegexMatch of(Matcher matcher, String text) {
             int[] bounds = new int[2 * matcher.groupCount() + 2];
             Arrays.setAll(bounds, i -> i % 2 == 0 ? matcher.start(i / 2) : matcher.end(i / 2));
-            return new Match(text, bounds);
+            return new RegexMatch(text, bounds);
         }
 
         int groupCount() {

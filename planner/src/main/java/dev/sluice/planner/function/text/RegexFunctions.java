@@ -2,7 +2,7 @@ package dev.sluice.planner.function.text;
 
 import dev.sluice.planner.eval.Args;
 import dev.sluice.planner.function.overload.Library;
-import dev.sluice.planner.function.text.Regex.Match;
+import dev.sluice.planner.function.text.Regex.RegexMatch;
 import dev.sluice.planner.type.Sizes;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +55,7 @@ public final class RegexFunctions {
                 a -> replace(a, find(a, a.text(3, ""), 1, count(a.text(3, "g")))));
         library.define("REGEXP_REPLACE(text, text, text, integer, integer?, text?) text", a -> {
             int number = atLeast(0, a.integer(4, 1), "match");
-            List<Match> matches = find(a, a.text(5, ""), a.integer(3), number == 0 ? ALL : number);
+            List<RegexMatch> matches = find(a, a.text(5, ""), a.integer(3), number == 0 ? ALL : number);
             return replace(a, matches.stream().skip(Math.max(0, number - 1)).toList());
         });
     }
@@ -87,7 +87,7 @@ public final class RegexFunctions {
         return number;
     }
 
-    private static List<Match> find(Args a, String flags, int position, long most) {
+    private static List<RegexMatch> find(Args a, String flags, int position, long most) {
         String text = a.text(0);
         int skipped = atLeast(1, position, "position") - 1;
         int from = skipped > Texts.length(text) ? text.length() + 1 : text.offsetByCodePoints(0, skipped);
@@ -95,7 +95,7 @@ public final class RegexFunctions {
     }
 
     /** The third argument is the position to search from, and the fourth the number of the match. A group's follows the flags. */
-    private static Optional<Match> nth(Args a, int flags) {
+    private static Optional<RegexMatch> nth(Args a, int flags) {
         atLeast(0, a.integer(flags + 1, 0), "group");
         int number = atLeast(1, a.integer(3, 1), "match");
         return find(a, once(a, flags), a.integer(2, 1), number).stream()
@@ -104,12 +104,12 @@ public final class RegexFunctions {
     }
 
     /** In a pattern with no groups, the first is the whole match. */
-    private static int group(Match match, int number) {
+    private static int group(RegexMatch match, int number) {
         return number == 1 && match.groupCount() == 0 ? 0 : number;
     }
 
     private static @Nullable String firstGroup(Regex regex, Args a) {
-        List<Match> matches = regex.find(a.text(0), 0, 1, a.execution());
+        List<RegexMatch> matches = regex.find(a.text(0), 0, 1, a.execution());
         return matches.isEmpty() ? null : matches.get(0).group(group(matches.get(0), 1));
     }
 
@@ -127,7 +127,7 @@ public final class RegexFunctions {
                 .orElse(null);
     }
 
-    private static List<?> groups(Match match) {
+    private static List<?> groups(RegexMatch match) {
         List<@Nullable String> groups = new ArrayList<>();
         for (int group = Math.min(1, match.groupCount()); group <= match.groupCount(); group++) {
             groups.add(match.group(group));
@@ -153,7 +153,7 @@ public final class RegexFunctions {
         String text = a.text(0);
         List<String> parts = new ArrayList<>();
         int start = 0;
-        for (Match match : find(a, once(a, 2), 1, ALL)) {
+        for (RegexMatch match : find(a, once(a, 2), 1, ALL)) {
             if (match.start(0) < text.length() && match.end(0) > start) {
                 parts.add(text.substring(start, match.start(0)));
                 start = match.end(0);
@@ -164,12 +164,12 @@ public final class RegexFunctions {
     }
 
     /** In the replacement, {@code \1} is a group, {@code \&} the match, and {@code \\} a backslash. */
-    private static String replace(Args a, List<Match> matches) {
+    private static String replace(Args a, List<RegexMatch> matches) {
         String text = a.text(0);
         String replacement = a.text(2);
         StringBuilder result = new StringBuilder();
         int start = 0;
-        for (Match match : matches) {
+        for (RegexMatch match : matches) {
             a.execution().checkRunning();
             result.append(text, start, match.start(0));
             int i = 0;

@@ -9,7 +9,7 @@ import dev.sluice.planner.type.Sizes;
 import dev.sluice.planner.type.TextForms;
 import dev.sluice.planner.type.TypeKind;
 import dev.sluice.planner.type.Types;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.EnumSet;

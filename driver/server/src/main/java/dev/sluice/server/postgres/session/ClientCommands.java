@@ -31,7 +31,7 @@ public final class ClientCommands {
     public static List<ClientCommand> parse(String text) {
         List<ClientCommand> commands = new ArrayList<>();
         TokenCursor in = new TokenCursor(text, PgDialect.LEXICON);
-        for (int start = 0; in.peek().kind() != SqlToken.Kind.END; ) {
+        for (int start = 0; in.peek().kind() != SqlToken.TokenKind.END; ) {
             if (in.sees(";")) {
                 start = in.next().end();
                 continue;
@@ -80,7 +80,7 @@ public final class ClientCommands {
     }
 
     static boolean atEnd(TokenCursor in) {
-        return in.peek().kind() == SqlToken.Kind.END;
+        return in.peek().kind() == SqlToken.TokenKind.END;
     }
 
     /** Passes a keyword and all that follows it, and gives the text of what follows. */
@@ -109,7 +109,7 @@ public final class ClientCommands {
         if (in.peek().isLabel()) {
             return in.label();
         }
-        if (in.peek().kind() == SqlToken.Kind.TEXT) {
+        if (in.peek().kind() == SqlToken.TokenKind.TEXT) {
             return in.next().value();
         }
         return number(in);
@@ -117,7 +117,7 @@ public final class ClientCommands {
 
     static String number(TokenCursor in) {
         boolean negative = !in.accept("+") && in.accept("-");
-        if (in.peek().kind() != SqlToken.Kind.NUMBER) {
+        if (in.peek().kind() != SqlToken.TokenKind.NUMBER) {
             throw in.unexpected();
         }
         return (negative ? "-" : "") + in.next().value();

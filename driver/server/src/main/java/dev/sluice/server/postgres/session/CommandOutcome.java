@@ -21,7 +21,7 @@ public sealed interface CommandOutcome {
      * @param tag makes the tag from the number of rows sent
      * @param binary whether they come from a BINARY cursor
      */
-    record Rows(List<PgColumn> columns, RowStream rows, LongFunction<String> tag, boolean binary)
+    record OutcomeRows(List<PgColumn> columns, RowStream rows, LongFunction<String> tag, boolean binary)
             implements CommandOutcome {
         @Override
         public void close() {
@@ -29,7 +29,7 @@ public sealed interface CommandOutcome {
         }
     }
 
-    record Copy(Rows result, CopyOptions options) implements CommandOutcome {
+    record Copy(OutcomeRows result, CopyOptions options) implements CommandOutcome {
         @Override
         public void close() {
             result.close();

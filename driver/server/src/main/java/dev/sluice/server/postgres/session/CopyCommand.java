@@ -105,17 +105,18 @@ record CopyCommand(SluiceStatementCommand query, CopyOptions options) implements
     private static CopyOptions options(Map<String, List<String>> given) {
         BinaryOperator<String> value =
                 (name, standard) -> given.getOrDefault(name, List.of(standard)).get(0);
-        CopyOptions.Layout layout = Enums.getIfPresent(
-                        CopyOptions.Layout.class, value.apply("format", "text").toUpperCase(Locale.ROOT))
+        CopyOptions.CopyFormat layout = Enums.getIfPresent(
+                        CopyOptions.CopyFormat.class,
+                        value.apply("format", "text").toUpperCase(Locale.ROOT))
                 .toJavaUtil()
                 .orElseThrow(() -> invalid("COPY's format is text, csv or binary."));
-        boolean csv = layout == CopyOptions.Layout.CSV;
+        boolean csv = layout == CopyOptions.CopyFormat.CSV;
         boolean header = (Boolean) Casts.tryCast(value.apply("header", "off"), DataType.BOOLEAN)
                 .orElseThrow(() -> PgState.SYNTAX_ERROR.error("COPY's header is true or false."));
-        if (layout == CopyOptions.Layout.BINARY && (given.containsKey("delimiter") || given.containsKey("null"))) {
+        if (layout == CopyOptions.CopyFormat.BINARY && (given.containsKey("delimiter") || given.containsKey("null"))) {
             throw PgState.SYNTAX_ERROR.error("A binary COPY has no delimiter or null.");
         }
-        if (layout == CopyOptions.Layout.BINARY && header) {
+        if (layout == CopyOptions.CopyFormat.BINARY && header) {
             throw PgState.FEATURE_NOT_SUPPORTED.error("A binary COPY has no header.");
         }
         if (!csv && Stream.of("quote", "escape", "force_quote").anyMatch(given::containsKey)) {

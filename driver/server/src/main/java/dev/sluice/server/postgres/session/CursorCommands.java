@@ -62,7 +62,7 @@ final class CursorCommands {
 
     private static Function<CursorRows, RowStream> movement(TokenCursor in) {
         // A cursor may be named like a direction.
-        if (in.peek(1).kind() == SqlToken.Kind.END || in.accept("NEXT")) {
+        if (in.peek(1).kind() == SqlToken.TokenKind.END || in.accept("NEXT")) {
             return cursor -> cursor.step(1);
         }
         if (in.accept("PRIOR")) {
@@ -140,7 +140,7 @@ final class CursorCommands {
             RowStream rows = movement.apply(portal.cursor());
             if (sends) {
                 boolean binary = portal.formats().equals(FormatCodes.BINARY);
-                return new CommandOutcome.Rows(columns, rows, count -> "FETCH " + count, binary);
+                return new CommandOutcome.OutcomeRows(columns, rows, count -> "FETCH " + count, binary);
             }
             long count = 0;
             while (rows.next() != null) {

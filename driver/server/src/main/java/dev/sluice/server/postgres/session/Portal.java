@@ -48,7 +48,7 @@ public final class Portal {
     /** The columns of its rows, if it gives any. They are those of the run, which this may begin. */
     public Optional<List<PgColumn>> columns() {
         session.transaction().checkAdmits(command);
-        if ((command.givesRows() || expected.isPresent()) && start(false) instanceof CommandOutcome.Rows rows) {
+        if ((command.givesRows() || expected.isPresent()) && start(false) instanceof CommandOutcome.OutcomeRows rows) {
             expected = Optional.of(rows.columns());
         }
         return expected;
@@ -62,7 +62,7 @@ public final class Portal {
         }
         CommandOutcome result = start(false);
         spent = result instanceof CommandOutcome.Done || result instanceof CommandOutcome.Copy;
-        if (result instanceof CommandOutcome.Rows rows
+        if (result instanceof CommandOutcome.OutcomeRows rows
                 && !types(expected.orElse(rows.columns())).equals(types(rows.columns()))) {
             throw PgError.staleStatement();
         }
@@ -76,9 +76,9 @@ public final class Portal {
     CommandOutcome start(boolean scrolls) {
         if (outcome == null) {
             outcome = command.run(session, values);
-            if (outcome instanceof CommandOutcome.Rows rows) {
+            if (outcome instanceof CommandOutcome.OutcomeRows rows) {
                 cursor = new CursorRows(rows.rows(), scrolls);
-                outcome = new CommandOutcome.Rows(rows.columns(), cursor, rows.tag(), rows.binary());
+                outcome = new CommandOutcome.OutcomeRows(rows.columns(), cursor, rows.tag(), rows.binary());
             }
         }
         return outcome;

@@ -102,7 +102,7 @@ final class PrepareCommands {
         }
 
         private static List<@Nullable String> texts(SluiceStatementCommand query, ClientSession session) {
-            CommandOutcome.Rows result = query.rows(session, List.of());
+            CommandOutcome.OutcomeRows result = query.rows(session, List.of());
             List<@Nullable String> texts = new ArrayList<>();
             try (RowStream rows = result.rows()) {
                 @Nullable Object[] row = rows.next();

@@ -62,10 +62,10 @@ final class QueryEngine {
         boolean open = false;
         try {
             PgResult result = call(run, runner -> queries.run(runner, command, values));
-            if (result instanceof PgResult.Rows rows) {
+            if (result instanceof PgResult.PgRows rows) {
                 run.own(rows.rows());
                 open = true;
-                return new PgResult.Rows(rows.columns(), rowsOf(run));
+                return new PgResult.PgRows(rows.columns(), rowsOf(run));
             }
             return result;
         } finally {

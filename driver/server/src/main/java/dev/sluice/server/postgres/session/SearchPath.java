@@ -2,7 +2,7 @@ package dev.sluice.server.postgres.session;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

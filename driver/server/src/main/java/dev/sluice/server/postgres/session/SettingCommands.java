@@ -134,7 +134,7 @@ final class SettingCommands {
             } else {
                 rows.add(new @Nullable Object[] {settings.get(name)});
             }
-            return new CommandOutcome.Rows(columns(settings), RowStream.of(rows), count -> "SHOW", false);
+            return new CommandOutcome.OutcomeRows(columns(settings), RowStream.of(rows), count -> "SHOW", false);
         }
 
         private List<PgColumn> columns(ClientSettings settings) {

@@ -13,7 +13,7 @@ import dev.sluice.server.postgres.message.ClientEncoding;
 import dev.sluice.server.postgres.message.PgError;
 import dev.sluice.server.postgres.message.PgState;
 import dev.sluice.spi.DataType;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -46,24 +46,24 @@ record SluiceStatementCommand(String sql, Commands.Parsed parsed) implements Cli
                     + " not undo it, so it cannot run inside a transaction block. Turn the client's autocommit on.");
         }
         PgResult result = session.engine().run(sql, command, values, writable && !transaction.isInBlock());
-        if (result instanceof PgResult.Rows rows) {
+        if (result instanceof PgResult.PgRows rows) {
             LongFunction<String> tag = count -> command instanceof Command.Explain ? "EXPLAIN" : "SELECT " + count;
-            return new CommandOutcome.Rows(rows.columns(), rows.rows(), tag, false);
+            return new CommandOutcome.OutcomeRows(rows.columns(), rows.rows(), tag, false);
         }
         if (changes) {
             transaction.noteChange();
         }
-        return new CommandOutcome.Done(tag(command, ((PgResult.Count) result).count()));
+        return new CommandOutcome.Done(tag(command, ((PgResult.PgCount) result).count()));
     }
 
     /** The rows of a result that is known to have some. */
-    CommandOutcome.Rows rows(ClientSession session, List<PgParameter> values) {
-        return (CommandOutcome.Rows) run(session, values);
+    CommandOutcome.OutcomeRows rows(ClientSession session, List<PgParameter> values) {
+        return (CommandOutcome.OutcomeRows) run(session, values);
     }
 
     /** Clients find a count only in the tags that PostgreSQL has. */
     private static String tag(Command command, long count) {
-        if (command instanceof Command.Load || command instanceof Command.Replicate) {
+        if (command instanceof Command.LoadCommand || command instanceof Command.Replicate) {
             return "INSERT 0 " + count;
         }
         if (command instanceof Command.Execute) {

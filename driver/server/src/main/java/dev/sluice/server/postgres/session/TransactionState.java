@@ -13,24 +13,24 @@ import java.util.function.BiConsumer;
 public final class TransactionState {
     private static final int MAX_SAVEPOINTS = 100_000;
 
-    private enum Status {
+    private enum TransactionStatus {
         IDLE,
         IN_BLOCK,
         FAILED
     }
 
     /** What a rollback returns to. */
-    private record Mark(String name, ClientSettings.State settings, long portals) {}
+    private record SavepointMark(String name, ClientSettings.State settings, long portals) {}
 
     private final ClientSettings settings;
     private final OpenPortals portals;
     private final BiConsumer<PgState, String> warnings;
 
     /** The newest is first. */
-    private final Deque<Mark> savepoints = new ArrayDeque<>();
+    private final Deque<SavepointMark> savepoints = new ArrayDeque<>();
 
-    private Mark start;
-    private Status status = Status.IDLE;
+    private SavepointMark start;
+    private TransactionStatus status = TransactionStatus.IDLE;
     private boolean changed;
 
     TransactionState(ClientSettings settings, OpenPortals portals, BiConsumer<PgState, String> warnings) {
@@ -40,8 +40,8 @@ public final class TransactionState {
         this.start = mark("");
     }
 
-    private Mark mark(String name) {
-        return new Mark(name, settings.state(), portals.count());
+    private SavepointMark mark(String name) {
+        return new SavepointMark(name, settings.state(), portals.count());
     }
 
     /** The letter in ReadyForQuery. */
@@ -54,11 +54,11 @@ public final class TransactionState {
     }
 
     boolean isInBlock() {
-        return status != Status.IDLE;
+        return status != TransactionStatus.IDLE;
     }
 
     public void checkAdmits(ClientCommand command) {
-        if (status == Status.FAILED && !command.outlivesFailure()) {
+        if (status == TransactionStatus.FAILED && !command.outlivesFailure()) {
             // Users know these words of PostgreSQL's, and search for them.
             throw PgState.IN_FAILED_SQL_TRANSACTION.error(
                     "current transaction is aborted, commands ignored until end of transaction block");
@@ -80,7 +80,7 @@ public final class TransactionState {
         if (isInBlock()) {
             warnings.accept(PgState.ACTIVE_SQL_TRANSACTION, "There is already a transaction in progress.");
         }
-        status = Status.IN_BLOCK;
+        status = TransactionStatus.IN_BLOCK;
         settings.transactionModes().forEach((name, value) -> settings.set(name, modes.getOrDefault(name, value), true));
     }
 
@@ -92,7 +92,7 @@ public final class TransactionState {
             warnings.accept(PgState.NO_ACTIVE_SQL_TRANSACTION, "There is no transaction in progress.");
         }
         Map<String, String> modes = settings.transactionModes();
-        boolean committed = commit && status != Status.FAILED;
+        boolean committed = commit && status != TransactionStatus.FAILED;
         if (!committed) {
             undo(start);
         }
@@ -114,7 +114,7 @@ public final class TransactionState {
     public void fail() {
         undo(savepoints.isEmpty() ? start : savepoints.element());
         if (isInBlock()) {
-            status = Status.FAILED;
+            status = TransactionStatus.FAILED;
         }
     }
 
@@ -134,7 +134,7 @@ public final class TransactionState {
     void rollbackTo(String name) {
         dropNewerThan(name, "ROLLBACK TO SAVEPOINT");
         undo(savepoints.element());
-        status = Status.IN_BLOCK;
+        status = TransactionStatus.IN_BLOCK;
     }
 
     private void dropNewerThan(String name, String statement) {
@@ -147,7 +147,7 @@ public final class TransactionState {
         }
     }
 
-    private void undo(Mark mark) {
+    private void undo(SavepointMark mark) {
         settings.restore(mark.settings());
         portals.closeAfter(mark.portals());
         if (changed) {
@@ -160,7 +160,7 @@ public final class TransactionState {
         settings.dropLocal();
         portals.closeUnheld();
         savepoints.clear();
-        status = Status.IDLE;
+        status = TransactionStatus.IDLE;
         changed = false;
         start = mark("");
     }

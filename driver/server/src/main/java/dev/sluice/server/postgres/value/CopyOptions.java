@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param quoted the columns of FORCE_QUOTE, of which "*" stands for all
  */
 public record CopyOptions(
-        Layout layout,
+        CopyFormat layout,
         boolean header,
         char delimiter,
         String nullText,
@@ -19,7 +19,7 @@ public record CopyOptions(
         List<String> quoted,
         Optional<ClientEncoding> encoding) {
 
-    public enum Layout {
+    public enum CopyFormat {
         TEXT,
         CSV,
         BINARY

@@ -38,8 +38,8 @@ public final class CopyRows {
         this.columns = columns;
         this.options = options;
         this.out = out;
-        this.binary = options.layout() == CopyOptions.Layout.BINARY;
-        this.csv = options.layout() == CopyOptions.Layout.CSV;
+        this.binary = options.layout() == CopyOptions.CopyFormat.BINARY;
+        this.csv = options.layout() == CopyOptions.CopyFormat.CSV;
         this.values = new DataRows(columns, binary ? FormatCodes.BINARY : FormatCodes.TEXT, zone);
         this.alwaysQuoted = new boolean[columns.size()];
         options.quoted().forEach(this::forceQuotes);

@@ -9,7 +9,7 @@ import dev.sluice.planner.type.Interval;
 import dev.sluice.server.postgres.message.MessageBuffer;
 import dev.sluice.server.postgres.message.PgError;
 import dev.sluice.server.postgres.message.PgState;
-import dev.sluice.spi.Names;
+import dev.sluice.spi.text.Names;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,4 +1,4 @@
-package dev.sluice.spi;
+package dev.sluice.spi.text;
 
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,9 +1,11 @@
-package dev.sluice.loader;
+package dev.sluice.loader.request;
 
 import dev.sluice.spi.Column;
+import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.Filter;
 import dev.sluice.spi.Pushdown;
 import dev.sluice.spi.RowStream;
+import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.config.Secret;
 import dev.sluice.spi.engine.Declined;
 import dev.sluice.spi.engine.Relation;
@@ -49,7 +51,8 @@ public interface LoadQuery {
      * @param link what the last reading left; without one, or if it has expired, every row is read
      */
     default LoadChanges changes(Optional<Secret> link) {
-        throw LoadJob.invalid("The query's table has no feed of changes. Use INCREMENTAL BY a column.");
+        throw new SluiceException(
+                ErrorCode.INVALID_QUERY, "The query's table has no feed of changes. Use INCREMENTAL BY a column.");
     }
 
     /**
@@ -58,7 +61,8 @@ public interface LoadQuery {
      * @param expected see {@link dev.sluice.spi.Table#arrays}
      */
     default List<ChildQuery> children(Set<String> expected) {
-        throw LoadJob.invalid("children needs a query of one table that has views of its arrays.");
+        throw new SluiceException(
+                ErrorCode.INVALID_QUERY, "children needs a query of one table that has views of its arrays.");
     }
 
     /**

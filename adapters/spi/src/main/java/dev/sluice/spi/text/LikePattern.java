@@ -1,5 +1,8 @@
-package dev.sluice.spi;
+package dev.sluice.spi.text;
 
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.sluice.loader;
+package dev.sluice.loader.request;
 
 import dev.sluice.spi.Column;
 import dev.sluice.spi.engine.Relation;

@@ -1,5 +1,9 @@
-package dev.sluice.spi;
+package dev.sluice.spi.text;
 
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;

@@ -1,8 +1,12 @@
-package dev.sluice.spi;
+package dev.sluice.spi.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.sluice.spi.DataType;
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.Values;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;

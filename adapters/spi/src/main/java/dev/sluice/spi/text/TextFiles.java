@@ -1,7 +1,9 @@
-package dev.sluice.spi;
+package dev.sluice.spi.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.SluiceException;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

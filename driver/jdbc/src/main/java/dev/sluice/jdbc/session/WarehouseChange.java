@@ -4,7 +4,7 @@ import dev.sluice.spi.Execution;
 import java.util.List;
 
 /** A statement that changes a warehouse other than by a load, checked and ready. */
-interface Change {
+interface WarehouseChange {
     /** Gives the number of rows changed. */
     long run(Execution execution);
 

@@ -1,4 +1,4 @@
-package dev.sluice.spi;
+package dev.sluice.spi.text;
 
 import java.time.DateTimeException;
 import java.time.Instant;
