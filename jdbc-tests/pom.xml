@@ -243,6 +243,7 @@
         <configuration>
           <!-- Many tests wait on a server or a child process. -->
           <forkCount>2</forkCount>
+          <excludedGroups>${tags.skipped}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>
@@ -268,7 +269,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that run Maven on other projects: Spark, a clone, and a user of the installed artifacts. -->
+    <!-- Adds the tests tagged "outside": the slowest suites, and those that need other programs or projects. -->
     <profile>
       <id>outside</id>
       <properties>
@@ -313,6 +314,7 @@
       </activation>
       <properties>
         <skipITs>true</skipITs>
+        <tags.skipped>none</tags.skipped>
       </properties>
     </profile>
     <profile>

@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Night after night of random changes, faults, kills and expired links. {@code -Dsluice.nights=200} runs that many,
  * and {@code -Dsluice.seed=N} runs others.
  */
+@Tag("outside")
 class NightsTest {
     private static final int NIGHTS = Integer.getInteger("sluice.nights", 12);
     private static final int KEYS = 80;

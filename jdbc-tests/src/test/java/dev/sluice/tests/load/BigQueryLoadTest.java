@@ -21,9 +21,11 @@ import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("outside")
 class BigQueryLoadTest extends WarehouseSuite {
     private static final BigQueryFake FAKE = BigQueryFake.get();
 

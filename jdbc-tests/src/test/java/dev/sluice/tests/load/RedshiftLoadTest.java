@@ -18,10 +18,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("outside")
 class RedshiftLoadTest extends WarehouseSuite {
     private static final RedshiftStandIn REDSHIFT = RedshiftStandIn.get();
     private static final String DATABASE = REDSHIFT.createDatabase();

@@ -18,10 +18,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Random queries give the same rows when a database runs what it can of them as when Sluice runs them all. */
+@Tag("outside")
 class DelegationTest {
     private static final int QUERIES = Integer.getInteger("sluice.queries", 1_000) / 10;
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Random queries give the same rows with pushdown, without it, and in DuckDB. {@code -Dsluice.queries=N} sets how many,
  * and {@code -Dsluice.seed=N} the first one's seed.
  */
+@Tag("outside")
 class DifferentialTest {
     private static final int MAX_REPORTED = 15;
     private static final List<List<Quirk>> BEHAVIOURS = List.of(

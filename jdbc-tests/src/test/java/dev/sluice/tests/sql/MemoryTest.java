@@ -13,10 +13,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Millions of rows from a service, through a JVM with a 128 MB heap. */
+@Tag("outside")
 class MemoryTest {
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
     private static final List<Column> COLUMNS = List.of(

@@ -20,12 +20,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads from a service that fails at random. Each ends exact or changes nothing, and the log says which. */
+@Tag("outside")
 class FaultyLoadTest {
     /** Enough for an OData read to be sliced. */
     private static final int ODATA_ROWS = 9_000;

@@ -27,6 +27,7 @@ public final class KeyLedger implements AutoCloseable {
 
     private long @Nullable [] recent;
     private int used;
+    private int latestSlot;
     private boolean complete;
 
     public KeyLedger(Execution execution, CollectionPlan plan) {
@@ -98,7 +99,10 @@ public final class KeyLedger implements AutoCloseable {
     }
 
     private boolean add(long identity) {
-        int slot = slot(blocks, identity >> 6);
+        // Keys in order mostly fall in the block of the key before.
+        boolean sameBlock = blocks[latestSlot] == identity >> 6 && blocks[latestSlot + 1] != 0;
+        int slot = sameBlock ? latestSlot : slot(blocks, identity >> 6);
+        latestSlot = slot;
         long bit = 1L << (identity & 63);
         if (blocks[slot + 1] == 0) {
             if (used >= blocks.length * 3L / 8) {
