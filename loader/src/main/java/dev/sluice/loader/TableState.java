@@ -1,5 +1,7 @@
 package dev.sluice.loader;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
 import dev.sluice.database.TableName;
@@ -11,6 +13,7 @@ import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.database.warehouse.Workspace;
 import dev.sluice.loader.field.StagingTable;
 import dev.sluice.loader.request.LoadRequest;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
 import dev.sluice.spi.engine.Declined;
@@ -66,6 +69,11 @@ record TableState(
                 name,
                 exists,
                 layout.assignments().stream().map(each -> each.column().name()).toList(),
+                layout.assignments().stream()
+                        .filter(each -> each.field().type().equals(DataType.JSON)
+                                && each.column().type().equals(DataType.JSON))
+                        .map(each -> each.column().name())
+                        .collect(toSet()),
                 job.fields().stream()
                         .allMatch(field -> field.type().equals(field.staged().type()))));
     }

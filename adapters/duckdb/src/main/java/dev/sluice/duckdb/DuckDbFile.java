@@ -125,11 +125,16 @@ record DuckDbFile(Path path, Duration timeout, String memoryLimit, boolean wareh
         try {
             connection = connect(file, readOnly, settings);
         } catch (SQLException e) {
-            if (!SqlErrors.message(e).contains("different configuration")) {
+            String problem = SqlErrors.message(e);
+            if (problem.contains("different configuration")) {
+                // The program around us has the file open, most likely with DuckDB's own defaults.
+                connection = connect(file, readOnly, Map.of());
+            } else if (warehouse && !readOnly && problem.contains("no default database set")) {
+                recover(file, settings);
+                connection = connect(file, false, settings);
+            } else {
                 throw e;
             }
-            // The program around us has the file open, most likely with DuckDB's own defaults.
-            connection = connect(file, readOnly, Map.of());
         }
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET SESSION TimeZone = 'UTC'; SET SESSION Calendar = 'gregorian'");
@@ -138,6 +143,14 @@ record DuckDbFile(Path path, Duration timeout, String memoryLimit, boolean wareh
             throw e;
         }
         return connection;
+    }
+
+    /** After a crash, DuckDB can repeat some of the logged changes of layout only in a file that is attached to another. */
+    private static void recover(String file, Map<String, String> settings) throws SQLException {
+        try (Connection memory = connect("", false, settings);
+                Statement statement = memory.createStatement()) {
+            statement.execute("ATTACH " + DIALECT.text(file) + " AS crashed; CHECKPOINT crashed");
+        }
     }
 
     private static Connection connect(String file, boolean readOnly, Map<String, String> options) throws SQLException {

@@ -1,6 +1,5 @@
 package dev.sluice.duckdb;
 
-import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.StoredTable;
 import dev.sluice.database.TableName;
@@ -8,6 +7,7 @@ import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.warehouse.Publication;
 import dev.sluice.database.warehouse.SpareTable;
 import dev.sluice.database.warehouse.Warehouse;
+import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.spi.Column;
 import java.util.List;
 import java.util.OptionalLong;
@@ -17,8 +17,8 @@ import java.util.OptionalLong;
  * a reader of the old table is not disturbed, and it has no grants to lose.
  */
 final class DuckDbSpareTable extends SpareTable {
-    DuckDbSpareTable(JdbcSession session, Warehouse warehouse, SchemaName schema, String load, List<Column> columns) {
-        super(session, warehouse, schema, load, columns);
+    DuckDbSpareTable(JdbcSession session, Warehouse warehouse, WholeTable table, String load, List<Column> columns) {
+        super(session, warehouse, table, load, columns);
     }
 
     @Override
@@ -31,6 +31,7 @@ final class DuckDbSpareTable extends SpareTable {
         List<StoredColumn> columns = old.columns();
         List<String> names = columns.stream().map(StoredColumn::name).toList();
         if (publication.whole().filter(whole -> whole.columns().equals(names)).isEmpty()
+                || !canBecome(columns)
                 || !new DuckDbTable(session, warehouse.sql(), table).isPlain(columns)) {
             return OptionalLong.empty();
         }

@@ -56,8 +56,7 @@ final class DuckDbWorkspace extends JdbcWorkspace {
     /** The table is committed only once it is full, so a load that is killed while it reads leaves nothing. */
     @Override
     public String stageWhole(String load, List<Column> columns, RowStream rows, WholeTable table) {
-        SpareTable spare =
-                new DuckDbSpareTable(session(), warehouse, table.name().schema(), load, columns);
+        SpareTable spare = new DuckDbSpareTable(session(), warehouse, table, load, columns);
         offer(spare);
         spares.put(load, spare.name());
         RowsFunction.register(session());

@@ -66,7 +66,7 @@ final class PostgresWorkspace extends JdbcWorkspace {
         }
         session().startTransaction();
         if (!table.exists()) {
-            SpareTable spare = new SpareTable(session(), warehouse, table.name().schema(), load, columns);
+            SpareTable spare = new SpareTable(session(), warehouse, table, load, columns);
             offer(spare);
             return copy(spare.create(), columns, rows);
         }

@@ -2,14 +2,17 @@ package dev.sluice.tests.load;
 
 import static dev.sluice.spi.DataType.ANY_DECIMAL;
 import static dev.sluice.spi.DataType.BIGINT;
+import static dev.sluice.spi.DataType.INSTANT;
 import static dev.sluice.spi.DataType.JSON;
 import static dev.sluice.spi.DataType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.tests.Sql;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +20,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads whose staged rows become the table's own, and tables for which that would lose something. */
@@ -118,6 +122,49 @@ class WrittenOnceTest {
             load("REPLACE");
             assertThat(definition()).isEqualTo(definition);
             assertThat(own("SELECT id || name FROM $table")).isEqualTo("1a");
+        }
+
+        /** A copy of an open database is what a crash leaves: the latest transactions are only in its log. */
+        @ParameterizedTest
+        @CsvSource({
+            "REPLACE, 3",
+            "REPLACE, 130000",
+            "MERGE ON (id), 3",
+            "MERGE ON (id) OPTIONS (delete_missing = 'mark'), 130000"
+        })
+        void aCrashAfterTheCommitLosesNothing(String mode, int rows, @TempDir Path crashed) throws Exception {
+            DuckDbLoadTest.DuckDbFile file = (DuckDbLoadTest.DuckDbFile) warehouse;
+            feed.columns("id", BIGINT, "price", ANY_DECIMAL, "tags", JSON, "seen", INSTANT)
+                    .generate(rows, i -> new Object[] {(long) i, new BigDecimal("0.5"), "[1]", Instant.EPOCH});
+            try (Connection keepsTheFileOpen = file.connect()) {
+                keepsTheFileOpen.createStatement().execute("SET checkpoint_threshold = '10GB'");
+                load(mode);
+                load(mode);
+                Files.copy(file.path(), crashed.resolve("copy.duckdb"));
+                Files.copy(Path.of(file.path() + ".wal"), crashed.resolve("copy.duckdb.wal"));
+            }
+            assertThat(new DuckDbLoadTest.DuckDbFile(crashed.resolve("copy.duckdb"))
+                            .run("SELECT concat_ws('|', COUNT(DISTINCT id), COUNT(*), MAX(price), MAX(tags)) FROM "
+                                    + table))
+                    .isEqualTo(rows + "|" + rows + "|0.500000000|[1]");
+        }
+
+        /** DuckDB cannot open a file whose log alters a table that has a function for a default. */
+        @Test
+        void aCrashAfterAChangeOfLayoutIsRecoveredFrom(@TempDir Path crashed) throws Exception {
+            DuckDbLoadTest.DuckDbFile file = (DuckDbLoadTest.DuckDbFile) warehouse;
+            own("CREATE TABLE $table (id BIGINT, seen TIMESTAMP DEFAULT now())");
+            Path copy = crashed.resolve("it's a copy.duckdb");
+            try (Connection keepsTheFileOpen = file.connect()) {
+                keepsTheFileOpen.createStatement().execute("SET checkpoint_threshold = '10GB'");
+                feed.values(1L, "a");
+                load("APPEND");
+                Files.copy(file.path(), copy);
+                Files.copy(Path.of(file.path() + ".wal"), Path.of(copy + ".wal"));
+            }
+            try (Client later = new Client(new DuckDbLoadTest.DuckDbFile(copy).settings())) {
+                assertThat(later.query("SELECT id, name FROM wh." + table)).containsExactly("1|a");
+            }
         }
 
         private String definition() throws Exception {

@@ -1,15 +1,16 @@
 package dev.sluice.database.warehouse;
 
-import dev.sluice.database.SchemaName;
 import dev.sluice.database.StoredColumn;
 import dev.sluice.database.TableName;
 import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.database.sql.SqlDialect;
 import dev.sluice.spi.Column;
+import dev.sluice.spi.DataType;
 import dev.sluice.spi.text.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** A lasting table beside a load's own, which takes the staged rows and then that table's name. */
 public class SpareTable implements AdoptableRows {
@@ -18,12 +19,16 @@ public class SpareTable implements AdoptableRows {
     private final TableName name;
     private final List<StoredColumn> staged;
 
-    public SpareTable(JdbcSession session, Warehouse warehouse, SchemaName schema, String load, List<Column> columns) {
+    public SpareTable(JdbcSession session, Warehouse warehouse, WholeTable table, String load, List<Column> columns) {
         this.session = session;
         this.warehouse = warehouse;
-        this.name = schema.table(Warehouse.stagingTable(load));
-        this.staged = columns.stream()
-                .map(column -> warehouse.column(column.name(), column.type()))
+        this.name = table.name().schema().table(Warehouse.stagingTable(load));
+        this.staged = IntStream.range(0, columns.size())
+                .mapToObj(i -> warehouse.column(
+                        columns.get(i).name(),
+                        table.json().contains(table.columns().get(i))
+                                ? DataType.JSON
+                                : columns.get(i).type()))
                 .toList();
     }
 
@@ -42,11 +47,22 @@ public class SpareTable implements AdoptableRows {
     public OptionalLong adopt(Publication publication) {
         if (publication.whole().isPresent()
                 && publication.changes().size() == 1
-                && publication.changes().get(0) instanceof TableChange.Create create) {
+                && publication.changes().get(0) instanceof TableChange.Create create
+                && canBecome(create.columns())) {
             become(publication, create);
             return OptionalLong.of(0);
         }
         return OptionalLong.empty();
+    }
+
+    /**
+     * Whether each staged column has the type of the column in its place, or is to become a decimal. Other changes of type
+     * are left to a copy, since a database may be unable to repeat them when it recovers from a crash.
+     */
+    protected final boolean canBecome(List<StoredColumn> columns) {
+        return IntStream.range(0, staged.size())
+                .allMatch(i -> spelling(columns.get(i)).equals(spelling(staged.get(i)))
+                        || spelling(columns.get(i)).matches("decimal\\(\\d+,\\d+\\)"));
     }
 
     /** Takes a definition whose first columns are those of the staged values, in their order. */
