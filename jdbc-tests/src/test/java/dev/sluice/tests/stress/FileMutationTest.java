@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -38,8 +39,9 @@ class FileMutationTest {
         return Files.write(folder.resolve(name), text.getBytes(UTF_8));
     }
 
+    /** Asks Sluice's driver alone. DriverManager would pass a refused URL on to MySQL's, which fails on a stray %. */
     private static void connect(String url) throws SQLException {
-        try (Connection connection = DriverManager.getConnection(url)) {
+        try (Connection connection = DriverManager.getDriver("jdbc:sluice:").connect(url, new Properties())) {
             Sql.rows(connection.getMetaData().getSchemas());
             if (connection.getMetaData().getURL().contains("password=" + SECRET)) {
                 throw new AssertionError("The URL shows the password");
