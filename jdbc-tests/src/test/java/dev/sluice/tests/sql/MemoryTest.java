@@ -8,8 +8,12 @@ import dev.sluice.spi.DataType;
 import dev.sluice.tests.Cli;
 import dev.sluice.tests.odata.ODataTestService;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,6 +99,40 @@ class MemoryTest {
         assertThat(result.err()).isEmpty();
         assertThat(result.out().lines().filter(line -> Character.isDigit(line.charAt(0))))
                 .containsExactly("600001", "700000,700000", "700000,row 9row 500002", "245000350000,row 99999");
+    }
+
+    /** A page of each of these scans would fill the heap twice over. */
+    @Test
+    void manyOpenScansShareTheHeap() throws Exception {
+        String password = "a password for the test";
+        ProcessBuilder serve =
+                Cli.process("128m", "serve", "--port=0", "--pg-port=0", "-u", service.jdbcUrl("parallelism=1"));
+        serve.environment().put("SLUICE_SERVER_PASSWORD", password);
+        Process server = serve.redirectErrorStream(true).start();
+        try {
+            String address = server.inputReader()
+                    .lines()
+                    .filter(line -> line.contains("postgresql://"))
+                    .findFirst()
+                    .orElseThrow();
+            String url = address.replaceFirst(".*@", "jdbc:postgresql://") + "?defaultRowFetchSize=10";
+            try (Connection connection = DriverManager.getConnection(url, "sluice", password)) {
+                connection.setAutoCommit(false);
+                List<ResultSet> scans = new ArrayList<>();
+                while (scans.size() < 60) {
+                    scans.add(connection.createStatement().executeQuery("SELECT * FROM million"));
+                }
+
+                for (ResultSet scan : scans) {
+                    for (int id = 0; id < 1_000; id++) {
+                        assertThat(scan.next()).isTrue();
+                        assertThat(scan.getString("name")).isEqualTo("row " + id);
+                    }
+                }
+            }
+        } finally {
+            server.destroy();
+        }
     }
 
     @Test

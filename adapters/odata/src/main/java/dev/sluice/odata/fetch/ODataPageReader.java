@@ -9,6 +9,7 @@ import dev.sluice.odata.payload.PageEnd;
 import dev.sluice.odata.payload.PayloadReader;
 import dev.sluice.spi.ErrorCode;
 import dev.sluice.spi.SluiceException;
+import dev.sluice.spi.run.MemoryReservation;
 import dev.sluice.spi.run.RowSize;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,11 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one page, again if its body is cut off. A page that fits in a chunk is given out only once it is whole. A larger
- * one streams, and then a second try must start with the rows already given out.
+ * one streams, and then a second try must start with the rows already given out. Chunks shrink as the heap fills.
  */
 public final class ODataPageReader {
     private static final int NO_CONTENT = 204;
     private static final int MAX_MESSAGE = 500;
+    private static final int MIN_CHUNK_BYTES = 32 << 10;
 
     /**
      * What a page turned out to be.
@@ -39,6 +41,7 @@ public final class ODataPageReader {
 
     private final EntityLayout layout;
     private final RowSink sink;
+    private final long chunkBytes;
 
     private long given;
     private long givenHash;
@@ -54,20 +57,28 @@ public final class ODataPageReader {
     private long rows;
     private long replayHash;
 
-    private ODataPageReader(EntityLayout layout, RowSink sink) {
+    private ODataPageReader(EntityLayout layout, RowSink sink, long chunkBytes) {
         this.layout = layout;
         this.sink = sink;
+        this.chunkBytes = chunkBytes;
     }
 
     /** Reads a page, which errors call by this name. */
     public static Page read(ScanContext scan, HttpRequest request, String name, EntityLayout layout, RowSink sink) {
-        ODataPageReader reader = new ODataPageReader(layout, sink);
+        try (MemoryReservation memory = scan.execution().reserve("read")) {
+            // There is room for two chunks, since the consumer holds one while the next is filled.
+            long chunkBytes = memory.growSparingly(2L * PayloadReader.CHUNK_BYTES) / 2;
+            return new ODataPageReader(layout, sink, Math.max(chunkBytes, MIN_CHUNK_BYTES)).fetch(scan, request, name);
+        }
+    }
+
+    private Page fetch(ScanContext scan, HttpRequest request, String name) {
         HttpClient http = scan.service().http();
         PageEnd end;
         try {
             end = http.fetch(request.named(name), scan.execution(), reply -> {
                 try {
-                    return reader.decode(reply);
+                    return decode(reply);
                 } catch (SluiceException e) {
                     // The words may be the service's own, or one of its values.
                     String words = http.redact(e.getMessage());
@@ -75,19 +86,19 @@ public final class ODataPageReader {
                     throw new SluiceException(
                             e.code(), where + words.substring(0, Math.min(words.length(), MAX_MESSAGE)));
                 } finally {
-                    reply.rows(reader.rows);
+                    reply.rows(rows);
                 }
             });
         } catch (RefusalException e) {
-            return new Page(reader.given, PageEnd.NOTHING, false, false, e);
+            return new Page(given, PageEnd.NOTHING, false, false, e);
         }
-        if (!reader.stopped) {
-            reader.flush();
+        if (!stopped) {
+            flush();
         }
-        if (reader.sinkFailure != null) {
-            throw reader.sinkFailure;
+        if (sinkFailure != null) {
+            throw sinkFailure;
         }
-        return new Page(reader.rows, end, reader.stopped, reader.tracked, null);
+        return new Page(rows, end, stopped, tracked, null);
     }
 
     private PageEnd decode(Reply reply) throws IOException {
@@ -116,7 +127,7 @@ public final class ODataPageReader {
         }
         chunk.add(row);
         weight += RowSize.of(row);
-        if (weight >= PayloadReader.CHUNK_BYTES) {
+        if (weight >= chunkBytes) {
             chunk.forEach(sent -> givenHash = RowFingerprints.addRow(givenHash, sent));
             given = rows;
             flush();

@@ -58,6 +58,11 @@ public final class MemoryPool {
         return reservedHere.get();
     }
 
+    /** What the statement could still fill before it spills. It is negative when the pool is overdrawn. */
+    long free() {
+        return Math.min(limit - limit / 8 - reserved.get(), workingLimit() - reservedHere.get());
+    }
+
     /** Takes all of the bytes or none. */
     boolean tryTake(long bytes) {
         if (reserved.getAndUpdate(now -> bytes <= limit - now ? now + bytes : now) > limit - bytes) {
@@ -69,9 +74,8 @@ public final class MemoryPool {
 
     /** For a holder that can spill: takes from {@code least} to {@code most} bytes more than it holds, or none. */
     long takeShare(long held, long least, long most) {
-        long free = Math.min(limit - limit / 8 - reserved.get(), workingLimit() - reservedHere.get());
         long assured = Math.min(MAX_ASSURED, workingLimit() / 256) / (reserved.get() < limit ? 1 : 16);
-        long share = Math.max((free + held) / 8 * 7, assured);
+        long share = Math.max((free() + held) / 8 * 7, assured);
         long taken = share - held < least ? 0 : Math.min(most, share - held);
         reserved.addAndGet(taken);
         reservedHere.addAndGet(taken);

@@ -16,6 +16,8 @@ public final class MemoryReservation implements AutoCloseable {
     /** A slot in a list or an entry in a hash table, with its key. */
     private static final int ENTRY = 64;
 
+    private static final int SPARING_PARTS = 24;
+
     private final Execution execution;
     private final MemoryPool pool;
     private final String purpose;
@@ -77,6 +79,15 @@ public final class MemoryReservation implements AutoCloseable {
         }
         used += bytes;
         return true;
+    }
+
+    /**
+     * For a buffer that works at any size: counts a small part of what is free, up to {@code most} bytes, and returns how
+     * many. Each such buffer leaves less for the next, so any number of them fit in the pool.
+     */
+    public long growSparingly(long most) {
+        long bytes = Math.min(most, pool.free() / SPARING_PARTS);
+        return bytes > 0 && tryGrow(bytes) ? bytes : 0;
     }
 
     private synchronized boolean reserveShare(long total) {
