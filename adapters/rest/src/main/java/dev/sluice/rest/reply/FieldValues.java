@@ -31,8 +31,7 @@ public final class FieldValues {
     private FieldValues() {}
 
     /** Consumes the value that the parser is on, which is not null. */
-    static Object read(JsonParser parser, RecordField field) throws IOException {
-        DataType type = field.type();
+    static Object read(JsonParser parser, RecordField field, DataType type) throws IOException {
         JsonToken token = parser.currentToken();
         if (type.kind() == DataType.Kind.JSON || (type.kind() == DataType.Kind.VARCHAR && token.isStructStart())) {
             return Json.text(parser);
@@ -46,13 +45,15 @@ public final class FieldValues {
                     field, new SluiceException(ErrorCode.INVALID_VALUE, found + " is not a " + type + "."), "JSON");
         }
         try {
-            if (field.format().isPresent() || (type.kind().isDated() && startsWithSlash(parser))) {
+            char[] text = parser.getTextCharacters();
+            int offset = parser.getTextOffset();
+            int length = parser.getTextLength();
+            if (field.format().isPresent() || (length > 0 && text[offset] == '/')) {
                 return parse(parser.getText(), type, field.format());
             }
-            Object value =
-                    TextValues.parse(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength(), type);
+            Object value = TextValues.parse(text, offset, length, type);
             if (type.kind().isFloatingPoint()
-                    && parser.getTextLength() > (value instanceof Float ? REAL_DIGITS : DOUBLE_DIGITS)
+                    && length > (value instanceof Float ? REAL_DIGITS : DOUBLE_DIGITS)
                     && !holds((Number) value, parser.getText())) {
                 throw new SluiceException(
                         ErrorCode.OUT_OF_RANGE, parser.getText() + " has more digits than " + type + " holds.");
@@ -61,10 +62,6 @@ public final class FieldValues {
         } catch (SluiceException e) {
             throw misfit(field, e, token.isNumeric() ? "DECIMAL" : "VARCHAR");
         }
-    }
-
-    private static boolean startsWithSlash(JsonParser parser) throws IOException {
-        return parser.getTextLength() > 0 && parser.getTextCharacters()[parser.getTextOffset()] == '/';
     }
 
     /** Fails if a column of numbers would drop a leading zero or a plus sign from this text. */

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a record straight from the parser into a row, skipping what no wanted column points at. Thread-safe. */
 public final class RowDecoder {
-    private record TargetColumn(RecordField field, int position) {}
+    /** The type is the field's, kept at hand because every value needs it. */
+    private record TargetColumn(RecordField field, DataType type, int position) {}
 
     /** A place in the record, in the tree of the wanted columns' paths. */
     private static final class RecordPlace {
@@ -36,6 +37,10 @@ public final class RowDecoder {
         RecordField hidden;
 
         boolean positional;
+
+        /** The column that takes this place's value, if no other wants it or any part of it. */
+        @Nullable
+        TargetColumn only;
 
         /** This place's name in its parent. */
         final SerializableString name;
@@ -100,7 +105,7 @@ public final class RowDecoder {
         for (int position = 0; position < layout.size(); position++) {
             RecordField field = byColumn.get(layout.get(position));
             if (field != null) {
-                add(new TargetColumn(field, position), byPath);
+                add(new TargetColumn(field, field.type(), position), byPath);
             }
         }
     }
@@ -110,22 +115,26 @@ public final class RowDecoder {
         JsonPointer path = JsonNodes.ROOT;
         for (JsonPointer rest = target.field().path(); !rest.matches(); rest = rest.tail()) {
             place.hidden = shown.containsKey(path) ? null : target.field();
+            place.only = null;
             place.positional |= rest.mayMatchElement();
             path = path.appendProperty(rest.getMatchingProperty());
             place = place.member(rest.getMatchingProperty());
         }
         place.targets.add(target);
+        place.only = place.targets.size() == 1 && place.members.isEmpty() ? target : null;
     }
 
     /** Consumes the record that the parser is on. */
     public void decode(JsonParser parser, @Nullable Object[] row) throws IOException {
         if (root.targets.size() == 1
-                && root.targets.get(0).field().type().kind() == DataType.Kind.JSON
+                && root.targets.get(0).type().kind() == DataType.Kind.JSON
                 && parser.isExpectedStartObjectToken()
                 && parser.getInputSource() instanceof RecordingInput recording) {
 
             readMembers(root, parser, row);
             row[root.targets.get(0).position()] = recording.text(parser).compact();
+        } else if (root.targets.isEmpty() && parser.isExpectedStartObjectToken()) {
+            readObject(root, parser, row);
         } else {
             read(root, parser, row);
         }
@@ -135,14 +144,20 @@ public final class RowDecoder {
         if (parser.hasToken(JsonToken.VALUE_NULL)) {
             return;
         }
+        TargetColumn target = place.only;
+        if (target == null) {
+            readParts(place, parser, row);
+            return;
+        }
+        if (inferred && parser.hasToken(JsonToken.VALUE_STRING)) {
+            FieldValues.refuseAlteredText(parser.getText(), target.field());
+        }
+        row[target.position()] = FieldValues.read(parser, target.field(), target.type());
+    }
+
+    private void readParts(RecordPlace place, JsonParser parser, @Nullable Object[] row) throws IOException {
         if (place.targets.isEmpty()) {
             readMembers(place, parser, row);
-        } else if (place.targets.size() == 1 && place.members.isEmpty()) {
-            TargetColumn target = place.targets.get(0);
-            if (inferred && parser.hasToken(JsonToken.VALUE_STRING)) {
-                FieldValues.refuseAlteredText(parser.getText(), target.field());
-            }
-            row[target.position()] = FieldValues.read(parser, target.field());
         } else {
             readShared(place, Json.text(parser), row);
         }
@@ -151,11 +166,11 @@ public final class RowDecoder {
     /** A value that several columns want is parsed again for each. */
     private void readShared(RecordPlace place, String json, @Nullable Object[] row) throws IOException {
         for (TargetColumn target : place.targets) {
-            if (target.field().type().kind() == DataType.Kind.JSON) {
+            if (target.type().kind() == DataType.Kind.JSON) {
                 row[target.position()] = json;
             } else {
                 try (JsonParser again = JsonNodes.parserOn(json)) {
-                    row[target.position()] = FieldValues.read(again, target.field());
+                    row[target.position()] = FieldValues.read(again, target.field(), target.type());
                 }
             }
         }

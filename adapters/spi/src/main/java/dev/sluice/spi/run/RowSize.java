@@ -1,5 +1,7 @@
 package dev.sluice.spi.run;
 
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.AbstractCollection;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,8 @@ public final class RowSize {
     public interface Sized {
         long heapBytes();
     }
+
+    private static final int OTHER_BYTES = 48;
 
     private RowSize() {}
 
@@ -32,6 +36,9 @@ public final class RowSize {
         if (value instanceof Integer || value instanceof Long || value instanceof Double) {
             return 20;
         }
+        if (value instanceof Instant || value instanceof BigDecimal) {
+            return OTHER_BYTES;
+        }
         if (value instanceof byte[] bytes) {
             return 16L + bytes.length;
         }
@@ -45,6 +52,6 @@ public final class RowSize {
         if (value instanceof int[] numbers) {
             return 16 + 4L * numbers.length;
         }
-        return value instanceof Record && value instanceof Sized sized ? sized.heapBytes() : 48;
+        return value instanceof Record && value instanceof Sized sized ? sized.heapBytes() : OTHER_BYTES;
     }
 }
