@@ -222,7 +222,7 @@ final class LoadReader {
                     ? workspace.stageWhole(stagingIds.get(), columns, ahead, whole.get())
                     : workspace.stage(stagingIds.get(), columns, ahead);
         }
-        long staged = session.count(name);
+        long staged = workspace.countStaged(name);
         if (staged != count.get()) {
             throw new SluiceException(
                     ErrorCode.BAD_REPLY,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.database.Utc;
+import dev.sluice.database.jdbc.JdbcSession;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.RowStream;
@@ -13,6 +14,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.util.ByteConverter;
 
@@ -28,12 +30,22 @@ final class BinaryCopy {
     private final CopyIn copy;
     private final ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
 
-    BinaryCopy(CopyIn copy) {
+    private BinaryCopy(CopyIn copy) {
         this.copy = copy;
     }
 
-    /** After a failure the connection is of no more use. */
-    void send(List<Column> columns, RowStream rows) throws SQLException {
+    /** Returns how many rows the server says that it took. After a failure the connection is of no more use. */
+    static long into(JdbcSession session, String table, List<Column> columns, RowStream rows) {
+        try {
+            PGConnection connection = session.connection().unwrap(PGConnection.class);
+            return new BinaryCopy(connection.getCopyAPI().copyIn("COPY " + table + " FROM STDIN (FORMAT binary)"))
+                    .send(columns, rows);
+        } catch (SQLException e) {
+            throw session.failure(e);
+        }
+    }
+
+    private long send(List<Column> columns, RowStream rows) throws SQLException {
         DataType.Kind[] kinds =
                 columns.stream().map(column -> column.type().kind()).toArray(DataType.Kind[]::new);
         buffer.put(SIGNATURE).putInt(0).putInt(0);
@@ -45,7 +57,7 @@ final class BinaryCopy {
         }
         buffer.putShort((short) -1);
         flush();
-        copy.endCopy();
+        return copy.endCopy();
     }
 
     private void write(DataType.Kind kind, @Nullable Object value) throws SQLException {

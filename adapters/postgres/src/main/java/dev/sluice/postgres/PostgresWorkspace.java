@@ -24,11 +24,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.postgresql.PGConnection;
+import org.postgresql.jdbc.AutoSave;
 
 /** Stages rows by binary COPY, and publishes them under an advisory lock. */
 final class PostgresWorkspace extends JdbcWorkspace {
     /** The first half of each advisory lock's key: "Slui" in ASCII. */
     private static final int LOCKS = 0x536c7569;
+
+    private long copied;
 
     PostgresWorkspace(JdbcSession session, Warehouse warehouse) {
         super(session, warehouse);
@@ -64,7 +67,7 @@ final class PostgresWorkspace extends JdbcWorkspace {
         if (!table.typesSettled()) {
             return stage(load, columns, rows);
         }
-        session().startTransaction();
+        beginWithoutSavepoints();
         if (!table.exists()) {
             SpareTable spare = new SpareTable(session(), warehouse, table, load, columns);
             offer(spare);
@@ -81,15 +84,25 @@ final class PostgresWorkspace extends JdbcWorkspace {
         return inPlace.get().show(columns);
     }
 
-    private String copy(String table, List<Column> columns, RowStream rows) {
+    /** The savepoints that a URL may ask for would give rows the id of another transaction than this one. */
+    private void beginWithoutSavepoints() {
         try {
-            PGConnection connection = session().connection().unwrap(PGConnection.class);
-            new BinaryCopy(connection.getCopyAPI().copyIn("COPY " + table + " FROM STDIN (FORMAT binary)"))
-                    .send(columns, rows);
+            session().connection().unwrap(PGConnection.class).setAutosave(AutoSave.NEVER);
         } catch (SQLException e) {
             throw session().failure(e);
         }
+        session().startTransaction();
+    }
+
+    private String copy(String table, List<Column> columns, RowStream rows) {
+        copied = BinaryCopy.into(session(), table, columns, rows);
         return table;
+    }
+
+    /** COPY has said how many it took. Counting rows that are in place would scan all of their table once more. */
+    @Override
+    public long countStaged(String table) {
+        return copied;
     }
 
     /** The locks are on the names, since the tables may not exist yet. They hold up no reader. */

@@ -13,6 +13,7 @@ import dev.sluice.database.warehouse.WholeTable;
 import dev.sluice.spi.Column;
 import dev.sluice.spi.DataType;
 import dev.sluice.spi.ErrorCode;
+import dev.sluice.spi.RowStream;
 import dev.sluice.spi.SluiceException;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +47,18 @@ record RowsInPlace(JdbcSession session, Warehouse warehouse, String load, WholeT
                 && columns.stream()
                         .allMatch(column -> column.form() == StoredColumn.StorageForm.SAME
                                 && column.type().equals(wanted.get(column.name())));
-        return Optional.of(new RowsInPlace(session, warehouse, load, table)).filter(any -> fits);
+        return Optional.of(new RowsInPlace(session, warehouse, load, table)).filter(rows -> fits && rows.canTellNewRows());
+    }
+
+    /** Tries it on one row, since a server that spreads a table over machines may give each its own transaction. */
+    private boolean canTellNewRows() {
+        String trial = view();
+        session.execute("CREATE TEMPORARY TABLE " + trial + " (n integer)");
+        BinaryCopy.into(
+                session, trial, List.of(Column.of("n", DataType.INTEGER)), RowStream.of(List.<Object[]>of(new Object[] {1})));
+        boolean told = session.count(trial + " WHERE " + IS_NEW) == 1;
+        session.execute("DROP TABLE " + trial);
+        return told;
     }
 
     /** The subject of COPY. */

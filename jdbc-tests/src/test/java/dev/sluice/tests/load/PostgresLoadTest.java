@@ -18,6 +18,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresLoadTest extends WarehouseSuite {
     private static final PostgresServer SERVER = PostgresServer.get();
@@ -86,6 +88,19 @@ class PostgresLoadTest extends WarehouseSuite {
                     "csv",
                     "SELECT SUM(CHAR_LENGTH(wide)) FROM wh." + table);
             assertThat(sum.out()).as(sum.err()).contains("200000000");
+        }
+
+        /** The driver then runs each statement under a savepoint, which gives its rows another transaction's id. */
+        @ParameterizedTest
+        @ValueSource(strings = {"always", "conservative"})
+        void replacesRowsWhenTheUrlAsksForAutosave(String autosave) throws Exception {
+            String url = SERVER.url(DATABASE) + "?user=postgres&autosave=" + autosave;
+            try (Client saving = new Client(Map.of("type", "postgres", "url", url))) {
+                for (int night = 0; night < 8; night++) {
+                    saving.update("LOAD INTO wh." + table + " SELECT " + night + " AS night");
+                    assertRows(String.valueOf(night));
+                }
+            }
         }
 
         @Test

@@ -32,6 +32,11 @@ public interface Workspace extends AutoCloseable {
         return stage(load, columns, rows);
     }
 
+    /** How many rows the warehouse has received in the table that was last staged from a stream. */
+    default long countStaged(String table) {
+        return session().count(table);
+    }
+
     /** As the first, with the rows of a query in the warehouse's own SQL. */
     String stage(String load, List<Column> columns, String select);
 
