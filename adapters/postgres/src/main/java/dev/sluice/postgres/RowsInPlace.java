@@ -47,7 +47,8 @@ record RowsInPlace(JdbcSession session, Warehouse warehouse, String load, WholeT
                 && columns.stream()
                         .allMatch(column -> column.form() == StoredColumn.StorageForm.SAME
                                 && column.type().equals(wanted.get(column.name())));
-        return Optional.of(new RowsInPlace(session, warehouse, load, table)).filter(rows -> fits && rows.canTellNewRows());
+        return Optional.of(new RowsInPlace(session, warehouse, load, table))
+                .filter(rows -> fits && rows.canTellNewRows());
     }
 
     /** Tries it on one row, since a server that spreads a table over machines may give each its own transaction. */
@@ -55,7 +56,9 @@ record RowsInPlace(JdbcSession session, Warehouse warehouse, String load, WholeT
         String trial = view();
         session.execute("CREATE TEMPORARY TABLE " + trial + " (n integer)");
         BinaryCopy.into(
-                session, trial, List.of(Column.of("n", DataType.INTEGER)), RowStream.of(List.<Object[]>of(new Object[] {1})));
+                session, trial, List.of(Column.of("n", DataType.INTEGER)), RowStream.of(List.<Object[]>of(new Object[] {
+                    1
+                })));
         boolean told = session.count(trial + " WHERE " + IS_NEW) == 1;
         session.execute("DROP TABLE " + trial);
         return told;

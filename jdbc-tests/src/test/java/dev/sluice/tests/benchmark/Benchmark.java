@@ -197,6 +197,7 @@ public final class Benchmark implements Callable<Integer> {
     private void serve() throws Exception {
         double embedded = sluiceReading().seconds();
         double served = show("serve", "pgjdbc, with the server in 128 MB", race.served(ODATA, table));
+        show("serve", "pgjdbc, from a table in PostgreSQL", race.servedByPostgres(ODATA, table));
         must("serve", "its own embedded driver", embedded / served, 0.5);
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -102,6 +103,16 @@ final class Race {
         } finally {
             server.destroy();
         }
+    }
+
+    /** The same client, reading the same rows from a table in PostgreSQL itself. */
+    Result servedByPostgres(String source, Workload workload) throws Exception {
+        String database = create(Target.POSTGRES);
+        try (Connection sluice = DriverManager.getConnection(configure(source, workload, database));
+                Statement statement = sluice.createStatement()) {
+            statement.execute("LOAD INTO orders SELECT * FROM Orders");
+        }
+        return time(java("Served"), database, database, "", service.checksum(workload));
     }
 
     /** Sluice's loads of one night's changes each. */
