@@ -72,6 +72,11 @@ public final class ODataPageReader {
         }
     }
 
+    /** The same in chunks of the full size, for a check that must be no weaker when memory is short. */
+    static Page readSample(ScanContext scan, HttpRequest request, String name, EntityLayout layout, RowSink sink) {
+        return new ODataPageReader(layout, sink, PayloadReader.CHUNK_BYTES).fetch(scan, request, name);
+    }
+
     private Page fetch(ScanContext scan, HttpRequest request, String name) {
         HttpClient http = scan.service().http();
         PageEnd end;

@@ -1,5 +1,6 @@
 package dev.sluice.odata.fetch;
 
+import dev.sluice.http.HttpRequest;
 import dev.sluice.http.RefusalException;
 import dev.sluice.http.paging.PageReport;
 import dev.sluice.http.paging.PagingGuard;
@@ -32,6 +33,7 @@ public final class PageChain {
     private @Nullable HttpUrl next;
     private @Nullable Setback setback;
     private @Nullable DeltaWatch watch;
+    private boolean sampling;
     private boolean stopped;
     private long lastPageRows;
     private long count;
@@ -78,12 +80,12 @@ public final class PageChain {
         HttpUrl url = Objects.requireNonNull(next);
         next = null;
         ODataService service = scan.service();
-        ODataPageReader.Page page = ODataPageReader.read(
-                scan,
-                watch == null ? service.page(url, limited) : service.trackedPage(url),
-                "page " + (guard.pages() + 1),
-                layout,
-                rows -> holdsExpected() && overlap.pass(rows, sink));
+        HttpRequest request = watch == null ? service.page(url, limited) : service.trackedPage(url);
+        String name = "page " + (guard.pages() + 1);
+        RowSink checked = rows -> holdsExpected() && overlap.pass(rows, sink);
+        ODataPageReader.Page page = sampling
+                ? ODataPageReader.readSample(scan, request, name, layout, checked)
+                : ODataPageReader.read(scan, request, name, layout, checked);
         if (page.refusal() != null && watch != null && guard.pages() == 0 && declinesTracking(page.refusal())) {
             watch = null;
             next = url;
@@ -161,6 +163,7 @@ public final class PageChain {
     /** The first chunk of rows, for a request that only asks the service a question. None if it is refused. */
     public List<@Nullable Object[]> sample() {
         List<@Nullable Object[]> sample = new ArrayList<>();
+        sampling = true;
         readAll(rows -> !sample.addAll(rows));
         return sample;
     }

@@ -171,6 +171,16 @@ class WholeReadTest {
     }
 
     @Test
+    void emptyAnswerIsCheckedAsFullyWhenMemoryIsShort() throws SQLException {
+        service.intercept(
+                (request, reply) -> request.parameter("$filter").isPresent() ? CannedService.rows(Stream.of()) : reply);
+        try (Connection connection = service.connect("queryMemory=0")) {
+            assertThat(rows(connection, "SELECT Id, Unit FROM Things WHERE Name = 'thing 900'"))
+                    .containsExactly("900|1");
+        }
+    }
+
+    @Test
     void onlyTheMisreadTermIsKeptLocal() throws SQLException {
         service.intercept((request, reply) ->
                 request.parameter("$filter").orElse("").contains("Unit gt") ? CannedService.rows(Stream.of()) : reply);
