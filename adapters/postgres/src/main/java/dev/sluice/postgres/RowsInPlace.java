@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * New rows that are copied straight into their table, beside the old ones, in the transaction that will publish them.
@@ -55,10 +56,12 @@ record RowsInPlace(JdbcSession session, Warehouse warehouse, String load, WholeT
     private boolean canTellNewRows() {
         String trial = view();
         session.execute("CREATE TEMPORARY TABLE " + trial + " (n integer)");
+        @Nullable Object[] row = {1};
         BinaryCopy.into(
-                session, trial, List.of(Column.of("n", DataType.INTEGER)), RowStream.of(List.<Object[]>of(new Object[] {
-                    1
-                })));
+                session,
+                trial,
+                List.of(Column.of("n", DataType.INTEGER)),
+                RowStream.of(List.<@Nullable Object[]>of(row)));
         boolean told = session.count(trial + " WHERE " + IS_NEW) == 1;
         session.execute("DROP TABLE " + trial);
         return told;
