@@ -153,7 +153,12 @@ record DuckDbFile(Path path, Duration timeout, String memoryLimit, boolean wareh
         }
     }
 
-    private static Connection connect(String file, boolean readOnly, Map<String, String> options) throws SQLException {
+    /**
+     * One thread connects at a time. When two do so while the file is closing, DuckDB can lose track of the one that opens
+     * it again, and refuses every other connection until that one has ended.
+     */
+    private static synchronized Connection connect(String file, boolean readOnly, Map<String, String> options)
+            throws SQLException {
         if (file.contains(";")) {
             throw new SQLException("DuckDB's driver cannot take a path with a semicolon in it.");
         }

@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -114,7 +115,38 @@ class LeakTest {
                     return null;
                 })
                 .toList();
-        ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
+        runAtOnce(users);
+
+        assertReturnsTo(start);
+    }
+
+    /** With few users and pauses, the warehouse's file is often closing just as others open it. */
+    @Test
+    void connectionsThatComeAndGo() throws Exception {
+        Usage start = Usage.now();
+
+        runAtOnce(IntStream.range(0, 4)
+                .<Callable<Void>>mapToObj(user -> () -> {
+                    Random random = Scale.random("pauses", user);
+                    try (Connection connection = DriverManager.getConnection(url)) {
+                        for (int round = 0; round < Scale.count(40, 500); round++) {
+                            if (random.nextInt(4) == 0) {
+                                Sql.update(connection, "LOAD INTO own" + user + " SELECT " + round + " AS n");
+                            }
+                            assertThat(Sql.text(connection, "SELECT COUNT(*) FROM wh.kept"))
+                                    .isEqualTo(String.valueOf(ROWS));
+                            Thread.sleep(random.nextInt(200));
+                        }
+                    }
+                    return null;
+                })
+                .toList());
+
+        assertReturnsTo(start);
+    }
+
+    private static void runAtOnce(List<Callable<Void>> users) throws Exception {
+        ExecutorService threads = Executors.newFixedThreadPool(users.size());
         try {
             for (Future<Void> user : threads.invokeAll(users)) {
                 user.get();
@@ -122,7 +154,6 @@ class LeakTest {
         } finally {
             threads.shutdownNow();
         }
-        assertReturnsTo(start);
     }
 
     /** Reads a source, or the warehouse, or loads a table that others load too or one of its own. */
